@@ -1,0 +1,66 @@
+package fakestripe
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// Fault disturbs the next calls that match it.
+type Fault struct {
+	// Method and PathSuffix select the calls. An empty one matches any.
+	Method, PathSuffix string
+	// Times is how many calls to disturb; 0 means 1. Each of a client's own
+	// retries counts.
+	Times int
+	// Status is answered instead of performing the call. On a cancellation, 400
+	// is Stripe's refusal of a bank debit that is too far along to stop.
+	Status int
+	// Stored makes the failure a 500 that the idempotency key replays.
+	Stored bool
+	// After, with Status 0, runs once the call has taken effect and before the
+	// reply is sent. Meanwhile its idempotency key is in use. It may call the
+	// Server, or panic with http.ErrAbortHandler to lose the reply.
+	After func()
+}
+
+// Inject adds a fault. A call meets only the oldest fault that matches it.
+func (s *Server) Inject(f Fault) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.faults = append(s.faults, f)
+}
+
+// takeFault returns the zero Fault when none matches.
+func (s *Server) takeFault(r *http.Request) Fault {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i, f := range s.faults {
+		if cmp.Or(f.Method, r.Method) != r.Method || !strings.HasSuffix(r.URL.Path, f.PathSuffix) {
+			continue
+		}
+		s.faults[i].Times--
+		if s.faults[i].Times <= 0 {
+			s.faults = slices.Delete(s.faults, i, i+1)
+		}
+		return f
+	}
+	return Fault{}
+}
+
+// failure is the error that Stripe sends with the fault's status. The caller holds s.mu.
+func (s *Server) failure(c call, f Fault) *outcome {
+	status := cmp.Or(f.Status, http.StatusInternalServerError)
+	in := s.find(c.intentID)
+	switch {
+	case status >= http.StatusInternalServerError:
+		return serverError(status, "An unknown error occurred.")
+	case status == http.StatusTooManyRequests:
+		return refuse(status, "rate_limit", "Too many requests hit the API too quickly.")
+	case status == http.StatusBadRequest && in != nil && !c.browser:
+		return unexpectedState(in, "change")
+	default:
+		return refuse(status, "", http.StatusText(status)+".")
+	}
+}

@@ -1,0 +1,116 @@
+package fakestripe
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+const maxBodyBytes = 1 << 20
+
+// call is an authenticated request.
+type call struct {
+	intentID    string
+	form        url.Values
+	browser     bool // made with the publishable key
+	key         string
+	fingerprint uint64
+}
+
+// operation decides a call's outcome and changes nothing. It runs under s.mu.
+type operation func(call) *outcome
+
+type access int
+
+const (
+	secretKeyOnly access = iota
+	eitherKey
+)
+
+func (s *Server) routes() *http.ServeMux {
+	mux := http.NewServeMux()
+	mux.Handle("POST /v1/payment_intents", s.handle(secretKeyOnly, createIntent))
+	mux.Handle("GET /v1/payment_intents/{id}", s.handle(eitherKey, s.onIntent(retrieveIntent)))
+	mux.Handle("POST /v1/payment_intents/{id}/confirm", s.handle(eitherKey, s.onIntent(confirmIntent)))
+	mux.Handle("POST /v1/payment_intents/{id}/cancel", s.handle(secretKeyOnly, s.onIntent(cancelIntent)))
+	mux.Handle("POST /v1/refunds", s.handle(secretKeyOnly, s.createRefund))
+	mux.HandleFunc("OPTIONS /", preflight)
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		respond(w, call{}, unrecognizedURL(r))
+	})
+	return mux
+}
+
+// ServeHTTP answers Stripe's API.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Access-Control-Allow-Origin", "*")
+	s.mux.ServeHTTP(w, r)
+}
+
+func preflight(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Access-Control-Allow-Methods", "GET, POST")
+	w.Header().Set("Access-Control-Allow-Headers", "Authorization, Content-Type, Idempotency-Key, Stripe-Version")
+	w.Header().Set("Access-Control-Max-Age", "300")
+	w.WriteHeader(http.StatusNoContent)
+}
+
+func (s *Server) handle(allowed access, op operation) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
+		c, refusal := s.readCall(r, allowed)
+		if refusal != nil {
+			respond(w, c, refusal)
+			return
+		}
+		respond(w, c, s.run(w.Header(), c, op, s.takeFault(r)))
+	}
+}
+
+func (s *Server) readCall(r *http.Request, allowed access) (call, *outcome) {
+	bearer, _ := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
+	c := call{intentID: r.PathValue("id"), browser: bearer != s.opts.SecretKey}
+	if c.browser && bearer != s.opts.PublishableKey {
+		return c, refuse(http.StatusUnauthorized, "", "Invalid API Key provided.")
+	}
+	if c.browser && allowed == secretKeyOnly {
+		return c, refuse(http.StatusForbidden, "secret_key_required",
+			"This API call cannot be made with a publishable API key.")
+	}
+	if err := r.ParseForm(); err != nil {
+		return c, refuse(http.StatusBadRequest, "", "Invalid request body.")
+	}
+	c.form = r.Form
+	if r.Method == http.MethodPost {
+		c.key = r.Header.Get("Idempotency-Key")
+		c.fingerprint = fingerprint(bearer, r)
+	}
+	if len(c.key) > maxKeyLength {
+		return c, refuse(http.StatusBadRequest, "", "Idempotency keys can be at most 255 characters long.")
+	}
+	return c, nil
+}
+
+// onIntent finds the intent in the path. A browser must know its client secret.
+func (s *Server) onIntent(op func(*intent, call) *outcome) operation {
+	return func(c call) *outcome {
+		in := s.find(c.intentID)
+		if in == nil {
+			return missing(http.StatusNotFound, "intent", "payment_intent", c.intentID)
+		}
+		if c.browser && c.form.Get("client_secret") != in.ClientSecret {
+			return invalid("client_secret", "payment_intent_invalid_parameter",
+				"The client_secret provided does not match the client_secret associated with the PaymentIntent.")
+		}
+		return op(in, c)
+	}
+}
+
+func respond(w http.ResponseWriter, c call, o *outcome) {
+	status, body := o.render(c.browser)
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Request-Id", newID("req"))
+	w.Header().Set("Stripe-Version", apiVersion)
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // fails only if the caller has gone
+}

@@ -1,0 +1,57 @@
+package fakestripe
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const maxAmount = 99_999_999
+
+// minimums are in minor units. Stripe lists none for KWD and VND, which must
+// convert to the settlement currency's minimum: here, about 0.50 USD.
+var minimums = map[string]int64{"usd": 50, "eur": 50, "gbp": 30, "jpy": 50, "pln": 200, "kwd": 150, "vnd": 12_500}
+
+var threeDecimalCurrencies = []string{"bhd", "jod", "kwd", "omr", "tnd"}
+
+func readAmount(form url.Values, currency string) (int64, *outcome) {
+	if !form.Has("amount") {
+		return 0, required("amount")
+	}
+	amount, err := strconv.ParseInt(form.Get("amount"), 10, 64)
+	if err != nil || amount < 1 {
+		return 0, invalid("amount", "parameter_invalid_integer", "Invalid positive integer: "+form.Get("amount"))
+	}
+	if amount%10 != 0 && slices.Contains(threeDecimalCurrencies, currency) {
+		return 0, invalid("amount", "", "Amounts in a three-decimal currency must be divisible by 10.")
+	}
+	return amount, nil
+}
+
+func checkChargeable(amount int64, currency string) *outcome {
+	if minimum := minimums[currency]; amount < minimum {
+		return invalid("amount", "amount_too_small",
+			fmt.Sprintf("Amount must be at least %d minor units of %s.", minimum, currency))
+	}
+	if amount > maxAmount {
+		return invalid("amount", "amount_too_large",
+			fmt.Sprintf("Amount must be no more than %d minor units of %s.", maxAmount, currency))
+	}
+	return nil
+}
+
+// readMetadata returns JSON, which takes a fraction of a map's memory.
+func readMetadata(form url.Values) json.RawMessage {
+	metadata := map[string]string{}
+	for field := range form {
+		name, ok := strings.CutPrefix(field, "metadata[")
+		if ok && form.Get(field) != "" {
+			metadata[strings.TrimSuffix(name, "]")] = form.Get(field)
+		}
+	}
+	encoded, _ := json.Marshal(metadata) // strings always encode
+	return encoded
+}
