@@ -1,0 +1,40 @@
+package demo
+
+import "fmt"
+
+// market turns dollars into a price that looks set by hand in its currency.
+type market struct {
+	currency  string
+	decimals  int
+	perDollar int64 // this and the rest are in minor units
+	roundTo   int64
+	less      int64
+}
+
+var markets = []market{
+	{currency: "USD", decimals: 2, perDollar: 100, roundTo: 100},
+	{currency: "EUR", decimals: 2, perDollar: 94, roundTo: 100, less: 5},
+	{currency: "GBP", decimals: 2, perDollar: 80, roundTo: 50},
+	{currency: "JPY", decimals: 0, perDollar: 150, roundTo: 100},
+	{currency: "KWD", decimals: 3, perDollar: 310, roundTo: 50},
+	{currency: "PLN", decimals: 2, perDollar: 400, roundTo: 100, less: 1},
+	{currency: "VND", decimals: 0, perDollar: 25_000, roundTo: 10_000, less: 1_000},
+}
+
+func prices(dollars int64) map[string]string {
+	all := make(map[string]string, len(markets))
+	for _, m := range markets {
+		all[m.currency] = m.price(dollars)
+	}
+	return all
+}
+
+func (m market) price(dollars int64) string {
+	steps := (dollars*m.perDollar + m.roundTo/2) / m.roundTo
+	digits := fmt.Sprintf("%0*d", m.decimals+1, steps*m.roundTo-m.less)
+	if m.decimals == 0 {
+		return digits
+	}
+	point := len(digits) - m.decimals
+	return digits[:point] + "." + digits[point:]
+}
