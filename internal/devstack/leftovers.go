@@ -59,7 +59,7 @@ func (h *host) stopLeftovers(ctx context.Context) error {
 				return fmt.Errorf("stop the leftover %s: %w", name, err)
 			}
 		}
-		if err := os.Remove(path); err != nil {
+		if err := os.RemoveAll(path); err != nil {
 			return err
 		}
 	}

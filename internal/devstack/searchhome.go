@@ -28,8 +28,11 @@ func furnishSearchHome(home *workdir, installation string, ports ports) error {
 			return err
 		}
 	}
-	if err := home.root.RemoveAll("tmp"); err != nil {
-		return err
+	// A boot that was cut short leaves files in these that would stop the next.
+	for _, name := range []string{"config", "tmp"} {
+		if err := home.root.RemoveAll(name); err != nil {
+			return err
+		}
 	}
 	for _, name := range []string{"config", "data", "logs", "plugins", "tmp"} {
 		if err := home.root.MkdirAll(name, 0o700); err != nil {
