@@ -1,0 +1,146 @@
+package fakestripe_test
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/client"
+	"github.com/stripe/stripe-go/v76/webhook"
+
+	"souk/internal/fakestripe"
+)
+
+const (
+	secretKey      = "sk_test_local"
+	publishableKey = "pk_test_local"
+	webhookSecret  = "whsec_local"
+)
+
+// fixture is a fake, a real client for it and an endpoint for its webhooks.
+type fixture struct {
+	*fakestripe.Server
+	t   testing.TB
+	url string
+	api *client.API
+
+	refusals atomic.Int64 // how many more webhooks the endpoint turns away
+	mu       sync.Mutex
+	events   []stripe.Event
+}
+
+func options(stateFile string) fakestripe.Options {
+	return fakestripe.Options{
+		SecretKey:      secretKey,
+		PublishableKey: publishableKey,
+		WebhookSecret:  webhookSecret,
+		StateFile:      stateFile,
+	}
+}
+
+func start(t testing.TB, stateFile string) *fixture {
+	t.Helper()
+	fake, err := fakestripe.New(options(stateFile))
+	require.NoError(t, err)
+	f := &fixture{Server: fake, t: t}
+	server := httptest.NewServer(fake)
+	endpoint := httptest.NewServer(http.HandlerFunc(f.receive))
+	t.Cleanup(func() {
+		server.Close()
+		assert.NoError(t, fake.Close())
+		endpoint.Close()
+	})
+	fake.SendWebhooksTo(endpoint.URL)
+	f.url = server.URL
+	f.api = f.client(secretKey)
+	return f
+}
+
+func (f *fixture) client(key string) *client.API {
+	return client.New(key, stripe.NewBackendsWithConfig(&stripe.BackendConfig{
+		URL:               stripe.String(f.url),
+		MaxNetworkRetries: stripe.Int64(0),
+		LeveledLogger:     &stripe.LeveledLogger{Level: stripe.LevelNull},
+	}))
+}
+
+func (f *fixture) receive(w http.ResponseWriter, r *http.Request) {
+	payload, err := io.ReadAll(r.Body)
+	if err != nil || f.refusals.Add(-1) >= 0 {
+		w.WriteHeader(http.StatusServiceUnavailable)
+		return
+	}
+	event, err := webhook.ConstructEvent(payload, r.Header.Get("Stripe-Signature"), webhookSecret)
+	assert.NoError(f.t, err)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.events = append(f.events, event)
+}
+
+// delivered waits for the webhooks in flight and returns all that have arrived.
+func (f *fixture) delivered() []stripe.Event {
+	f.t.Helper()
+	ctx, cancel := context.WithTimeout(f.t.Context(), 30*time.Second)
+	defer cancel()
+	require.NoError(f.t, f.WaitDelivered(ctx))
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return slices.Clone(f.events)
+}
+
+func (f *fixture) deliveredTypes() []string {
+	f.t.Helper()
+	var types []string
+	for _, event := range f.delivered() {
+		types = append(types, string(event.Type))
+	}
+	return types
+}
+
+func (f *fixture) create(key string, amount int64, currency string) (*stripe.PaymentIntent, error) {
+	params := &stripe.PaymentIntentParams{Amount: &amount, Currency: &currency}
+	params.AddMetadata("order", "1001")
+	if key != "" {
+		params.SetIdempotencyKey(key)
+	}
+	return f.api.PaymentIntents.New(params)
+}
+
+// intent returns the id of a new intent for 50.00 USD.
+func (f *fixture) intent() string {
+	f.t.Helper()
+	created, err := f.create("", 5000, "usd")
+	require.NoError(f.t, err)
+	return created.ID
+}
+
+func (f *fixture) confirm(id, method string) (*stripe.PaymentIntent, error) {
+	return f.api.PaymentIntents.Confirm(id, &stripe.PaymentIntentConfirmParams{PaymentMethod: &method})
+}
+
+// confirmed returns the id of a new intent, confirmed with the method.
+func (f *fixture) confirmed(method string) string {
+	f.t.Helper()
+	id := f.intent()
+	_, err := f.confirm(id, method)
+	require.NoError(f.t, err)
+	return id
+}
+
+func refused(t *testing.T, err error, status int, code stripe.ErrorCode) *stripe.Error {
+	t.Helper()
+	var refusal *stripe.Error
+	require.ErrorAs(t, err, &refusal)
+	assert.Equal(t, status, refusal.HTTPStatusCode)
+	assert.Equal(t, code, refusal.Code)
+	return refusal
+}
