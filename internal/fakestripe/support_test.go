@@ -136,11 +136,11 @@ func (f *fixture) confirmed(method string) string {
 	return id
 }
 
-func refused(t *testing.T, err error, status int, code stripe.ErrorCode) *stripe.Error {
+func refused(t *testing.T, err error, status int, code stripe.ErrorCode) stripe.Error {
 	t.Helper()
 	var refusal *stripe.Error
 	require.ErrorAs(t, err, &refusal)
 	assert.Equal(t, status, refusal.HTTPStatusCode)
 	assert.Equal(t, code, refusal.Code)
-	return refusal
+	return *refusal
 }
