@@ -1,0 +1,34 @@
+import type { StripePayment } from "./results";
+
+const timeoutMs = 30_000;
+
+/** The parts that matter here of a PaymentIntent, or of Stripe's refusal. */
+interface ConfirmResponse {
+  status?: string;
+  error?: { message?: string };
+}
+
+export function isTestPayment(payment: StripePayment): boolean {
+  return payment.publishableKey.startsWith("pk_test_");
+}
+
+/** Makes the call that Stripe.js makes in a storefront, and returns the PaymentIntent's status. */
+export async function payWithTestCard(payment: StripePayment): Promise<string> {
+  const intentId = payment.clientSecret.replace(/_secret_.*/, "");
+  const apiUrl = payment.apiUrl.replace(/\/$/, "");
+  const response = await fetch(`${apiUrl}/v1/payment_intents/${intentId}/confirm`, {
+    method: "POST",
+    headers: { Authorization: `Bearer ${payment.publishableKey}` },
+    body: new URLSearchParams({
+      client_secret: payment.clientSecret,
+      payment_method: "pm_card_visa",
+    }),
+    signal: AbortSignal.timeout(timeoutMs),
+  });
+  // A proxy's error page is not JSON; the HTTP status then has to tell the story.
+  const body = (await response.json().catch(() => ({}))) as ConfirmResponse;
+  if (!response.ok || !body.status) {
+    throw new Error(body.error?.message ?? `${apiUrl} answered ${String(response.status)}.`);
+  }
+  return body.status;
+}
