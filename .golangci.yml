@@ -1,0 +1,148 @@
+version: "2"
+
+run:
+  timeout: 15m
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+formatters:
+  enable:
+    - gofmt
+    - goimports
+  settings:
+    goimports:
+      local-prefixes:
+        - souk
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - depguard
+    - errorlint
+    - misspell
+    - revive
+    - unconvert
+
+  exclusions:
+    presets:
+      # Errors from Close, Flush and printing, which leave the caller nothing to do.
+      - std-error-handling
+
+  settings:
+    revive:
+      # The defaults, less those that demand comments or dispute names that the schema dictates.
+      rules:
+        - name: context-as-argument
+          arguments:
+            - allowTypesBefore: "*testing.T,testing.TB"
+        - name: context-keys-type
+        - name: dot-imports
+        - name: error-naming
+        - name: error-return
+        - name: errorf
+        - name: increment-decrement
+        - name: indent-error-flow
+        - name: range
+        - name: receiver-naming
+        - name: superfluous-else
+        - name: time-naming
+        - name: unreachable-code
+        - name: var-declaration
+
+    # Imports run one way:
+    #   cmd → app → httpapi → resolvers and graph → use cases → domains → outbox → store → pure packages
+    # Each rule guards one layer by naming the files that may not import it. Tests may import anything.
+    depguard:
+      rules:
+        app:
+          files:
+            - "${config-path}/{graph,resolvers,store,web}/**"
+            - "${config-path}/internal/**"
+            - "!${config-path}/internal/{app,testenv}/**"
+            - "!$test"
+          deny:
+            - pkg: souk/internal/app
+              desc: only cmd imports app
+
+        httpapi:
+          files:
+            - "${config-path}/{graph,resolvers,store,web}/**"
+            - "${config-path}/internal/**"
+            - "!${config-path}/internal/{app,httpapi,testenv}/**"
+            - "!$test"
+          deny:
+            - pkg: souk/internal/httpapi
+              desc: only app and cmd import httpapi
+
+        resolvers:
+          files:
+            - "${config-path}/store/**"
+            - "${config-path}/internal/**"
+            - "!${config-path}/internal/{app,httpapi,testenv}/**"
+            - "!$test"
+          deny:
+            - pkg: souk/resolvers
+              desc: the layers below the resolvers know nothing of GraphQL
+            - pkg: souk/graph
+              desc: the layers below the resolvers know nothing of GraphQL
+
+        use-cases-and-domains:
+          files:
+            - "${config-path}/internal/{account,catalog,cart,inventory,order,payment}/**"
+            - "${config-path}/internal/outbox/**"
+            - "${config-path}/store/**"
+            - &pure "${config-path}/internal/{money,pricing,fault,postal,ids,page,batch}/**"
+            - "!$test"
+          deny:
+            - pkg: souk/internal/checkout
+              desc: &use-case domains and the layers below them do not import use cases
+            - pkg: souk/internal/search
+              desc: *use-case
+            - pkg: souk/internal/audit
+              desc: *use-case
+            - pkg: souk/internal/account
+              desc: &domain a domain is imported only from above; work that spans domains is a use case
+            - pkg: souk/internal/catalog
+              desc: *domain
+            - pkg: souk/internal/cart
+              desc: *domain
+            - pkg: souk/internal/inventory
+              desc: *domain
+            - pkg: souk/internal/order
+              desc: *domain
+            - pkg: souk/internal/payment
+              desc: *domain
+
+        outbox:
+          files:
+            - "${config-path}/store/**"
+            - *pure
+            - "!$test"
+          deny:
+            - pkg: souk/internal/outbox
+              desc: store and the pure packages are below the outbox
+
+        store:
+          files:
+            - *pure
+            - "!$test"
+          deny:
+            - pkg: souk/store
+              desc: pure packages do no I/O
+
+        drivers:
+          files:
+            - $all
+            - "!${config-path}/{store,bench}/**"
+            - "!${config-path}/internal/testenv/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/jackc/pgx
+              desc: only store speaks to Postgres
+            - pkg: github.com/redis/go-redis
+              desc: only store speaks to Redis
+            - pkg: github.com/olivere/elastic
+              desc: only store speaks to Elasticsearch
