@@ -1,0 +1,75 @@
+# Needs Go, make, and one of micromamba, mamba and conda. Other tools are fetched into .tools/.
+
+.DEFAULT_GOAL := help
+.DELETE_ON_ERROR:
+# Generating rewrites files that the other targets read.
+.NOTPARALLEL:
+.PHONY: help build run test bench generate check-generated lint
+
+NODE_VERSION := 24
+GOLANGCI_LINT_VERSION := 2.12.2
+
+# The linter is always fetched, because another version would find other faults.
+GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
+
+# Empty when the machine's own Node will do.
+FETCHED_NODE := $(shell .ci/has-node || echo .tools/nodejs-$(NODE_VERSION)/bin/node)
+NPM := $(if $(FETCHED_NODE),PATH="$(CURDIR)/$(dir $(FETCHED_NODE)):$$PATH" )npm --prefix web
+
+NODE_MODULES := web/node_modules/.package-lock.json
+PLAYGROUND := web/dist/playground/index.html
+# Directories are listed too: deleting a file changes only its directory.
+PLAYGROUND_SOURCES := $(shell find web/playground ! -name '*.test.*') web/tsconfig.json
+
+# The race detector needs cgo, and so a C compiler.
+HAS_C_COMPILER = $(shell command -v $(firstword $(shell go env CC)))
+GO_TEST = $(if $(HAS_C_COMPILER),CGO_ENABLED=1 go test -race,CGO_ENABLED=0 go test)
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
+
+build: $(PLAYGROUND) ## Build bin/souk, with the playground inside
+	@echo "==> Building bin/souk (the first build takes a few minutes)"
+	CGO_ENABLED=0 go build -o bin/souk ./cmd/server
+
+run: build ## Run the whole shop on this machine; ARGS go to `souk dev`
+	exec bin/souk dev $(ARGS)
+
+test: $(PLAYGROUND) $(NODE_MODULES) ## Run every test; they start the services they need
+	@echo "==> Testing the web apps"
+	$(NPM) test
+	@echo "==> Testing the server"
+	$(GO_TEST) -timeout 20m ./...
+
+bench: build ## Run the benchmarks; ARGS go to the runner
+	go run ./bench $(ARGS)
+
+generate: ## Regenerate the code in store/ and graph/
+	@echo "==> Generating store/ (the first run compiles sqlc, which takes a few minutes)"
+	CGO_ENABLED=0 go tool -modfile=tools/go.mod sqlc generate
+	@echo "==> Generating graph/"
+	go tool gqlgen generate
+
+check-generated: ## Fail if generating changes a file
+	@.ci/check-generated
+
+lint: $(GOLANGCI_LINT) $(NODE_MODULES) ## Lint all code and check the web apps' types
+	@echo "==> Linting Go"
+	$(GOLANGCI_LINT) run
+	@echo "==> Linting the web apps"
+	$(NPM) run lint
+	$(NPM) run typecheck
+
+$(PLAYGROUND): $(PLAYGROUND_SOURCES) $(NODE_MODULES)
+	@echo "==> Bundling the playground"
+	$(NPM) run build
+
+$(NODE_MODULES): web/package.json web/package-lock.json | $(FETCHED_NODE)
+	@echo "==> Installing the web apps' packages"
+	$(NPM) ci --include=dev
+
+.tools/nodejs-%/bin/node:
+	@.ci/fetch-tool nodejs $*
+
+.tools/golangci-lint-%/bin/golangci-lint:
+	@.ci/fetch-tool golangci-lint $*
