@@ -1,0 +1,125 @@
+// Package batch implements group commit: concurrent callers share one transaction.
+package batch
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"souk/internal/fault"
+)
+
+const (
+	maxBatch   = 128
+	maxWaiting = 4096
+	timeout    = 10 * time.Second
+)
+
+// ErrBusy refuses work at once when the queue is full.
+var ErrBusy = fault.New(fault.Unavailable, "the shop is busy; try again shortly")
+
+// Result is the outcome for one input. Its error does not affect the other inputs.
+type Result[Out any] struct {
+	Value Out
+	Err   error
+}
+
+// Commit returns one result for each input, in order. If it fails, it is called again with each input alone.
+type Commit[In, Out any] func(ctx context.Context, inputs []In) ([]Result[Out], error)
+
+// Queue hands whatever is waiting to one writer. There is no timer, so a lone input waits for nothing.
+type Queue[In, Out any] struct {
+	commit Commit[In, Out]
+
+	mu      sync.Mutex
+	waiting []call[In, Out]
+	writing bool
+}
+
+type call[In, Out any] struct {
+	input In
+	done  chan Result[Out]
+}
+
+// NewQueue returns a queue that needs no starting or stopping: its writer lives while there is work.
+func NewQueue[In, Out any](commit Commit[In, Out]) *Queue[In, Out] {
+	return &Queue[In, Out]{commit: commit}
+}
+
+// Do returns once the input's batch has committed. If ctx ends first, the input may still be committed.
+func (q *Queue[In, Out]) Do(ctx context.Context, input In) (Out, error) {
+	var none Out
+	c := call[In, Out]{input: input, done: make(chan Result[Out], 1)}
+	if !q.join(c) {
+		return none, ErrBusy
+	}
+	select {
+	case result := <-c.done:
+		return result.Value, result.Err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}
+
+func (q *Queue[In, Out]) join(c call[In, Out]) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.waiting) >= maxWaiting {
+		return false
+	}
+	q.waiting = append(q.waiting, c)
+	if !q.writing {
+		q.writing = true
+		go q.write()
+	}
+	return true
+}
+
+func (q *Queue[In, Out]) write() {
+	for calls := q.take(); len(calls) > 0; calls = q.take() {
+		// The batch belongs to no one caller, so none of them may cancel it.
+		ctx, cancel := context.WithTimeout(context.Background(), timeout)
+		q.run(ctx, calls)
+		cancel()
+	}
+}
+
+func (q *Queue[In, Out]) take() []call[In, Out] {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	n := min(len(q.waiting), maxBatch)
+	calls := q.waiting[:n]
+	q.waiting = q.waiting[n:]
+	q.writing = n > 0
+	return calls
+}
+
+func (q *Queue[In, Out]) run(ctx context.Context, calls []call[In, Out]) {
+	results, err := q.try(ctx, calls)
+	for i, c := range calls {
+		switch {
+		case err == nil:
+			c.done <- results[i]
+		case len(calls) == 1:
+			c.done <- Result[Out]{Err: err}
+		default:
+			q.run(ctx, calls[i:i+1])
+		}
+	}
+}
+
+// try turns a panic into an error: the writer runs outside any request's recovery.
+func (q *Queue[In, Out]) try(ctx context.Context, calls []call[In, Out]) (results []Result[Out], err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("batch panicked: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	inputs := make([]In, len(calls))
+	for i, c := range calls {
+		inputs[i] = c.input
+	}
+	return q.commit(ctx, inputs)
+}

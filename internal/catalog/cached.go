@@ -1,0 +1,193 @@
+package catalog
+
+import (
+	"context"
+	"encoding/json"
+	"math/rand/v2"
+	"strconv"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"souk/store"
+	"souk/store/cache"
+)
+
+const (
+	lifetime        = 5 * time.Minute
+	unknownLifetime = 5 * time.Second
+	loadTimeout     = 10 * time.Second
+
+	// What a product and a variant take in memory beside their text, roughly.
+	productOverhead = 700
+	variantOverhead = 500
+)
+
+// jittered keeps entries that were loaded together from expiring together.
+func jittered() time.Duration { return lifetime*3/4 + rand.N(lifetime/2) }
+
+func newCache[K comparable, V any](size int) *otter.Cache[K, V] {
+	return otter.Must(&otter.Options[K, V]{
+		MaximumSize:      size,
+		ExpiryCalculator: otter.ExpiryWritingFunc(func(otter.Entry[K, V]) time.Duration { return jittered() }),
+	})
+}
+
+func newProductCache(bytes uint64) *otter.Cache[int64, *Product] {
+	return otter.Must(&otter.Options[int64, *Product]{
+		MaximumWeight: bytes,
+		Weigher: func(_ int64, p *Product) uint32 {
+			if p == nil {
+				return productOverhead
+			}
+			return uint32(productOverhead + 2*len(p.DescriptionHTML) + variantOverhead*len(p.Variants))
+		},
+		ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[int64, *Product]) time.Duration {
+			if e.Value == nil {
+				return unknownLifetime
+			}
+			return jittered()
+		}),
+	})
+}
+
+// detach is for a load that other callers wait on: the first caller's leaving must not fail them.
+func detach(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
+}
+
+// shared returns the cached value, or loads it once for all who miss it at the same time.
+func shared[K comparable, V any](
+	ctx context.Context, from *otter.Cache[K, V], key K, load func(context.Context) (V, error),
+) (V, error) {
+	return from.Get(ctx, key, otter.LoaderFunc[K, V](func(ctx context.Context, _ K) (V, error) {
+		ctx, cancel := detach(ctx)
+		defer cancel()
+		return load(ctx)
+	}))
+}
+
+// Cached returns a product if this server has it in memory. It is nil for an id known not to exist.
+func (c *Catalog) Cached(id int64) (*Product, bool) { return c.products.GetIfPresent(id) }
+
+// Products reads through the in-process cache and Redis. An unknown id maps to nil.
+func (c *Catalog) Products(ctx context.Context, productIDs []int64) (map[int64]*Product, error) {
+	return c.products.BulkGet(ctx, productIDs, otter.BulkLoaderFunc[int64, *Product](c.loadThroughRedis))
+}
+
+// FreshProducts reads from Postgres alone. An unknown id maps to nil.
+func (c *Catalog) FreshProducts(ctx context.Context, productIDs []int64) (map[int64]*Product, error) {
+	return Load(ctx, c.db.Queries, productIDs)
+}
+
+// The number changes with the cached form, so that two releases can share one Redis.
+func redisKey(productID int64) string { return "product:1:" + strconv.FormatInt(productID, 10) }
+
+func (c *Catalog) loadThroughRedis(ctx context.Context, productIDs []int64) (map[int64]*Product, error) {
+	ctx, cancel := detach(ctx)
+	defer cancel()
+
+	// Postgres answers when Redis cannot; /readyz reports the outage.
+	products, redisErr := c.readRedis(ctx, productIDs)
+	var missing []int64
+	for _, id := range productIDs {
+		if products[id] == nil {
+			missing = append(missing, id)
+		}
+	}
+	if len(missing) == 0 {
+		return products, nil
+	}
+
+	loaded, err := c.FreshProducts(ctx, missing)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range missing {
+		products[id] = loaded[id]
+	}
+	if redisErr == nil {
+		c.writeRedis(ctx, loaded)
+	}
+	return products, nil
+}
+
+func (c *Catalog) readRedis(ctx context.Context, productIDs []int64) (map[int64]*Product, error) {
+	keys := make([]string, len(productIDs))
+	for i, id := range productIDs {
+		keys[i] = redisKey(id)
+	}
+	values, err := c.redis.GetVersioned(ctx, keys)
+
+	products := make(map[int64]*Product, len(productIDs))
+	for _, value := range values {
+		p := new(Product)
+		if len(value) == 0 || json.Unmarshal(value, p) != nil {
+			continue
+		}
+		for _, v := range p.Variants {
+			v.Product = p
+		}
+		products[p.ID] = p
+	}
+	return products, err
+}
+
+func (c *Catalog) writeRedis(ctx context.Context, products map[int64]*Product) {
+	entries := make([]cache.Versioned, 0, len(products))
+	for _, p := range products {
+		entries = append(entries, cache.Versioned{Key: redisKey(p.ID), Version: p.Revision, Value: encode(p), TTL: jittered()})
+	}
+	if err := c.redis.PutVersioned(ctx, entries); err != nil {
+		c.log.Warn("could not cache products in Redis", "error", err)
+	}
+}
+
+// slugEntry has id 0 for a slug that no product had in that generation.
+type slugEntry struct {
+	id         int64
+	generation uint64
+}
+
+// ProductBySlug reads through the caches. It returns nil for an unknown slug.
+func (c *Catalog) ProductBySlug(ctx context.Context, slug string) (*Product, error) {
+	if len(slug) > maxSlug {
+		return nil, nil
+	}
+	// An entry is checked against the product, not invalidated, so a stale one costs a second turn.
+	for range 2 {
+		entry, err := shared(ctx, c.slugs, slug, func(ctx context.Context) (slugEntry, error) {
+			generation := c.Generation()
+			id, err := c.IDOfSlug(ctx, slug)
+			return slugEntry{id: id, generation: generation}, err
+		})
+		if err != nil || (entry.id == 0 && entry.generation == c.Generation()) {
+			return nil, err
+		}
+		if entry.id != 0 {
+			p, err := c.product(ctx, entry.id)
+			if err != nil || (p != nil && p.Slug == slug) {
+				return p, err
+			}
+		}
+		c.slugs.Invalidate(slug)
+	}
+	return nil, nil
+}
+
+func (c *Catalog) product(ctx context.Context, id int64) (*Product, error) {
+	if p, ok := c.Cached(id); ok {
+		return p, nil
+	}
+	products, err := c.Products(ctx, []int64{id})
+	return products[id], err
+}
+
+// IDOfSlug asks Postgres. It returns 0 for an unknown slug.
+func (c *Catalog) IDOfSlug(ctx context.Context, slug string) (int64, error) {
+	id, err := c.db.ProductIDBySlug(ctx, slug)
+	if store.IsNoRows(err) {
+		return 0, nil
+	}
+	return id, err
+}

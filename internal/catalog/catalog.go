@@ -1,0 +1,47 @@
+// Package catalog holds categories, products and variants, and the caches in front of them.
+package catalog
+
+import (
+	"log/slog"
+	"sync/atomic"
+
+	"github.com/maypok86/otter/v2"
+
+	"souk/internal/money"
+	"souk/store"
+	"souk/store/cache"
+)
+
+// Catalog reads and edits what the shop sells. What it returns is shared: callers must not change it.
+type Catalog struct {
+	db         *store.DB
+	redis      *cache.Redis
+	log        *slog.Logger
+	currencies money.Currencies
+
+	products   *otter.Cache[int64, *Product] // nil for an unknown id
+	slugs      *otter.Cache[string, slugEntry]
+	listings   *otter.Cache[listingKey, []int64]
+	counts     *otter.Cache[listingKey, int]
+	tree       *otter.Cache[struct{}, *Tree]
+	generation atomic.Uint64
+}
+
+// New returns a catalog whose in-process product cache holds about cacheBytes.
+func New(db *store.DB, redis *cache.Redis, currencies money.Currencies, cacheBytes uint64, log *slog.Logger) *Catalog {
+	return &Catalog{
+		db:         db,
+		redis:      redis,
+		log:        log,
+		currencies: currencies,
+		products:   newProductCache(cacheBytes),
+		slugs:      newCache[string, slugEntry](int(cacheBytes / productOverhead)),
+		listings:   newCache[listingKey, []int64](maxListings),
+		counts:     newCache[listingKey, int](maxListings),
+		tree:       newCache[struct{}, *Tree](1),
+	}
+}
+
+// Generation rises whenever this server learns of a change. What was derived from the catalog in
+// an earlier generation may be stale.
+func (c *Catalog) Generation() uint64 { return c.generation.Load() }

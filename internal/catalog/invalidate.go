@@ -1,0 +1,126 @@
+package catalog
+
+import (
+	"context"
+	"math"
+	"sync"
+	"time"
+
+	"souk/internal/ids"
+	"souk/internal/outbox"
+	"souk/store"
+	"souk/store/cache"
+)
+
+const (
+	channel = "catalog"
+
+	warmProducts = 20_000
+	warmBatch    = 500
+)
+
+// changed records an edit. Caches drop the old copy before the editor gets an answer; if that is
+// cut short, the event makes it happen later.
+func (c *Catalog) changed(ctx context.Context, tx *store.Tx, events ...outbox.Event) error {
+	tx.AfterCommit(func() {
+		ctx, cancel := detach(ctx)
+		defer cancel()
+		if err := c.invalidate(ctx, events); err != nil {
+			c.log.Warn("cache invalidation is delayed", "error", err)
+		}
+	})
+	return outbox.Write(ctx, tx, events...)
+}
+
+// invalidate clears Redis before any server's memory, which would otherwise refill from it.
+func (c *Catalog) invalidate(ctx context.Context, events []outbox.Event) error {
+	var floors []cache.Versioned
+	subjects := make([]string, len(events))
+	for i, e := range events {
+		subjects[i] = e.Subject
+		if e.Topic == outbox.ProductChanged {
+			floors = append(floors, cache.Versioned{Key: redisKey(ids.Product.Parse(e.Subject)), Version: e.Version, TTL: lifetime})
+		}
+	}
+	err := c.redis.PutVersioned(ctx, floors)
+	c.forget(subjects)
+	if err != nil {
+		return err
+	}
+	return c.redis.Publish(ctx, channel, subjects)
+}
+
+// forget raises the generation last, so that nothing stale is filed under the new one.
+func (c *Catalog) forget(subjects []string) {
+	for _, subject := range subjects {
+		if ids.KindOf(subject) == ids.Category {
+			c.tree.Invalidate(struct{}{})
+		} else {
+			c.products.Invalidate(ids.Product.Parse(subject))
+		}
+	}
+	c.generation.Add(1)
+}
+
+func (c *Catalog) forgetAll() {
+	c.tree.InvalidateAll()
+	c.products.InvalidateAll()
+	c.generation.Add(1)
+}
+
+// Run keeps the caches current until ctx ends. It calls ready once they are warm.
+func (c *Catalog) Run(ctx context.Context, ready func()) {
+	var wg sync.WaitGroup
+	defer wg.Wait()
+
+	consumer := outbox.Consumer{
+		Name:     "cache",
+		Topics:   []outbox.Topic{outbox.ProductChanged, outbox.CategoryChanged},
+		Interval: 250 * time.Millisecond,
+		Handle: func(ctx context.Context, _ *store.Tx, events []outbox.Event) error {
+			return c.invalidate(ctx, events)
+		},
+	}
+	wg.Go(func() { consumer.Run(ctx, c.db, c.log) })
+
+	// Connecting empties the cache, so the warm-up waits for it.
+	warm := sync.OnceFunc(func() {
+		wg.Go(func() {
+			defer ready()
+			if err := c.warm(ctx); err != nil && ctx.Err() == nil {
+				c.log.Warn("cache warm-up failed", "error", err)
+			}
+		})
+	})
+	c.redis.Listen(ctx, channel, c.forget, func() {
+		c.forgetAll()
+		warm()
+	})
+}
+
+// warm loads the newest active products, as many as fit.
+func (c *Catalog) warm(ctx context.Context) error {
+	query := store.ListProductsByNewestParams{
+		Statuses: []string{string(Active)},
+		Tags:     []string{},
+		BeforeID: math.MaxInt64,
+		MaxRows:  warmBatch,
+	}
+	for range warmProducts / warmBatch {
+		productIDs, err := c.db.ListProductsByNewest(ctx, query)
+		if err != nil || len(productIDs) == 0 || c.products.WeightedSize() > c.products.GetMaximum()/2 {
+			return err
+		}
+		products, err := c.Products(ctx, productIDs)
+		if err != nil {
+			return err
+		}
+		for id, p := range products {
+			if p != nil {
+				c.slugs.Set(p.Slug, slugEntry{id: id})
+			}
+		}
+		query.BeforeID = productIDs[len(productIDs)-1]
+	}
+	return nil
+}

@@ -1,0 +1,180 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"souk/internal/page"
+	"souk/store"
+)
+
+const (
+	maxListings = 5000
+	maxCursor   = 2048
+)
+
+// Sort orders a listing.
+type Sort string
+
+// The orders of a listing.
+const (
+	Newest Sort = "NEWEST"
+	ByName Sort = "NAME"
+)
+
+// Filter narrows a listing. Its zero value means every active product.
+type Filter struct {
+	Category string // a slug; its descendants count too
+	Tag      string
+	Statuses []Status
+}
+
+// Public reports whether the filter shows only what shoppers may see.
+func (f Filter) Public() bool {
+	return !slices.ContainsFunc(f.Statuses, func(s Status) bool { return s != Active })
+}
+
+// Listing is a page of products. Count gives the length of the whole list.
+type Listing struct {
+	page.Page[*Product]
+	Query ListQuery
+}
+
+// ListQuery asks for a page of products.
+type ListQuery struct {
+	Filter Filter
+	Sort   Sort
+	Page   page.Request
+	Fresh  bool // read past the caches
+}
+
+type listingKey struct {
+	generation    uint64
+	category, tag string
+	sort          Sort
+	page          page.Request
+}
+
+type listPosition struct {
+	Sort Sort   `json:"s"`
+	ID   int64  `json:"i"`
+	Name string `json:"n,omitempty"`
+}
+
+// cacheable also keeps a caller from filling memory with long keys.
+func (q ListQuery) cacheable() bool {
+	return !q.Fresh && q.Filter.Public() && len(q.Filter.Category)+len(q.Filter.Tag)+len(q.Page.After) < maxCursor
+}
+
+// List returns one page of the products that match.
+func (c *Catalog) List(ctx context.Context, q ListQuery) (*Listing, error) {
+	var productIDs []int64
+	var err error
+	read := c.FreshProducts
+	if q.cacheable() {
+		read = c.Products
+		key := listingKey{c.Generation(), q.Filter.Category, q.Filter.Tag, q.Sort, q.Page}
+		productIDs, err = shared(ctx, c.listings, key, func(ctx context.Context) ([]int64, error) { return c.listIDs(ctx, q) })
+	} else {
+		productIDs, err = c.listIDs(ctx, q)
+	}
+	if err != nil {
+		return nil, err
+	}
+	byID, err := read(ctx, productIDs)
+	if err != nil {
+		return nil, err
+	}
+
+	products := make([]*Product, 0, len(productIDs))
+	for _, id := range productIDs {
+		// A product may have been withdrawn since the ids were read.
+		if p := byID[id]; p.ForSale() || (p != nil && !q.Filter.Public()) {
+			products = append(products, p)
+		}
+	}
+	listing := &Listing{Page: page.New(products, q.Page, q.Sort.cursor), Query: q}
+	listing.HasNext = len(productIDs) > q.Page.First
+	return listing, nil
+}
+
+func (s Sort) cursor(p *Product) string {
+	position := listPosition{Sort: s, ID: p.ID}
+	if s == ByName {
+		position.Name = p.Name
+	}
+	return page.Encode(position)
+}
+
+func (c *Catalog) listIDs(ctx context.Context, q ListQuery) ([]int64, error) {
+	after := listPosition{Sort: q.Sort}
+	if page.Decode(q.Page.After, &after) != nil || after.Sort != q.Sort || strings.ContainsRune(after.Name, 0) {
+		return nil, page.ErrCursor
+	}
+	where, err := c.conditions(ctx, q.Filter)
+	if err != nil {
+		return nil, err
+	}
+	limit := int32(q.Page.First + 1)
+	if q.Sort == ByName {
+		return c.db.ListProductsByName(ctx, store.ListProductsByNameParams{
+			Statuses: where.statuses, CategoryIds: where.categoryIDs, Tags: where.tags,
+			AfterName: after.Name, AfterID: after.ID, MaxRows: limit,
+		})
+	}
+	return c.db.ListProductsByNewest(ctx, store.ListProductsByNewestParams{
+		Statuses: where.statuses, CategoryIds: where.categoryIDs, Tags: where.tags,
+		BeforeID: cmp.Or(after.ID, math.MaxInt64), MaxRows: limit,
+	})
+}
+
+// Count returns how many products match the query's filter.
+func (c *Catalog) Count(ctx context.Context, q ListQuery) (int, error) {
+	count := func(ctx context.Context) (int, error) {
+		where, err := c.conditions(ctx, q.Filter)
+		if err != nil {
+			return 0, err
+		}
+		n, err := c.db.CountProducts(ctx, where.statuses, where.categoryIDs, where.tags)
+		return int(n), err
+	}
+	if !q.cacheable() {
+		return count(ctx)
+	}
+	return shared(ctx, c.counts, listingKey{generation: c.Generation(), category: q.Filter.Category, tag: q.Filter.Tag}, count)
+}
+
+type conditions struct {
+	statuses    []string
+	categoryIDs []int64 // nil matches any
+	tags        []string
+}
+
+func (c *Catalog) conditions(ctx context.Context, f Filter) (conditions, error) {
+	where := conditions{tags: []string{}}
+	for _, status := range f.Statuses {
+		where.statuses = append(where.statuses, string(status))
+	}
+	if len(f.Statuses) == 0 {
+		where.statuses = []string{string(Active)}
+	}
+	if f.Tag != "" {
+		where.tags = []string{f.Tag}
+	}
+	if f.Category == "" {
+		return where, nil
+	}
+
+	tree, err := c.Tree(ctx)
+	if err != nil {
+		return where, err
+	}
+	where.categoryIDs = []int64{}
+	if category := tree.BySlug[f.Category]; category != nil {
+		where.categoryIDs = category.Subtree()
+	}
+	return where, nil
+}

@@ -1,0 +1,90 @@
+package catalog
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"souk/store"
+)
+
+// Load reads products from Postgres, past every cache. Unknown ids are left out.
+//
+// Variants are read after their product, so they are never older than its revision says.
+func Load(ctx context.Context, q *store.Queries, productIDs []int64) (map[int64]*Product, error) {
+	rows, err := q.ProductsByID(ctx, productIDs)
+	if err != nil || len(rows) == 0 {
+		return map[int64]*Product{}, err
+	}
+	variantRows, err := q.VariantsOfProducts(ctx, productIDs)
+	if err != nil {
+		return nil, err
+	}
+
+	products := make(map[int64]*Product, len(rows))
+	for _, row := range rows {
+		if products[row.ID], err = productFromRow(row); err != nil {
+			return nil, fmt.Errorf("read product %d: %w", row.ID, err)
+		}
+	}
+	for _, row := range variantRows {
+		product := products[row.ProductID]
+		if product == nil {
+			continue // created between the two queries
+		}
+		variant, err := variantFromRow(row, product)
+		if err != nil {
+			return nil, fmt.Errorf("read variant %d: %w", row.ID, err)
+		}
+		product.Variants = append(product.Variants, variant)
+	}
+	return products, nil
+}
+
+// Revisions returns the current revision of each product, from Postgres.
+func Revisions(ctx context.Context, tx *store.Tx, productIDs []int64) (map[int64]int64, error) {
+	rows, err := tx.ProductRevisions(ctx, productIDs)
+	revisions := make(map[int64]int64, len(rows))
+	for _, row := range rows {
+		revisions[row.ID] = row.Revision
+	}
+	return revisions, err
+}
+
+func productFromRow(row store.Product) (*Product, error) {
+	p := &Product{
+		ID:          row.ID,
+		Version:     int(row.Version),
+		Revision:    row.Revision,
+		Description: row.Description,
+		Details: Details{
+			Slug:            row.Slug,
+			Name:            row.Name,
+			DescriptionHTML: row.DescriptionHTML,
+			Brand:           row.Brand,
+			Status:          Status(row.Status),
+			CategoryID:      row.CategoryID,
+			Tags:            row.Tags,
+		},
+	}
+	return p, errors.Join(json.Unmarshal(row.Attributes, &p.Attributes), json.Unmarshal(row.Images, &p.Images))
+}
+
+func variantFromRow(row store.Variant, product *Product) (*Variant, error) {
+	v := &Variant{ID: row.ID, Version: int(row.Version), Product: product, VariantDetails: VariantDetails{SKU: row.SKU}}
+	return v, errors.Join(
+		json.Unmarshal(row.Options, &v.Options),
+		json.Unmarshal(row.Prices, &v.Prices),
+		json.Unmarshal(row.CompareAtPrices, &v.CompareAtPrices),
+	)
+}
+
+// encode is for the catalog's own plain types, which always encode.
+func encode(value any) []byte {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return data
+}

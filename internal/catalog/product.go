@@ -1,0 +1,173 @@
+package catalog
+
+import (
+	"cmp"
+	"slices"
+
+	"souk/internal/ids"
+	"souk/internal/money"
+	"souk/internal/page"
+)
+
+// Status decides who sees a product.
+type Status string
+
+// Shoppers see and buy active products only.
+const (
+	Draft    Status = "DRAFT"
+	Active   Status = "ACTIVE"
+	Archived Status = "ARCHIVED"
+)
+
+// Attribute is a named property, such as Color: Black. Its tags are a storage format.
+type Attribute struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Image links to a picture. Its tags are a storage format.
+type Image struct {
+	URL string  `json:"url"`
+	Alt *string `json:"alt,omitempty"`
+}
+
+// Details are the fields of a product that staff edit.
+type Details struct {
+	Slug            string
+	Name            string
+	DescriptionHTML string
+	Brand           *string
+	Status          Status
+	CategoryID      *int64
+	Tags            []string
+	Attributes      []Attribute
+	Images          []Image
+}
+
+// Product is loaded and cached whole, with its variants.
+type Product struct {
+	Details
+	ID          int64
+	Version     int    // counts edits of Details
+	Revision    int64  // also counts edits of the variants
+	Description string // DescriptionHTML as plain text
+	Variants    []*Variant
+}
+
+// Prices are in minor units.
+type Prices map[money.Currency]int64
+
+// In returns nil where there is no price in the currency.
+func (p Prices) In(currency money.Currency) *money.Money {
+	minor, ok := p[currency]
+	if !ok {
+		return nil
+	}
+	return new(currency.Of(minor))
+}
+
+// VariantDetails are the fields of a variant that staff edit.
+type VariantDetails struct {
+	SKU             *string
+	Options         []Attribute
+	Prices          Prices
+	CompareAtPrices Prices
+}
+
+// Variant is the thing that is priced, stocked and bought.
+type Variant struct {
+	VariantDetails
+	ID      int64
+	Version int
+	Product *Product `json:"-"`
+}
+
+// PriceRange spans the prices of a product's variants.
+type PriceRange struct {
+	Min, Max money.Money
+}
+
+// GlobalID is the product's id in the API.
+func (p *Product) GlobalID() string { return ids.Product.Format(p.ID) }
+
+// ForSale is false for a nil product.
+func (p *Product) ForSale() bool { return p != nil && p.Status == Active }
+
+// FirstImages returns at most n images.
+func (p *Product) FirstImages(n int) []Image { return p.Images[:max(0, min(n, len(p.Images)))] }
+
+// Variant returns nil if the product is nil or has no such variant.
+func (p *Product) Variant(id int64) *Variant {
+	if p == nil {
+		return nil
+	}
+	if i, found := p.findVariant(id); found {
+		return p.Variants[i]
+	}
+	return nil
+}
+
+func (p *Product) findVariant(id int64) (int, bool) {
+	return slices.BinarySearchFunc(p.Variants, id, func(v *Variant, id int64) int { return cmp.Compare(v.ID, id) })
+}
+
+// VariantPage is a page of one product's variants.
+type VariantPage struct {
+	page.Page[*Variant]
+	TotalCount int
+}
+
+// VariantPage lists the variants in the order of their creation.
+func (p *Product) VariantPage(req page.Request) (*VariantPage, error) {
+	start := 0
+	if req.After != "" {
+		after := ids.ParseVariant(req.After)
+		if after.Product != p.ID {
+			return nil, page.ErrCursor
+		}
+		start, _ = p.findVariant(after.Variant + 1)
+	}
+	return &VariantPage{Page: page.New(p.Variants[start:], req, (*Variant).GlobalID), TotalCount: len(p.Variants)}, nil
+}
+
+// PriceRange returns nil where no variant is sold in the currency.
+func (p *Product) PriceRange(currency money.Currency) *PriceRange {
+	var r *PriceRange
+	for _, v := range p.Variants {
+		price, ok := v.Prices[currency]
+		if !ok {
+			continue
+		}
+		if r == nil {
+			r = &PriceRange{Min: currency.Of(price), Max: currency.Of(price)}
+		}
+		r.Min.Minor, r.Max.Minor = min(r.Min.Minor, price), max(r.Max.Minor, price)
+	}
+	return r
+}
+
+// Key finds the variant again.
+func (v *Variant) Key() ids.VariantKey { return ids.VariantKey{Product: v.Product.ID, Variant: v.ID} }
+
+// GlobalID is the variant's id in the API.
+func (v *Variant) GlobalID() string { return v.Key().String() }
+
+// Name is "Black / M", or the product's name for a variant with no options.
+func (v *Variant) Name() string {
+	if len(v.Options) == 0 {
+		return v.Product.Name
+	}
+	name := v.Options[0].Value
+	for _, option := range v.Options[1:] {
+		name += " / " + option.Value
+	}
+	return name
+}
+
+// FullName names the product and the options, as an order's line does.
+func (v *Variant) FullName() string {
+	if len(v.Options) == 0 {
+		return v.Product.Name
+	}
+	return v.Product.Name + " – " + v.Name()
+}

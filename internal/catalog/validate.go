@@ -1,0 +1,153 @@
+package catalog
+
+import (
+	"cmp"
+	"html"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gosimple/slug"
+	"github.com/microcosm-cc/bluemonday"
+
+	"souk/internal/fault"
+	"souk/internal/money"
+	"souk/internal/pricing"
+)
+
+const (
+	maxName        = 255
+	maxSlug        = 255
+	maxDescription = 100_000
+	maxURL         = 2048
+	maxListItems   = 250 // tags, attributes or images
+	maxOptions     = 10
+	maxVariants    = 2048
+)
+
+var (
+	safeHTML    = bluemonday.UGCPolicy()
+	noHTML      = bluemonday.StrictPolicy()
+	blockTag    = regexp.MustCompile(`</?(p|br|div|li|tr|td|th|dt|dd|h[1-6]|hr|pre|blockquote)\b`)
+	slugPattern = regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{Lm}\p{M}\p{N}_-]+$`)
+
+	errNoCategory = fault.New(fault.NotFound, "there is no such category")
+)
+
+func errSlugTaken(slug string) error {
+	return fault.New(fault.AlreadyExists, "the slug %q is taken", slug).At("slug")
+}
+
+// slugOf leaves room for the number that tells two products of one name apart.
+func slugOf(name string) string {
+	made := slug.Make(name)
+	return cmp.Or(made[:min(len(made), maxSlug-20)], "item")
+}
+
+func checkSlug(s string) error {
+	if len(s) > maxSlug || !slugPattern.MatchString(s) {
+		return fault.New(fault.Invalid,
+			"a slug has lower-case letters, digits, hyphens and underscores, and at most %d bytes", maxSlug).At("slug")
+	}
+	return nil
+}
+
+// plainText keeps the words of neighbouring blocks apart.
+func plainText(sanitized string) string {
+	text := noHTML.Sanitize(blockTag.ReplaceAllString(sanitized, " $0"))
+	return strings.Join(strings.Fields(html.UnescapeString(text)), " ")
+}
+
+// clean normalizes the details in place, or says what is wrong with them.
+func (d *Details) clean() error {
+	err := cmp.Or(
+		fault.Required("name", &d.Name, maxName),
+		checkSlug(d.Slug),
+		fault.Optional("brand", &d.Brand, maxName),
+		fault.AtMost("tags", len(d.Tags), maxListItems),
+		fault.AtMost("images", len(d.Images), maxListItems),
+		cleanAttributes("attributes", d.Attributes, maxListItems),
+	)
+	if err != nil {
+		return err
+	}
+	if !slices.Contains([]Status{Draft, Active, Archived}, d.Status) {
+		return fault.New(fault.Invalid, "status must be DRAFT, ACTIVE or ARCHIVED").At("status")
+	}
+	if len(d.DescriptionHTML) > maxDescription {
+		return fault.New(fault.Invalid, "descriptionHtml must have at most %d bytes", maxDescription).At("descriptionHtml")
+	}
+	d.DescriptionHTML = safeHTML.Sanitize(d.DescriptionHTML)
+
+	tags := []string{}
+	for _, tag := range d.Tags {
+		if err := fault.Required("tags", &tag, maxName); err != nil {
+			return err
+		}
+		if !slices.Contains(tags, tag) {
+			tags = append(tags, tag)
+		}
+	}
+	d.Tags = tags
+
+	for i := range d.Images {
+		image := &d.Images[i]
+		if err := cmp.Or(fault.Required("url", &image.URL, maxURL), fault.Optional("alt", &image.Alt, maxURL)); err != nil {
+			return fault.At(err, "images", i)
+		}
+	}
+	return nil
+}
+
+func cleanAttributes(field string, attributes []Attribute, limit int) error {
+	for i := range attributes {
+		a := &attributes[i]
+		if err := cmp.Or(fault.Required("name", &a.Name, maxName), fault.Required("value", &a.Value, maxName)); err != nil {
+			return fault.At(err, field, i)
+		}
+	}
+	return fault.AtMost(field, len(attributes), limit)
+}
+
+// clean normalizes the details in place, or says what is wrong with them.
+func (d *VariantDetails) clean() error {
+	err := cmp.Or(
+		fault.Optional("sku", &d.SKU, maxName),
+		cleanAttributes("options", d.Options, maxOptions),
+		fault.At(d.Prices.check(), "prices"),
+		fault.At(d.CompareAtPrices.check(), "compareAtPrices"),
+	)
+	if err != nil {
+		return err
+	}
+	for i, option := range d.Options {
+		if slices.ContainsFunc(d.Options[:i], func(a Attribute) bool { return strings.EqualFold(a.Name, option.Name) }) {
+			return fault.New(fault.Invalid, "the option %q is given twice", option.Name).At("options", i, "name")
+		}
+	}
+	return nil
+}
+
+func (p Prices) check() error {
+	for currency, minor := range p {
+		if minor < 0 || minor > pricing.MaxUnitPrice {
+			return fault.New(fault.Invalid, "a price must be from 0 to %s", currency.Of(pricing.MaxUnitPrice))
+		}
+	}
+	return nil
+}
+
+// NewPrices refuses a currency that is given twice, or that the shop does not sell in.
+func (c *Catalog) NewPrices(amounts []money.Money) (Prices, error) {
+	prices := make(Prices, len(amounts))
+	for i, amount := range amounts {
+		if err := c.currencies.Check(amount.Currency); err != nil {
+			return nil, fault.At(err, i, "currency")
+		}
+		if _, twice := prices[amount.Currency]; twice {
+			return nil, fault.New(fault.Invalid, "there are two prices in %s", amount.Currency).At(i, "currency")
+		}
+		prices[amount.Currency] = amount.Minor
+	}
+	return prices, nil
+}

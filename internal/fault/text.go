@@ -1,0 +1,36 @@
+package fault
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// Required trims *text in place, and refuses it if it is blank or longer than limit characters.
+func Required(field string, text *string, limit int) error {
+	*text = strings.TrimSpace(*text)
+	if *text == "" {
+		return New(Invalid, "%s must not be blank", field).At(field)
+	}
+	if utf8.RuneCountInString(*text) > limit {
+		return New(Invalid, "%s must have at most %d characters", field, limit).At(field)
+	}
+	return nil
+}
+
+// Optional is Required for a value that may be absent. Blank text becomes nil.
+func Optional(field string, text **string, limit int) error {
+	if *text == nil || strings.TrimSpace(**text) == "" {
+		*text = nil
+		return nil
+	}
+	*text = new(**text)
+	return Required(field, *text, limit)
+}
+
+// AtMost refuses a list of more than limit items.
+func AtMost(field string, count, limit int) error {
+	if count > limit {
+		return New(Invalid, "%s must have at most %d items", field, limit).At(field)
+	}
+	return nil
+}

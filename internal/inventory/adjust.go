@@ -1,0 +1,107 @@
+package inventory
+
+import (
+	"cmp"
+	"context"
+
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/store"
+)
+
+const (
+	maxOnHand = 2_000_000_000
+	maxReason = 500
+	maxKey    = 255
+)
+
+// Opening is the stock that a new variant starts with.
+type Opening struct {
+	Variant ids.VariantKey
+	OnHand  int
+}
+
+// CheckOnHand refuses a count that cannot be stored.
+func CheckOnHand(onHand int) error {
+	if onHand < 0 || onHand > maxOnHand {
+		return fault.New(fault.Invalid, "stock on hand must be from 0 to %d, and would be %d", maxOnHand, onHand)
+	}
+	return nil
+}
+
+// Track starts counting new variants, and records their opening stock as an adjustment.
+func (inv *Inventory) Track(ctx context.Context, tx *store.Tx, editor *int64, openings []Opening) error {
+	params := store.TrackStockParams{AdjustedBy: editor}
+	for _, o := range openings {
+		params.VariantIds = append(params.VariantIds, o.Variant.Variant)
+		params.ProductIds = append(params.ProductIds, o.Variant.Product)
+		params.OnHand = append(params.OnHand, int32(o.OnHand))
+	}
+	return tx.TrackStock(ctx, params)
+}
+
+// Adjustment changes the stock on hand, once for each key.
+type Adjustment struct {
+	VariantID      int64
+	Delta          int
+	Reason         *string
+	IdempotencyKey string
+	Editor         *int64
+}
+
+// Adjust applies and records an adjustment. Repeating it changes nothing.
+func (inv *Inventory) Adjust(ctx context.Context, tx *store.Tx, a Adjustment) error {
+	err := cmp.Or(
+		fault.Required("idempotencyKey", &a.IdempotencyKey, maxKey),
+		fault.Optional("reason", &a.Reason, maxReason),
+	)
+	if err != nil {
+		return err
+	}
+	locked, err := inv.Lock(ctx, tx, []int64{a.VariantID})
+	if err != nil {
+		return err
+	}
+	level, tracked := locked.Stock[a.VariantID]
+	if !tracked {
+		return fault.New(fault.InvalidState, "the variant's stock is not tracked").At("variantId")
+	}
+	if isNew, err := record(ctx, tx, a); err != nil || !isNew {
+		return err
+	}
+
+	level.OnHand += a.Delta
+	if level.Reserved > 0 && level.OnHand < level.Reserved {
+		return fault.New(fault.Invalid,
+			"stock on hand would be %d, below the %d reserved by orders", level.OnHand, level.Reserved).At("delta")
+	}
+	if err := CheckOnHand(level.OnHand); err != nil {
+		return fault.At(err, "delta")
+	}
+	locked.Stock[a.VariantID] = level
+	return locked.Save(ctx)
+}
+
+// record reports false for an adjustment that was recorded before.
+func record(ctx context.Context, tx *store.Tx, a Adjustment) (bool, error) {
+	inserted, err := tx.InsertAdjustment(ctx, store.InsertAdjustmentParams{
+		VariantID:      a.VariantID,
+		Delta:          int32(a.Delta),
+		Reason:         a.Reason,
+		IdempotencyKey: &a.IdempotencyKey,
+		AdjustedBy:     a.Editor,
+	})
+	if err != nil || inserted == 1 {
+		return true, err
+	}
+	same, err := tx.AdjustmentMatches(ctx, store.AdjustmentMatchesParams{
+		IdempotencyKey: &a.IdempotencyKey,
+		VariantID:      a.VariantID,
+		Delta:          int32(a.Delta),
+		Reason:         a.Reason,
+	})
+	if err == nil && !same {
+		err = fault.New(fault.IdempotencyKeyReused, "this key was used for another adjustment").At("idempotencyKey")
+	}
+	return false, err
+}

@@ -1,0 +1,132 @@
+// Package inventory counts units: how many are on hand, and how many orders have reserved.
+package inventory
+
+import (
+	"context"
+	"time"
+
+	"souk/internal/batch"
+	"souk/store"
+
+	"github.com/maypok86/otter/v2"
+)
+
+// Level is the stock of one variant. An order's units stay reserved until they ship.
+type Level struct {
+	OnHand   int
+	Reserved int
+}
+
+// Available is what can still be sold.
+func (l Level) Available() int { return l.OnHand - l.Reserved }
+
+// Stock holds the levels of one product's variants. A variant that is absent is not tracked.
+type Stock map[int64]Level
+
+// Covers reports whether quantity units of the variant can be sold.
+func (s Stock) Covers(variantID int64, quantity int) bool {
+	level, tracked := s[variantID]
+	return !tracked || level.Available() >= quantity
+}
+
+const (
+	// displayLifetime is half of the promised second. The response cache may use the other half.
+	displayLifetime = 500 * time.Millisecond
+	maxDisplayed    = 50_000
+)
+
+// Inventory reads and changes stock.
+type Inventory struct {
+	db        *store.DB
+	displayed *otter.Cache[int64, reading]
+	reads     *batch.Queue[[]int64, map[int64]reading]
+}
+
+// reading is stock as it was no earlier than at.
+type reading struct {
+	stock Stock
+	at    time.Time
+}
+
+// New returns an inventory with an empty cache.
+func New(db *store.DB) *Inventory {
+	inv := &Inventory{db: db}
+	inv.reads = batch.NewQueue(inv.readTogether)
+	inv.displayed = otter.Must(&otter.Options[int64, reading]{
+		MaximumSize: maxDisplayed,
+		ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[int64, reading]) time.Duration {
+			return max(displayLifetime-time.Since(e.Value.at), time.Nanosecond)
+		}),
+	})
+	return inv
+}
+
+// Load reads the exact stock of products from Postgres.
+func Load(ctx context.Context, q *store.Queries, productIDs []int64) (map[int64]Stock, error) {
+	rows, err := q.StockOfProducts(ctx, productIDs)
+	stocks := make(map[int64]Stock, len(productIDs))
+	for _, row := range rows {
+		if stocks[row.ProductID] == nil {
+			stocks[row.ProductID] = Stock{}
+		}
+		stocks[row.ProductID][row.VariantID] = Level{OnHand: int(row.OnHand), Reserved: int(row.Reserved)}
+	}
+	return stocks, err
+}
+
+// Exact reads past the cache.
+func (inv *Inventory) Exact(ctx context.Context, productIDs []int64) (map[int64]Stock, error) {
+	return Load(ctx, inv.db.Queries, productIDs)
+}
+
+// Cached returns a product's displayed stock if this server has it in memory.
+func (inv *Inventory) Cached(productID int64) (Stock, bool) {
+	r, ok := inv.displayed.GetIfPresent(productID)
+	return r.stock, ok
+}
+
+// Displayed returns stock that may be half a second old. It never decides a sale.
+func (inv *Inventory) Displayed(ctx context.Context, productIDs []int64) (map[int64]Stock, error) {
+	stocks := make(map[int64]Stock, len(productIDs))
+	var missing []int64
+	for _, id := range productIDs {
+		stock, ok := inv.Cached(id)
+		if !ok {
+			missing = append(missing, id)
+		}
+		stocks[id] = stock
+	}
+	if len(missing) == 0 {
+		return stocks, nil
+	}
+	readings, err := inv.reads.Do(ctx, missing)
+	for _, id := range missing {
+		stocks[id] = readings[id].stock
+	}
+	return stocks, err
+}
+
+// readTogether answers every waiting request with one query. With so short a lifetime most
+// requests miss the cache, so they share the query instead.
+func (inv *Inventory) readTogether(ctx context.Context, requests [][]int64) ([]batch.Result[map[int64]reading], error) {
+	var productIDs []int64
+	for _, request := range requests {
+		productIDs = append(productIDs, request...)
+	}
+	readings, err := inv.displayed.BulkGet(ctx, productIDs, otter.BulkLoaderFunc[int64, reading](inv.read))
+	results := make([]batch.Result[map[int64]reading], len(requests))
+	for i := range results {
+		results[i] = batch.Result[map[int64]reading]{Value: readings, Err: err}
+	}
+	return results, nil
+}
+
+func (inv *Inventory) read(ctx context.Context, productIDs []int64) (map[int64]reading, error) {
+	at := time.Now()
+	stocks, err := inv.Exact(ctx, productIDs)
+	readings := make(map[int64]reading, len(productIDs))
+	for _, id := range productIDs {
+		readings[id] = reading{stock: stocks[id], at: at}
+	}
+	return readings, err
+}

@@ -1,0 +1,71 @@
+package inventory
+
+import (
+	"context"
+
+	"souk/internal/ids"
+	"souk/internal/outbox"
+	"souk/store"
+)
+
+// Locked is stock whose rows a transaction holds. Changes are decided in memory and written by Save.
+type Locked struct {
+	Stock
+	inventory *Inventory
+	tx        *store.Tx
+	before    []store.Inventory
+}
+
+// Lock locks the variants' rows. Stock is the last thing that a transaction may lock.
+func (inv *Inventory) Lock(ctx context.Context, tx *store.Tx, variantIDs []int64) (*Locked, error) {
+	rows, err := tx.LockStock(ctx, variantIDs)
+	if err != nil {
+		return nil, err
+	}
+	stock := make(Stock, len(rows))
+	for _, row := range rows {
+		stock[row.VariantID] = Level{OnHand: int(row.OnHand), Reserved: int(row.Reserved)}
+	}
+	return &Locked{Stock: stock, inventory: inv, tx: tx, before: rows}, nil
+}
+
+// Reserve holds units for an order, and reports whether the variant is tracked.
+func (l *Locked) Reserve(variantID int64, quantity int) bool {
+	level, tracked := l.Stock[variantID]
+	if tracked {
+		level.Reserved += quantity
+		l.Stock[variantID] = level
+	}
+	return tracked
+}
+
+// Release gives back units that Reserve held.
+func (l *Locked) Release(variantID int64, quantity int) { l.Reserve(variantID, -quantity) }
+
+// Save writes the changes with one statement.
+func (l *Locked) Save(ctx context.Context) error {
+	var variantIDs []int64
+	var onHand, reserved []int32
+	var events []outbox.Event
+	for _, was := range l.before {
+		now := l.Stock[was.VariantID]
+		if int32(now.OnHand) == was.OnHand && int32(now.Reserved) == was.Reserved {
+			continue
+		}
+		variantIDs = append(variantIDs, was.VariantID)
+		onHand = append(onHand, int32(now.OnHand)-was.OnHand)
+		reserved = append(reserved, int32(now.Reserved)-was.Reserved)
+
+		l.tx.AfterCommit(func() { l.inventory.displayed.Invalidate(was.ProductID) })
+		if (was.OnHand > was.Reserved) != (now.Available() > 0) {
+			events = append(events, outbox.Event{Topic: outbox.AvailabilityChanged, Subject: ids.Product.Format(was.ProductID)})
+		}
+	}
+	if len(variantIDs) == 0 {
+		return nil
+	}
+	if err := l.tx.MoveStock(ctx, variantIDs, onHand, reserved); err != nil {
+		return err
+	}
+	return outbox.Write(ctx, l.tx, events...)
+}

@@ -1,0 +1,112 @@
+// Package money holds exact amounts: int64 minor units inside, decimal strings outside.
+package money
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bojanz/currency"
+
+	"souk/internal/fault"
+)
+
+// Currency is an ISO 4217 code in upper case.
+type Currency string
+
+// ParseCurrency accepts an ISO 4217 code in either letter case.
+func ParseCurrency(code string) (Currency, error) {
+	upper := strings.ToUpper(code)
+	if upper == "" || !currency.IsValid(upper) {
+		return "", fault.New(fault.Invalid, "%.20q is not an ISO 4217 currency code", code)
+	}
+	return Currency(upper), nil
+}
+
+// Digits is the number of decimals that the currency has.
+func (c Currency) Digits() int {
+	digits, _ := currency.GetDigits(string(c))
+	return int(digits)
+}
+
+// Currencies are those a shop sells in. The first is its default.
+type Currencies []Currency
+
+// Default is what a currency means when it is left out.
+func (cs Currencies) Default() Currency { return cs[0] }
+
+// Or returns *c, or the default when c is nil.
+func (cs Currencies) Or(c *Currency) Currency {
+	if c == nil {
+		return cs.Default()
+	}
+	return *c
+}
+
+// Check refuses a currency that the shop does not sell in.
+func (cs Currencies) Check(c Currency) error {
+	if !slices.Contains(cs, c) {
+		return fault.New(fault.Invalid, "the shop does not sell in %s; it sells in %v", c, cs)
+	}
+	return nil
+}
+
+// Decimal is an exact number in plain notation, such as "19.99".
+type Decimal string
+
+var decimalPattern = regexp.MustCompile(`^-?[0-9]{1,30}(\.[0-9]{1,30})?$`)
+
+// ParseDecimal refuses exponents, grouping and anything else that is not plain notation.
+func ParseDecimal(text string) (Decimal, error) {
+	if !decimalPattern.MatchString(text) {
+		return "", fault.New(fault.Invalid, `%.40q is not a decimal number such as "19.99"`, text)
+	}
+	return Decimal(text), nil
+}
+
+// Money is an amount of one currency.
+type Money struct {
+	Minor    int64
+	Currency Currency
+}
+
+// Parse converts a decimal exactly. It refuses more decimals than the currency has, and never rounds.
+func Parse(amount Decimal, c Currency) (Money, error) {
+	if _, err := ParseDecimal(string(amount)); err != nil {
+		return Money{}, err
+	}
+	whole, fraction, _ := strings.Cut(string(amount), ".")
+	fraction = strings.TrimRight(fraction, "0")
+	padding := c.Digits() - len(fraction)
+	if padding < 0 {
+		return Money{}, fault.New(fault.Invalid, "%s has more decimals than %s, which has %d", amount, c, c.Digits())
+	}
+	minor, err := strconv.ParseInt(whole+fraction+strings.Repeat("0", padding), 10, 64)
+	if err != nil {
+		return Money{}, fault.New(fault.Invalid, "%s is too large an amount", amount)
+	}
+	return Money{Minor: minor, Currency: c}, nil
+}
+
+// Amount has exactly the currency's number of decimals.
+func (m Money) Amount() Decimal {
+	text, sign := strconv.FormatInt(m.Minor, 10), ""
+	digits := m.Currency.Digits()
+	if digits == 0 {
+		return Decimal(text)
+	}
+	if m.Minor < 0 {
+		text, sign = text[1:], "-"
+	}
+	if len(text) <= digits {
+		text = strings.Repeat("0", digits+1-len(text)) + text
+	}
+	point := len(text) - digits
+	return Decimal(sign + text[:point] + "." + text[point:])
+}
+
+func (m Money) String() string { return string(m.Amount()) + " " + string(m.Currency) }
+
+// Of returns an amount in minor units of c.
+func (c Currency) Of(minor int64) Money { return Money{Minor: minor, Currency: c} }

@@ -1,0 +1,86 @@
+// Package outbox records events in the transaction that causes them, and delivers them afterwards.
+package outbox
+
+import (
+	"context"
+	"time"
+
+	"souk/store"
+)
+
+// Topic says what happened. Its values are stored.
+type Topic string
+
+// An event's subject is the API id of what its topic names.
+const (
+	CategoryChanged Topic = "category.changed"
+	ProductChanged  Topic = "product.changed"
+	// AvailabilityChanged names a product, one of whose variants sold out or came back.
+	AvailabilityChanged Topic = "product.availability_changed"
+
+	OrderPlaced    Topic = "order.placed"
+	OrderPaid      Topic = "order.paid"
+	OrderCancelled Topic = "order.cancelled"
+	OrderRefunded  Topic = "order.refunded"
+	OrderExtended  Topic = "order.extended"
+)
+
+// Event names what changed, and carries no state: a consumer reads the current one.
+type Event struct {
+	Topic   Topic
+	Subject string
+	Version int64 // a product's revision or an order's version after the change; otherwise 0
+}
+
+// Write records the events, which exist only if tx commits.
+func Write(ctx context.Context, tx *store.Tx, events ...Event) error {
+	if len(events) == 0 {
+		return nil
+	}
+	var topics, subjects []string
+	var versions []int64
+	for _, e := range events {
+		topics = append(topics, string(e.Topic))
+		subjects = append(subjects, e.Subject)
+		versions = append(versions, e.Version)
+	}
+	return tx.InsertEvents(ctx, topics, subjects, versions)
+}
+
+// Position is a place in the order of delivery.
+type Position struct {
+	tx, id int64
+}
+
+// Head returns a position before every event that is not yet committed.
+func Head(ctx context.Context, q *store.Queries) (Position, error) {
+	tx, err := q.OldestRunningTx(ctx)
+	return Position{tx: tx}, err
+}
+
+const readSize = 1000
+
+// Read returns the next events after a position, and the position after them. It stops short of any
+// transaction that is still writing, so that no event is ever skipped.
+func Read(ctx context.Context, q *store.Queries, after Position) ([]Event, Position, error) {
+	rows, err := q.EventsAfter(ctx, after.tx, after.id, readSize)
+	events := make([]Event, len(rows))
+	for i, row := range rows {
+		events[i] = Event{Topic: Topic(row.Topic), Subject: row.Subject, Version: row.Version}
+		after = Position{tx: row.Tx, id: row.ID}
+	}
+	return events, after, err
+}
+
+// retention outlasts any rebuild that catches up from Head.
+const retention = 24 * time.Hour
+
+// Trim deletes old events that every consumer has passed.
+func Trim(ctx context.Context, db *store.DB, now time.Time) error {
+	for {
+		deleted, err := db.TrimOutbox(ctx, now.Add(-retention))
+		if err != nil || deleted == 0 {
+			return err
+		}
+	}
+}

@@ -1,0 +1,86 @@
+// Package cache is all that speaks to Redis.
+//
+// Every command touches one key, so that the keys may be spread over a cluster.
+package cache
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/logging"
+)
+
+const timeout = 2 * time.Second
+
+// Redis is a connection pool whose keys and channels share a prefix.
+type Redis struct {
+	client *redis.Client
+	prefix string
+}
+
+// Callers log each failure with its context; the client's own lines would only repeat them.
+func init() { logging.Disable() }
+
+// Open does not connect, so a server can start while Redis is down.
+func Open(url, prefix string) (*Redis, error) {
+	options, err := redis.ParseURL(url)
+	if err != nil {
+		// The parser's message may quote the password.
+		return nil, errors.New("not a redis:// or rediss:// URL")
+	}
+	options.DialTimeout = timeout
+	options.ReadTimeout = timeout
+	options.WriteTimeout = timeout
+	options.ContextTimeoutEnabled = true
+	options.DialerRetries = 1
+	// A retry after a lost reply would apply a write twice.
+	options.MaxRetries = -1
+	return &Redis{client: redis.NewClient(options), prefix: prefix + ":"}, nil
+}
+
+// Close closes the connections.
+func (r *Redis) Close() error { return r.client.Close() }
+
+// Ping checks that Redis answers.
+func (r *Redis) Ping(ctx context.Context) error { return r.client.Ping(ctx).Err() }
+
+// Get returns nil for a key that does not exist.
+func (r *Redis) Get(ctx context.Context, key string) ([]byte, error) {
+	value, err := r.client.Get(ctx, r.prefix+key).Bytes()
+	if errors.Is(err, redis.Nil) {
+		return nil, nil
+	}
+	return value, err
+}
+
+// Set stores a value for ttl.
+func (r *Redis) Set(ctx context.Context, key string, value []byte, ttl time.Duration) error {
+	return r.client.Set(ctx, r.prefix+key, value, ttl).Err()
+}
+
+// Delete removes a key.
+func (r *Redis) Delete(ctx context.Context, key string) error {
+	return r.client.Del(ctx, r.prefix+key).Err()
+}
+
+var swapScript = redis.NewScript(`
+if redis.call('GET', KEYS[1]) ~= ARGV[1] then return 0 end
+redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[3])
+return 1`)
+
+// Swap stores value only if the key still holds old, and reports whether it did.
+func (r *Redis) Swap(ctx context.Context, key string, old, value []byte, ttl time.Duration) (bool, error) {
+	return swapScript.Run(ctx, r.client, []string{r.prefix + key}, old, value, ttl.Milliseconds()).Bool()
+}
+
+var countScript = redis.NewScript(`
+local count = redis.call('INCR', KEYS[1])
+if count == 1 then redis.call('PEXPIRE', KEYS[1], ARGV[1]) end
+return count`)
+
+// Count adds one to a counter that starts again after window, and returns its value.
+func (r *Redis) Count(ctx context.Context, key string, window time.Duration) (int, error) {
+	return countScript.Run(ctx, r.client, []string{r.prefix + key}, window.Milliseconds()).Int()
+}

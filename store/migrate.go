@@ -1,0 +1,70 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivermigrate"
+
+	"souk/migrations"
+)
+
+// ErrNotMigrated reports that the database lacks tables or columns that this build needs.
+var ErrNotMigrated = errors.New("the database's schema is out of date; run `souk migrate`")
+
+// Migrate applies the job queue's migrations and ours. Concurrent calls take turns.
+func (db *DB) Migrate(ctx context.Context) error {
+	// Closing the connection frees the lock.
+	lock, err := pgx.ConnectConfig(ctx, db.pool.Config().ConnConfig)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = lock.Close(ctx) }()
+	if _, err := lock.Exec(ctx, "SELECT pg_advisory_lock(hashtext('souk migrate'))"); err != nil {
+		return err
+	}
+
+	return db.withMigrators(func(ours *goose.Provider, jobs *rivermigrate.Migrator[pgx.Tx]) error {
+		if _, err := jobs.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
+			return fmt.Errorf("migrate the job queue: %w", err)
+		}
+		_, err := ours.Up(ctx)
+		return err
+	})
+}
+
+// CheckMigrated returns ErrNotMigrated if Migrate has work to do.
+func (db *DB) CheckMigrated(ctx context.Context) error {
+	return db.withMigrators(func(ours *goose.Provider, jobs *rivermigrate.Migrator[pgx.Tx]) error {
+		pending, err := ours.HasPending(ctx)
+		if err != nil {
+			return err
+		}
+		result, err := jobs.Validate(ctx, nil)
+		if err == nil && (pending || !result.OK) {
+			return ErrNotMigrated
+		}
+		return err
+	})
+}
+
+func (db *DB) withMigrators(work func(*goose.Provider, *rivermigrate.Migrator[pgx.Tx]) error) error {
+	conn := stdlib.OpenDBFromPool(db.pool)
+	defer func() { _ = conn.Close() }()
+
+	ours, err := goose.NewProvider(goose.DialectPostgres, conn, migrations.Files)
+	if err != nil {
+		return err
+	}
+	jobs, err := rivermigrate.New(riverpgxv5.New(db.pool), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	if err != nil {
+		return err
+	}
+	return work(ours, jobs)
+}

@@ -1,0 +1,133 @@
+// Package store is all that speaks SQL. The *.sql.go files are generated from queries/ by sqlc.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+)
+
+const connectTimeout = 5 * time.Second
+
+// DB is a pool of Postgres connections. Its queries each run in a transaction of their own.
+type DB struct {
+	*Queries
+	pool *pgxpool.Pool
+	jobs *JobClient // only inserts
+}
+
+// Open connects to Postgres and checks that it answers.
+func Open(ctx context.Context, url string, poolSize int, log *slog.Logger) (*DB, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		// The parser's message may quote the password.
+		return nil, errors.New("not a Postgres connection URL")
+	}
+	config.MaxConns = int32(poolSize)
+	config.ConnConfig.Tracer = queryCounter{}
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = connectTimeout
+	}
+
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	db := &DB{Queries: New(pool), pool: pool}
+	db.jobs, err = db.NewJobClient(&river.Config{Logger: log})
+	if err = errors.Join(err, db.Ping(ctx)); err != nil {
+		pool.Close()
+		return nil, err
+	}
+	return db, nil
+}
+
+// Close waits for the connections in use to be returned.
+func (db *DB) Close() { db.pool.Close() }
+
+// Ping checks that Postgres answers.
+func (db *DB) Ping(ctx context.Context) error { return db.pool.Ping(ctx) }
+
+// Tx is an open transaction. Only the function that opened it ends it.
+type Tx struct {
+	*Queries
+	tx          pgx.Tx
+	jobs        *JobClient
+	afterCommit []func()
+}
+
+// InTx commits if work returns nil, and rolls back otherwise.
+func (db *DB) InTx(ctx context.Context, work func(*Tx) error) error {
+	return db.inTx(ctx, pgx.TxOptions{}, work)
+}
+
+// InSnapshot gives work a read-only view of one instant.
+func (db *DB) InSnapshot(ctx context.Context, work func(*Tx) error) error {
+	return db.inTx(ctx, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, work)
+}
+
+func (db *DB) inTx(ctx context.Context, options pgx.TxOptions, work func(*Tx) error) error {
+	t := &Tx{jobs: db.jobs}
+	err := pgx.BeginTxFunc(ctx, db.pool, options, func(tx pgx.Tx) error {
+		t.Queries, t.tx = New(tx), tx
+		return work(t)
+	})
+	if err != nil {
+		return err
+	}
+	for _, hook := range t.afterCommit {
+		hook()
+	}
+	return nil
+}
+
+// AfterCommit runs hook once the transaction has committed. A crash may skip it, so it only speeds
+// up what would happen anyway.
+func (t *Tx) AfterCommit(hook func()) {
+	t.afterCommit = append(t.afterCommit, hook)
+}
+
+// JobClient runs River jobs on this database.
+type JobClient = river.Client[pgx.Tx]
+
+// NewJobClient returns a River client that shares the pool.
+func (db *DB) NewJobClient(config *river.Config) (*JobClient, error) {
+	return river.NewClient(riverpgxv5.New(db.pool), config)
+}
+
+// Enqueue adds a job that exists only if the transaction commits.
+func (t *Tx) Enqueue(ctx context.Context, job river.JobArgs, options *river.InsertOpts) error {
+	if _, err := t.jobs.InsertTx(ctx, t.tx, job, options); err != nil {
+		return fmt.Errorf("enqueue %s: %w", job.Kind(), err)
+	}
+	return nil
+}
+
+// IsNoRows reports that a query for one row found none.
+func IsNoRows(err error) bool { return errors.Is(err, pgx.ErrNoRows) }
+
+// Violates reports that a statement broke the named constraint.
+func Violates(err error, constraint string) bool {
+	e, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && e.ConstraintName == constraint
+}
+
+// IsUnreachable reports that Postgres is down, restarting or full, so a retry may work.
+func IsUnreachable(err error) bool {
+	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
+		const operatorIntervention, tooManyConnections = "57P", "53300"
+		return strings.HasPrefix(e.Code, operatorIntervention) || e.Code == tooManyConnections
+	}
+	_, network := errors.AsType[net.Error](err)
+	return network || pgconn.SafeToRetry(err)
+}
