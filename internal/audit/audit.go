@@ -1,0 +1,45 @@
+// Package audit checks stock, orders and payments against each other. It shares no code with
+// what writes them, so that one mistake cannot hide in both.
+package audit
+
+import (
+	"context"
+	"fmt"
+
+	"souk/store"
+)
+
+// MaxRows is the most rows that one rule names.
+const MaxRows = 100
+
+// Finding is the result of checking one rule.
+type Finding struct {
+	Rule       string
+	Violations []string // each names a row; amounts are in minor units
+}
+
+var rules = []struct {
+	name  string
+	check func(*store.Queries, context.Context, int32) ([]string, error)
+}{
+	{"reserved stock equals open order lines", (*store.Queries).AuditReserved},
+	{"stock on hand equals its adjustments", (*store.Queries).AuditOnHand},
+	{"nothing is negative", (*store.Queries).AuditNegative},
+	{"totals add up", (*store.Queries).AuditTotals},
+	{"each paid order has exactly its payment", (*store.Queries).AuditPayments},
+}
+
+// Run checks every rule on one snapshot, so it is safe while the shop sells.
+func Run(ctx context.Context, db *store.DB) (findings []Finding, err error) {
+	err = db.InSnapshot(ctx, func(tx *store.Tx) error {
+		for _, rule := range rules {
+			violations, err := rule.check(tx.Queries, ctx, MaxRows)
+			if err != nil {
+				return fmt.Errorf("check that %s: %w", rule.name, err)
+			}
+			findings = append(findings, Finding{Rule: rule.name, Violations: violations})
+		}
+		return nil
+	})
+	return findings, err
+}

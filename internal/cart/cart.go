@@ -1,0 +1,103 @@
+// Package cart keeps what buyers have picked. Carts live in Redis alone and hold no stock.
+package cart
+
+import (
+	"crypto/rand"
+	"slices"
+
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/internal/money"
+	"souk/internal/postal"
+	"souk/internal/pricing"
+)
+
+// Cart is stored as JSON, so its tags are a storage format.
+type Cart struct {
+	ID               string          `json:"-"`               // also the cart's secret
+	Owner            int64           `json:"owner,omitempty"` // 0 for a guest's cart
+	Currency         money.Currency  `json:"currency"`
+	Lines            []Line          `json:"lines,omitempty"`
+	Email            *string         `json:"email,omitempty"`
+	ShippingAddress  *postal.Address `json:"shippingAddress,omitempty"`
+	ShippingOptionID *string         `json:"shippingOption,omitempty"`
+	Completed        bool            `json:"completed,omitempty"`
+
+	stored []byte // as last read or written
+}
+
+// Line is a quantity of one variant.
+type Line struct {
+	Variant  ids.VariantKey `json:"key"`
+	Quantity int            `json:"quantity"`
+	// SeenPrice is the unit price when the buyer last changed the line, to warn of a change since.
+	SeenPrice *int64 `json:"seenPrice,omitempty"`
+}
+
+// New returns an empty cart that is not yet stored.
+func New(owner int64, currency money.Currency) *Cart {
+	return &Cart{ID: "cart_" + rand.Text(), Owner: owner, Currency: currency}
+}
+
+// Quantity is 0 for a variant that is not in the cart.
+func (c *Cart) Quantity(variant ids.VariantKey) int {
+	if i := c.index(variant); i >= 0 {
+		return c.Lines[i].Quantity
+	}
+	return 0
+}
+
+func (c *Cart) index(variant ids.VariantKey) int {
+	return slices.IndexFunc(c.Lines, func(l Line) bool { return l.Variant == variant })
+}
+
+// Set replaces the variant's line, keeping its place. A quantity of 0 removes it.
+func (c *Cart) Set(line Line) error {
+	i := c.index(line.Variant)
+	switch {
+	case line.Quantity < 0 || line.Quantity > pricing.MaxQuantity:
+		return fault.New(fault.Invalid, "a line holds from 0 to %d units", pricing.MaxQuantity).At("quantity")
+	case line.Quantity == 0:
+		if i >= 0 {
+			c.Lines = slices.Delete(c.Lines, i, i+1)
+		}
+	case i >= 0:
+		c.Lines[i] = line
+	case len(c.Lines) >= pricing.MaxLines:
+		return fault.New(fault.Invalid, "a cart holds at most %d lines", pricing.MaxLines)
+	default:
+		c.Lines = append(c.Lines, line)
+	}
+	return nil
+}
+
+// Absorb adds another cart's lines and any details that this one lacks. It reports whether all fitted.
+func (c *Cart) Absorb(other *Cart) (whole bool) {
+	whole = true
+	for _, line := range other.Lines {
+		if other.Currency != c.Currency {
+			line.SeenPrice = nil
+		}
+		wanted := line.Quantity + c.Quantity(line.Variant)
+		line.Quantity = min(wanted, pricing.MaxQuantity)
+		if c.Set(line) != nil || line.Quantity < wanted {
+			whole = false
+		}
+	}
+	if c.Email == nil {
+		c.Email = other.Email
+	}
+	if c.ShippingAddress == nil {
+		c.ShippingAddress = other.ShippingAddress
+	}
+	return whole
+}
+
+// ProductIDs lists the products of the cart's lines, with repeats.
+func (c *Cart) ProductIDs() []int64 {
+	productIDs := make([]int64, len(c.Lines))
+	for i, line := range c.Lines {
+		productIDs[i] = line.Variant.Product
+	}
+	return productIDs
+}

@@ -1,0 +1,79 @@
+// Package checkout holds the use cases that move stock or money: carts, orders, payments and their undoing.
+//
+// Every transaction locks orders first and stock last, each by ascending id.
+package checkout
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/google/uuid"
+
+	"souk/internal/account"
+	"souk/internal/batch"
+	"souk/internal/cart"
+	"souk/internal/catalog"
+	"souk/internal/fault"
+	"souk/internal/inventory"
+	"souk/internal/money"
+	"souk/internal/order"
+	"souk/internal/payment"
+	"souk/store"
+)
+
+// Config is what checkout works with.
+type Config struct {
+	DB         *store.DB
+	Catalog    *catalog.Catalog
+	Inventory  *inventory.Inventory
+	Carts      *cart.Carts
+	Orders     *order.Orders
+	Stripe     *payment.Stripe
+	Currencies money.Currencies
+	Hold       time.Duration // how long an unpaid order keeps its stock
+	Now        func() time.Time
+	Log        *slog.Logger
+}
+
+// Checkout takes buyers from a cart to a paid order. In its methods, a nil buyer is a guest.
+type Checkout struct {
+	Config
+	placing   *batch.Queue[draft, *order.Order]
+	reporting *batch.Queue[report, standing]
+}
+
+// New returns a checkout with empty queues.
+func New(config Config) *Checkout {
+	c := &Checkout{Config: config}
+	c.placing = batch.NewQueue(c.placeBatch)
+	c.reporting = batch.NewQueue(c.reportBatch)
+	return c
+}
+
+// ErrNoOrder also answers for an order that the caller may not see, so that its existence stays hidden.
+var ErrNoOrder = fault.New(fault.NotFound, "there is no such order, or it needs its token or its customer's session")
+
+// Claim is a caller's case for reaching an order.
+type Claim struct {
+	OrderID uuid.UUID
+	User    *account.User
+	Token   string
+}
+
+// Order returns an order to its customer, to staff or to the holder of its token.
+// Every other use case on an existing order starts here.
+func (c *Checkout) Order(ctx context.Context, claim Claim) (*order.Order, error) {
+	allowed := claim.User.IsStaff() || c.Orders.TokenOpens(claim.Token, claim.OrderID)
+	if !allowed && claim.User == nil {
+		return nil, ErrNoOrder
+	}
+	o, err := c.Orders.Get(ctx, claim.OrderID)
+	if err != nil {
+		return nil, err
+	}
+	if o != nil && (allowed || o.BelongsTo(claim.User.Key())) {
+		return o, nil
+	}
+	return nil, ErrNoOrder
+}

@@ -1,0 +1,97 @@
+package checkout
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"souk/internal/batch"
+	"souk/internal/order"
+	"souk/internal/payment"
+)
+
+// report is Stripe's word on a payment, from a webhook or from the answer to a call. Reports may
+// come late, twice and in any order.
+type report struct {
+	payment payment.Payment
+	eventID string // empty unless it came by webhook
+}
+
+// standing is how a report left things.
+type standing struct {
+	status   order.Status
+	recorded bool // whether the payment is in our books
+}
+
+// HandleWebhook returns nil once what a Stripe webhook says is committed.
+func (c *Checkout) HandleWebhook(ctx context.Context, body []byte, signature string) error {
+	event, err := c.Stripe.ParseWebhook(body, signature)
+	// The Stripe account may serve other systems too.
+	if err != nil || event == nil || event.Intent.OrderID == uuid.Nil {
+		return err
+	}
+	_, err = c.reporting.Do(ctx, report{payment: event.Intent.Payment, eventID: event.ID})
+	return err
+}
+
+func (c *Checkout) reportBatch(ctx context.Context, reports []report) ([]batch.Result[standing], error) {
+	var orderIDs []uuid.UUID
+	var eventIDs []string
+	for _, r := range reports {
+		orderIDs = append(orderIDs, r.payment.OrderID)
+		if r.eventID != "" {
+			eventIDs = append(eventIDs, r.eventID)
+		}
+	}
+
+	results := make([]batch.Result[standing], len(reports))
+	return results, c.withBooks(ctx, orderIDs, func(b *books) error {
+		unseen, err := payment.NoteEvents(ctx, b.tx, eventIDs)
+		if err != nil {
+			return err
+		}
+		for i, r := range reports {
+			o := b.orders[r.payment.OrderID]
+			if o == nil || (r.eventID != "" && !unseen[r.eventID]) {
+				continue
+			}
+			if err := b.apply(o, r.payment); err != nil {
+				return err
+			}
+			results[i].Value = standing{status: o.Status, recorded: b.payments[o.ID].Of(r.payment.IntentID) != nil}
+		}
+		return nil
+	})
+}
+
+// apply only ever moves a payment forward, so a repeated or outdated report changes nothing.
+func (b *books) apply(o *order.Order, reported payment.Payment) error {
+	known := b.payments[o.ID].Of(reported.IntentID)
+	pending := o.Status == order.Pending
+
+	switch reported.Status {
+	case payment.Open:
+		if known == nil && pending && b.payments[o.ID].Open() == nil {
+			b.put(reported)
+		}
+	case payment.Cancelled:
+		if known != nil && known.Status == payment.Open {
+			b.put(reported)
+			if pending {
+				return b.cancel(o)
+			}
+		}
+	case payment.Succeeded:
+		if known != nil && known.Status != payment.Open && known.Status != payment.Cancelled {
+			return nil
+		}
+		if !pending || reported.Amount != o.Totals.Due() {
+			b.refund(reported)
+			return nil
+		}
+		reported.Applied = true
+		b.put(reported)
+		return o.MoveTo(order.Paid)
+	}
+	return nil
+}

@@ -1,0 +1,50 @@
+package order
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"log/slog"
+	"time"
+
+	"github.com/google/uuid"
+
+	"souk/store"
+	"souk/store/cache"
+)
+
+const monthsAhead = 3
+
+// Orders reads and writes orders.
+type Orders struct {
+	db          *store.DB
+	redis       *cache.Redis
+	log         *slog.Logger
+	tokenSecret []byte
+	watchers    *watchers
+}
+
+// New reads the secret that signs order tokens.
+func New(ctx context.Context, db *store.DB, redis *cache.Redis, log *slog.Logger) (*Orders, error) {
+	secret, err := db.Secret(ctx, "order_token")
+	return &Orders{db: db, redis: redis, log: log, tokenSecret: secret, watchers: newWatchers()}, err
+}
+
+// Token lets its holder read, pay, watch and cancel one order. It is derived, not stored, so a
+// repeated checkout can return it again.
+func (s *Orders) Token(id uuid.UUID) string {
+	mac := hmac.New(sha256.New, s.tokenSecret)
+	mac.Write(id[:])
+	return "ort_" + base64.RawURLEncoding.EncodeToString(mac.Sum(nil))
+}
+
+// TokenOpens reports whether token is the order's.
+func (s *Orders) TokenOpens(token string, id uuid.UUID) bool {
+	return hmac.Equal([]byte(token), []byte(s.Token(id)))
+}
+
+// CreatePartitions makes room for orders from since until some months after now.
+func (s *Orders) CreatePartitions(ctx context.Context, since, now time.Time) error {
+	return s.db.CreateOrderPartitions(ctx, since, now.AddDate(0, monthsAhead, 0))
+}

@@ -1,0 +1,174 @@
+package order
+
+import (
+	"context"
+	"crypto/sha256"
+	"time"
+
+	"github.com/google/uuid"
+
+	"souk/internal/ids"
+	"souk/internal/page"
+	"souk/internal/postal"
+	"souk/internal/pricing"
+	"souk/store"
+)
+
+// Get returns nil for an unknown order.
+func (s *Orders) Get(ctx context.Context, id uuid.UUID) (*Order, error) {
+	orders, err := s.getMany(ctx, []uuid.UUID{id})
+	if err != nil || len(orders) == 0 {
+		return nil, err
+	}
+	return orders[0], nil
+}
+
+func (s *Orders) getMany(ctx context.Context, orderIDs []uuid.UUID) ([]*Order, error) {
+	rows, err := s.db.OrdersByID(ctx, orderIDs)
+	if err != nil {
+		return nil, err
+	}
+	orders := fromRows(rows)
+	return orders, LoadLines(ctx, s.db.Queries, orders)
+}
+
+// CartKey identifies a cart without giving away its secret.
+type CartKey [sha256.Size]byte
+
+// KeyOfCart returns the idempotency key of the cart's order.
+func KeyOfCart(cartID string) CartKey { return sha256.Sum256([]byte(cartID)) }
+
+// OfCarts returns the order of each cart that has one.
+func OfCarts(ctx context.Context, q *store.Queries, keys []CartKey) (map[CartKey]uuid.UUID, error) {
+	hashes := make([][]byte, len(keys))
+	for i := range keys {
+		hashes[i] = keys[i][:]
+	}
+	rows, err := q.OrderKeys(ctx, hashes)
+	orderIDs := make(map[CartKey]uuid.UUID, len(keys))
+	for _, row := range rows {
+		orderIDs[CartKey(row.CartHash)] = row.OrderID
+	}
+	return orderIDs, err
+}
+
+// OfCart returns nil for a cart that has not become an order.
+func (s *Orders) OfCart(ctx context.Context, cartID string) (*Order, error) {
+	key := KeyOfCart(cartID)
+	orderIDs, err := OfCarts(ctx, s.db.Queries, []CartKey{key})
+	if err != nil || len(orderIDs) == 0 {
+		return nil, err
+	}
+	return s.Get(ctx, orderIDs[key])
+}
+
+// Filter narrows a list of orders. Its zero value matches all.
+type Filter struct {
+	Statuses []Status
+	Email    *string
+	UserID   *int64
+}
+
+// List returns a page of orders, newest first.
+func (s *Orders) List(ctx context.Context, filter Filter, req page.Request) (page.Page[*Order], error) {
+	query := store.ListOrdersParams{BeforeID: uuid.Max, UserID: filter.UserID, MaxRows: int32(req.First + 1)}
+	if req.After != "" {
+		if query.BeforeID = ids.ParseOrder(req.After); query.BeforeID == uuid.Nil {
+			return page.Page[*Order]{}, page.ErrCursor
+		}
+	}
+	if filter.Email != nil {
+		query.EmailKey = new(postal.EmailKey(*filter.Email))
+	}
+	for _, status := range filter.Statuses {
+		query.Statuses = append(query.Statuses, string(status))
+	}
+
+	rows, err := s.db.ListOrders(ctx, query)
+	if err != nil {
+		return page.Page[*Order]{}, err
+	}
+	result := page.New(fromRows(rows), req, (*Order).GlobalID)
+	return result, LoadLines(ctx, s.db.Queries, result.Nodes)
+}
+
+// EachExpired calls visit with the pending orders whose hold has ended, a batch at a time.
+// It moves past those that visit leaves pending, so they hold up no others.
+func (s *Orders) EachExpired(ctx context.Context, now time.Time, visit func([]uuid.UUID) error) error {
+	query := store.ExpiredOrdersParams{Now: now, MaxRows: 250}
+	for {
+		rows, err := s.db.ExpiredOrders(ctx, query)
+		if err != nil || len(rows) == 0 {
+			return err
+		}
+		orderIDs := make([]uuid.UUID, len(rows))
+		for i, row := range rows {
+			orderIDs[i] = row.ID
+			query.AfterTime, query.AfterID = *row.ExpiresAt, row.ID
+		}
+		if err := visit(orderIDs); err != nil {
+			return err
+		}
+	}
+}
+
+// LoadLines fills in the lines of orders that were read without them.
+func LoadLines(ctx context.Context, q *store.Queries, orders []*Order) error {
+	if len(orders) == 0 {
+		return nil
+	}
+	orderIDs := make([]uuid.UUID, len(orders))
+	byID := make(map[uuid.UUID]*Order, len(orders))
+	for i, o := range orders {
+		orderIDs[i], byID[o.ID] = o.ID, o
+	}
+	rows, err := q.LinesOfOrders(ctx, orderIDs)
+	for _, row := range rows {
+		o := byID[row.OrderID]
+		currency := o.Totals.Total.Currency
+		o.Lines = append(o.Lines, Line{
+			OrderID:    row.OrderID,
+			Position:   int(row.Position),
+			VariantKey: ids.VariantKey{Product: row.ProductID, Variant: row.VariantID},
+			Tracked:    row.Tracked,
+			Name:       row.Name,
+			SKU:        row.SKU,
+			Line: pricing.Line{
+				Quantity:  int(row.Quantity),
+				UnitPrice: currency.Of(row.UnitPrice),
+				Discount:  currency.Of(row.Discount),
+				Tax:       currency.Of(row.Tax),
+				Total:     currency.Of(row.Total),
+			},
+		})
+	}
+	return err
+}
+
+func fromRows(rows []store.Order) []*Order {
+	orders := make([]*Order, len(rows))
+	for i, row := range rows {
+		orders[i] = &Order{
+			ID:              row.ID,
+			Serial:          row.Number,
+			Version:         int(row.Version),
+			Status:          Status(row.Status),
+			UserID:          row.UserID,
+			Email:           row.Email,
+			ShippingAddress: row.ShippingAddress,
+			Refunded:        row.Currency.Of(row.Refunded),
+			PlacedAt:        row.PlacedAt,
+			ExpiresAt:       row.ExpiresAt,
+			Totals: pricing.Totals{
+				Subtotal:    row.Currency.Of(row.Subtotal),
+				Discount:    row.Currency.Of(row.Discount),
+				Shipping:    row.Currency.Of(row.Shipping),
+				Tax:         row.Currency.Of(row.Tax),
+				TaxIncluded: row.TaxIncluded,
+				Total:       row.Currency.Of(row.Total),
+				StoreCredit: row.Currency.Of(row.StoreCredit),
+			},
+		}
+	}
+	return orders
+}

@@ -1,0 +1,42 @@
+package payment
+
+import (
+	"math"
+	"slices"
+
+	"souk/internal/fault"
+	"souk/internal/money"
+)
+
+// Stripe counts these in whole units, and others in hundredths or thousandths. That is not always
+// the minor unit of ISO 4217: ISK and UGX have no decimals, but go to Stripe in hundredths.
+var (
+	zeroDecimal  = []money.Currency{"BIF", "CLP", "DJF", "GNF", "JPY", "KMF", "KRW", "MGA", "PYG", "RWF", "VND", "VUV", "XAF", "XOF", "XPF"}
+	threeDecimal = []money.Currency{"BHD", "JOD", "KWD", "OMR", "TND"}
+)
+
+// scale returns how many of Stripe's units make how many of ours.
+func scale(currency money.Currency) (theirs, ours int64) {
+	digits := 2
+	if slices.Contains(zeroDecimal, currency) {
+		digits = 0
+	} else if slices.Contains(threeDecimal, currency) {
+		digits = 3
+	}
+	shift := digits - currency.Digits()
+	return int64(math.Pow10(max(shift, 0))), int64(math.Pow10(max(-shift, 0)))
+}
+
+// toStripe refuses an amount that Stripe cannot express, rather than round it.
+func toStripe(m money.Money) (int64, error) {
+	theirs, ours := scale(m.Currency)
+	if m.Minor%ours != 0 || m.Minor > math.MaxInt64/theirs {
+		return 0, fault.New(fault.Invalid, "Stripe cannot charge %s", m)
+	}
+	return m.Minor / ours * theirs, nil
+}
+
+func fromStripe(amount int64, currency money.Currency) money.Money {
+	theirs, ours := scale(currency)
+	return currency.Of(amount / theirs * ours)
+}

@@ -1,0 +1,110 @@
+// Package payment talks to Stripe, and keeps a record of each PaymentIntent.
+package payment
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+
+	"souk/internal/money"
+	"souk/store"
+)
+
+// Status is where a payment stands. Its values are stored.
+type Status string
+
+// A declined card leaves a payment open, because the buyer may try another.
+const (
+	Open      Status = "OPEN"
+	Cancelled Status = "CANCELLED"
+	Succeeded Status = "SUCCEEDED"
+	Refunding Status = "REFUNDING"
+	Refunded  Status = "REFUNDED"
+)
+
+// Payment is our record of one PaymentIntent. It changes only under its order's lock.
+type Payment struct {
+	IntentID string
+	OrderID  uuid.UUID
+	Status   Status
+	Applied  bool // whether this is the money that paid the order
+	Amount   money.Money
+}
+
+// Payments are those of one order.
+type Payments []*Payment
+
+// Find returns the first payment that matches, or nil.
+func (ps Payments) Find(match func(*Payment) bool) *Payment {
+	for _, p := range ps {
+		if match(p) {
+			return p
+		}
+	}
+	return nil
+}
+
+// Open returns the payment that the buyer can still complete, or nil.
+func (ps Payments) Open() *Payment {
+	return ps.Find(func(p *Payment) bool { return p.Status == Open })
+}
+
+// Of returns the payment for an intent, or nil.
+func (ps Payments) Of(intentID string) *Payment {
+	return ps.Find(func(p *Payment) bool { return p.IntentID == intentID })
+}
+
+// Load returns the payments of each order.
+func Load(ctx context.Context, q *store.Queries, orderIDs []uuid.UUID) (map[uuid.UUID]Payments, error) {
+	rows, err := q.PaymentsOfOrders(ctx, orderIDs)
+	byOrder := make(map[uuid.UUID]Payments, len(orderIDs))
+	for _, row := range rows {
+		byOrder[row.OrderID] = append(byOrder[row.OrderID], &Payment{
+			IntentID: row.IntentID,
+			OrderID:  row.OrderID,
+			Status:   Status(row.Status),
+			Applied:  row.Applied,
+			Amount:   row.Currency.Of(row.Amount),
+		})
+	}
+	return byOrder, err
+}
+
+// Save writes new and changed payments with one statement.
+func Save(ctx context.Context, tx *store.Tx, payments map[string]*Payment) error {
+	if len(payments) == 0 {
+		return nil
+	}
+	var rows store.UpsertPaymentsParams
+	for _, p := range payments {
+		rows.IntentIds = append(rows.IntentIds, p.IntentID)
+		rows.OrderIds = append(rows.OrderIds, p.OrderID)
+		rows.Statuses = append(rows.Statuses, string(p.Status))
+		rows.Applied = append(rows.Applied, p.Applied)
+		rows.Amounts = append(rows.Amounts, p.Amount.Minor)
+		rows.Currencies = append(rows.Currencies, string(p.Amount.Currency))
+	}
+	return tx.UpsertPayments(ctx, rows)
+}
+
+// NoteEvents records Stripe's event ids, and returns those that were not seen before.
+func NoteEvents(ctx context.Context, tx *store.Tx, eventIDs []string) (map[string]bool, error) {
+	if len(eventIDs) == 0 {
+		return nil, nil
+	}
+	inserted, err := tx.InsertStripeEvents(ctx, eventIDs)
+	unseen := make(map[string]bool, len(inserted))
+	for _, id := range inserted {
+		unseen[id] = true
+	}
+	return unseen, err
+}
+
+// eventRetention outlasts Stripe's three days of retries. A later repeat changes nothing anyway.
+const eventRetention = 7 * 24 * time.Hour
+
+// TrimEvents forgets old event ids.
+func TrimEvents(ctx context.Context, db *store.DB, now time.Time) error {
+	return db.DeleteOldStripeEvents(ctx, now.Add(-eventRetention))
+}

@@ -1,0 +1,175 @@
+package payment
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/stripe/stripe-go/v76"
+	"github.com/stripe/stripe-go/v76/client"
+
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/internal/money"
+)
+
+const (
+	callTimeout    = 8 * time.Second
+	maxConnections = 128
+	maxCreateTries = 5
+
+	orderMetadata = "souk_order"
+)
+
+// Config holds a Stripe account's keys.
+type Config struct {
+	APIURL         string
+	SecretKey      string
+	PublishableKey string
+	WebhookSecret  string
+}
+
+// Stripe is the payment provider. It is never called inside a transaction.
+type Stripe struct {
+	Config
+	api *client.API
+}
+
+// NewStripe makes no call.
+func NewStripe(config Config) *Stripe {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = maxConnections, maxConnections
+	backend := stripe.GetBackendWithConfig(stripe.APIBackend, &stripe.BackendConfig{
+		URL:               &config.APIURL,
+		HTTPClient:        &http.Client{Timeout: callTimeout, Transport: transport},
+		MaxNetworkRetries: stripe.Int64(2),
+		EnableTelemetry:   stripe.Bool(false),
+		// Its log lines quote responses, which hold client secrets.
+		LeveledLogger: &stripe.LeveledLogger{Level: stripe.LevelNull},
+	})
+	return &Stripe{Config: config, api: client.New(config.SecretKey, &stripe.Backends{API: backend})}
+}
+
+// Intent is what Stripe says about a payment: it is Open, Succeeded or Cancelled.
+type Intent struct {
+	Payment
+	ClientSecret string
+}
+
+func intentFrom(pi *stripe.PaymentIntent) Intent {
+	status, amount := Open, pi.Amount
+	switch pi.Status {
+	case stripe.PaymentIntentStatusSucceeded:
+		status, amount = Succeeded, pi.AmountReceived
+	case stripe.PaymentIntentStatusCanceled:
+		status = Cancelled
+	}
+	return Intent{
+		ClientSecret: pi.ClientSecret,
+		Payment: Payment{
+			IntentID: pi.ID,
+			OrderID:  ids.ParseOrder(pi.Metadata[orderMetadata]),
+			Status:   status,
+			Amount:   fromStripe(amount, money.Currency(strings.ToUpper(string(pi.Currency)))),
+		},
+	}
+}
+
+// Create returns the order's nth intent. Calls with the same n get the same intent.
+func (s *Stripe) Create(ctx context.Context, orderID uuid.UUID, n int, number string, due money.Money) (Intent, error) {
+	amount, err := toStripe(due)
+	if err != nil {
+		return Intent{}, err
+	}
+	params := &stripe.PaymentIntentParams{
+		Params:                  stripe.Params{Context: ctx},
+		Amount:                  &amount,
+		Currency:                new(strings.ToLower(string(due.Currency))),
+		Description:             new("Order " + number),
+		Metadata:                map[string]string{orderMetadata: ids.FormatOrder(orderID)},
+		AutomaticPaymentMethods: &stripe.PaymentIntentAutomaticPaymentMethodsParams{Enabled: new(true)},
+	}
+
+	// Stripe replays a 500 for as long as it keeps the key, so every server steps past one in the
+	// same way. An intent behind that 500 is harmless: nobody has its client secret.
+	var pi *stripe.PaymentIntent
+	for try := range maxCreateTries {
+		params.SetIdempotencyKey(fmt.Sprintf("%s-%d-%d", ids.FormatOrder(orderID), n, try))
+		if pi, err = s.api.PaymentIntents.New(params); !isReplayedFailure(err) {
+			break
+		}
+	}
+	if e := apiError(err); e.Param == "amount" || e.Param == "currency" {
+		return Intent{}, fault.New(fault.Invalid, "Stripe cannot charge %s: %s", due, e.Msg)
+	}
+	if err != nil {
+		return Intent{}, failure(err)
+	}
+	return intentFrom(pi), nil
+}
+
+// Get returns a payment's current state.
+func (s *Stripe) Get(ctx context.Context, p *Payment) (Intent, error) {
+	pi, err := s.api.PaymentIntents.Get(p.IntentID, &stripe.PaymentIntentParams{Params: stripe.Params{Context: ctx}})
+	if err != nil {
+		return Intent{}, failure(err)
+	}
+	return intentFrom(pi), nil
+}
+
+// Cancel tries to cancel a payment and returns its state, which may be that it has succeeded or
+// is too far along to stop.
+func (s *Stripe) Cancel(ctx context.Context, p *Payment) (Intent, error) {
+	pi, err := s.api.PaymentIntents.Cancel(p.IntentID, &stripe.PaymentIntentCancelParams{Params: stripe.Params{Context: ctx}})
+	switch {
+	case err == nil:
+		return intentFrom(pi), nil
+	case apiError(err).Code == stripe.ErrorCodePaymentIntentUnexpectedState:
+		return s.Get(ctx, p)
+	case apiError(err).Code == stripe.ErrorCodeResourceMissing:
+		// As when test keys were replaced by live ones. It cannot be paid, so it must not hold stock.
+		gone := Intent{Payment: *p}
+		gone.Status = Cancelled
+		return gone, nil
+	}
+	return Intent{}, failure(err)
+}
+
+// Refund returns all that remains of a payment, which makes it safe to repeat.
+func (s *Stripe) Refund(ctx context.Context, intentID string) error {
+	refund, err := s.api.Refunds.New(&stripe.RefundParams{Params: stripe.Params{Context: ctx}, PaymentIntent: &intentID})
+	switch {
+	case apiError(err).Code == stripe.ErrorCodeChargeAlreadyRefunded:
+		return nil
+	case err != nil:
+		return failure(err)
+	case refund.Status == stripe.RefundStatusFailed || refund.Status == stripe.RefundStatusCanceled:
+		return fmt.Errorf("refund %s of %s is %s", refund.ID, intentID, refund.Status)
+	}
+	return nil
+}
+
+// apiError returns an empty value unless Stripe itself refused the call.
+func apiError(err error) *stripe.Error {
+	if e, ok := errors.AsType[*stripe.Error](err); ok {
+		return e
+	}
+	return &stripe.Error{}
+}
+
+func isReplayedFailure(err error) bool {
+	e := apiError(err)
+	return e.HTTPStatusCode >= 500 && e.LastResponse != nil && e.LastResponse.Header.Get("Idempotent-Replayed") == "true"
+}
+
+// failure keeps only what is safe to log: the library's own error text embeds the intent and its secret.
+func failure(err error) error {
+	if e := apiError(err); e.HTTPStatusCode != 0 {
+		err = fmt.Errorf("status %d, %s %s, request %s", e.HTTPStatusCode, e.Type, e.Code, e.RequestID)
+	}
+	return fault.Down("the payment provider", err)
+}
