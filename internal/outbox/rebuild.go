@@ -1,0 +1,26 @@
+package outbox
+
+import (
+	"context"
+
+	"souk/store"
+)
+
+// CatchUp hands over the events after a position, at least as far as any consumer has come, and
+// returns the position after them.
+func CatchUp(ctx context.Context, q *store.Queries, after Position, handle func([]Event) error) (Position, error) {
+	head, err := Head(ctx, q)
+	for more := true; err == nil && more; {
+		var events []Event
+		if events, after, err = Read(ctx, q, after); err == nil {
+			err = handle(events)
+		}
+		more = len(events) == readSize && after.tx < head.tx
+	}
+	return after, err
+}
+
+// Pause waits for the consumer's batch to end, and keeps every server from starting another until tx ends.
+func (c Consumer) Pause(ctx context.Context, tx *store.Tx) error {
+	return tx.WaitForLock(ctx, "outbox "+c.Name)
+}

@@ -1,0 +1,81 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/sony/gobreaker/v2"
+
+	"souk/internal/fault"
+	"souk/store"
+	"souk/store/index"
+)
+
+const (
+	failuresToTrip = 3
+	probeInterval  = time.Second
+
+	// Searching Postgres is costly, so it gets few of the connections that checkout needs too.
+	postgresSearches = 3
+	postgresTimeout  = 5 * time.Second
+)
+
+type breaker = gobreaker.CircuitBreaker[*store.SearchAnswer]
+
+func newBreaker(log *slog.Logger) *breaker {
+	down := false // guarded by the breaker's lock
+	return gobreaker.NewCircuitBreaker[*store.SearchAnswer](gobreaker.Settings{
+		Timeout:     probeInterval,
+		ReadyToTrip: func(c gobreaker.Counts) bool { return c.ConsecutiveFailures >= failuresToTrip },
+		IsSuccessful: func(err error) bool {
+			return err == nil || errors.Is(err, index.ErrMissing) || index.IsRefusal(err)
+		},
+		IsExcluded: func(err error) bool { return errors.Is(err, context.Canceled) },
+		OnStateChange: func(_ string, _, to gobreaker.State) {
+			switch {
+			case to == gobreaker.StateClosed:
+				log.Info("the search cluster is back")
+			case !down:
+				log.Warn("the search cluster is down; Postgres answers searches")
+			}
+			down = to != gobreaker.StateClosed
+		},
+	})
+}
+
+// askCluster reports false if the cluster did not answer.
+func (s *Search) askCluster(ctx context.Context, q store.SearchQuery) (*store.SearchAnswer, bool) {
+	// Only a probe tries a cluster that was down, so that no shopper waits for one that still is.
+	if s.index == nil || s.breaker.State() != gobreaker.StateClosed {
+		return nil, false
+	}
+	answer, err := s.breaker.Execute(func() (*store.SearchAnswer, error) { return s.index.Search(ctx, q) })
+	if err != nil && ctx.Err() == nil && !errors.Is(err, index.ErrMissing) {
+		s.log.Warn("the cluster failed a search", "error", err)
+	}
+	return answer, err == nil
+}
+
+// probe is a Ping whose outcome opens or closes the breaker.
+func (s *Search) probe(ctx context.Context) error {
+	_, err := s.breaker.Execute(func() (*store.SearchAnswer, error) { return nil, s.index.Ping(ctx) })
+	return err
+}
+
+func (s *Search) askPostgres(ctx context.Context, q store.SearchQuery) (*store.SearchAnswer, error) {
+	bounded, cancel := context.WithTimeout(ctx, postgresTimeout)
+	defer cancel()
+
+	var answer *store.SearchAnswer
+	err := s.postgres.Acquire(bounded, 1)
+	if err == nil {
+		defer s.postgres.Release(1)
+		answer, err = s.db.Search(bounded, q)
+	}
+	if err != nil && bounded.Err() != nil && ctx.Err() == nil {
+		return nil, fault.Down("search", err)
+	}
+	return answer, err
+}

@@ -1,0 +1,78 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+
+	"souk/internal/catalog"
+	"souk/store"
+)
+
+// What is selected is listed beyond these limits too.
+const (
+	maxFacets = 20
+	maxValues = 100
+)
+
+var (
+	ownFacets = map[string]string{store.CategoryFacet: "Category", store.BrandFacet: "Brand", store.TagFacet: "Tag"}
+	ownOrder  = map[string]int{store.CategoryFacet: -3, store.BrandFacet: -2, store.TagFacet: -1}
+)
+
+// facets lists the product's own fields first, then the attributes and options that most hits have.
+func (p *plan) facets(answer *store.SearchAnswer) []Facet {
+	counts := answer.Terms
+	countAncestors(counts, p.tree, answer.Categories)
+	selected := map[store.FacetTerm]bool{}
+	for _, choice := range p.chosen {
+		for _, value := range choice.Values {
+			term := store.FacetTerm{Key: choice.Key, Value: value}
+			selected[term] = true
+			answer.Count(term, 0)
+		}
+	}
+
+	values, reach := map[string][]FacetValue{}, map[string]int{}
+	for term, count := range counts {
+		value := FacetValue{Value: term.Value, Label: p.label(term), Count: count, Selected: selected[term]}
+		values[term.Key] = append(values[term.Key], value)
+		reach[term.Key] += count
+	}
+
+	facets := make([]Facet, 0, len(values))
+	for key, list := range values {
+		slices.SortFunc(list, func(a, b FacetValue) int {
+			return cmp.Or(b.Count-a.Count, cmp.Compare(a.Label, b.Label), cmp.Compare(a.Value, b.Value))
+		})
+		facets = append(facets, Facet{Key: key, Label: cmp.Or(ownFacets[key], key), Values: cut(list, maxValues, isSelected)})
+	}
+	slices.SortFunc(facets, func(a, b Facet) int {
+		return cmp.Or(ownOrder[a.Key]-ownOrder[b.Key], reach[b.Key]-reach[a.Key], cmp.Compare(a.Key, b.Key))
+	})
+	return cut(facets, maxFacets, func(f Facet) bool { return slices.ContainsFunc(f.Values, isSelected) })
+}
+
+// countAncestors can add counts up, because a product is in one category only.
+func countAncestors(counts map[store.FacetTerm]int, tree *catalog.Tree, direct map[int64]int) {
+	for id, products := range direct {
+		for _, category := range tree.ByID[id].Lineage() {
+			counts[store.FacetTerm{Key: store.CategoryFacet, Value: category.Slug}] += products
+		}
+	}
+}
+
+func (p *plan) label(term store.FacetTerm) string {
+	if category := p.tree.BySlug[term.Value]; category != nil && term.Key == store.CategoryFacet {
+		return category.Name
+	}
+	return term.Value
+}
+
+func isSelected(v FacetValue) bool { return v.Selected }
+
+// cut keeps the first n items, and those of the rest that must stay.
+func cut[T any](items []T, n int, stays func(T) bool) []T {
+	n = min(n, len(items))
+	rest := slices.DeleteFunc(items[n:], func(item T) bool { return !stays(item) })
+	return items[:n+len(rest)]
+}

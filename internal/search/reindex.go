@@ -1,0 +1,119 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"souk/internal/outbox"
+	"souk/store"
+	"souk/store/index"
+)
+
+const (
+	rebuildLock    = "search rebuild"
+	discardTimeout = 5 * time.Second
+
+	// swapGrace lets the searches that began on the old index end on it.
+	swapGrace = time.Second
+)
+
+// Reindex builds a new index and moves the alias to it. It waits for any other rebuild to end.
+func (s *Search) Reindex(ctx context.Context, progress func(indexed int)) error {
+	if s.index == nil {
+		return ErrNoCluster
+	}
+	return s.db.InTx(ctx, func(tx *store.Tx) error {
+		if err := tx.WaitForLock(ctx, rebuildLock); err != nil {
+			return err
+		}
+		if err := s.rebuild(ctx, tx.Queries, progress); err != nil {
+			return err
+		}
+		time.Sleep(swapGrace)
+		return s.index.Sweep(ctx)
+	})
+}
+
+// buildMissing does nothing if another server is building the index, or just has.
+func (s *Search) buildMissing(ctx context.Context) error {
+	return s.db.InTx(ctx, func(tx *store.Tx) error {
+		ours, err := tx.TryLock(ctx, rebuildLock)
+		if err != nil || !ours || !errors.Is(s.index.Ping(ctx), index.ErrMissing) {
+			return err
+		}
+		s.log.Info("building the search index")
+		return s.rebuild(ctx, tx.Queries, nil)
+	})
+}
+
+// rebuild reads through the transaction that holds the lock, so it cannot go on without it. That
+// transaction writes nothing, and so holds back no reader of the outbox.
+func (s *Search) rebuild(ctx context.Context, q *store.Queries, progress func(indexed int)) error {
+	if err := s.index.Sweep(ctx); err != nil {
+		return err
+	}
+	build, err := s.index.NewBuild(ctx)
+	if err != nil {
+		return err
+	}
+	if err = s.fill(ctx, q, build, progress); err != nil {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), discardTimeout)
+		defer cancel()
+		_ = build.Discard(ctx) // or else the next rebuild sweeps it
+	}
+	return err
+}
+
+// fill writes every product to the build, then what changed meanwhile, and publishes it.
+func (s *Search) fill(ctx context.Context, q *store.Queries, build *index.Build, progress func(indexed int)) error {
+	at, err := outbox.Head(ctx, q)
+	if err != nil {
+		return err
+	}
+	catchUp := func() (err error) {
+		at, err = outbox.CatchUp(ctx, q, at, func(events []outbox.Event) error {
+			return s.write(ctx, q, build.Index, changedProducts(events))
+		})
+		return err
+	}
+
+	if err := s.scan(ctx, q, build.Index, progress); err != nil {
+		return err
+	}
+	// The slow part of both steps is done here, to keep the pause below short.
+	if err := build.Refresh(ctx); err != nil {
+		return err
+	}
+	if err := catchUp(); err != nil {
+		return err
+	}
+
+	// With the indexer paused, the build gets all that went to the old index, and the indexer will
+	// write the rest to the new one. So a crash at any point loses no edit.
+	return s.db.InTx(ctx, func(tx *store.Tx) error {
+		if err := s.indexer().Pause(ctx, tx); err != nil {
+			return err
+		}
+		if err := catchUp(); err != nil {
+			return err
+		}
+		return build.Publish(ctx)
+	})
+}
+
+func (s *Search) scan(ctx context.Context, q *store.Queries, to *index.Index, progress func(indexed int)) error {
+	for after, indexed := int64(0), 0; ; {
+		productIDs, err := q.ProductIDsAfter(ctx, after, writeBatch)
+		if err != nil || len(productIDs) == 0 {
+			return err
+		}
+		if err := s.write(ctx, q, to, productIDs); err != nil {
+			return err
+		}
+		after, indexed = productIDs[len(productIDs)-1], indexed+len(productIDs)
+		if progress != nil {
+			progress(indexed)
+		}
+	}
+}

@@ -1,0 +1,167 @@
+package search
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"souk/internal/catalog"
+	"souk/internal/fault"
+	"souk/internal/money"
+	"souk/store"
+)
+
+const (
+	maxText         = 255 // characters of the text, or of a facet's key or value
+	maxChosenFacets = 12
+	maxChosenValues = 100
+)
+
+// fillers need not be in a hit, so that "bag for laptops" finds a laptop bag.
+var fillers = []string{"a", "an", "and", "for", "in", "of", "or", "the", "to", "with"}
+
+// plan is a request that has been checked, in the form that both engines answer.
+type plan struct {
+	store.SearchQuery
+	chosen []store.FacetChoice // unlike Filter.Facets, includes the categories
+	tree   *catalog.Tree
+}
+
+func newPlan(req Request, tree *catalog.Tree, currencies money.Currencies) (*plan, error) {
+	p := &plan{tree: tree}
+	p.CountFacets = req.WithFacets
+	if req.WithPriceBuckets {
+		p.PriceEdges = priceEdges
+	}
+	p.Filter.InStock = req.Filter.InStock
+
+	if err := p.setText(req.Text); err != nil {
+		return nil, err
+	}
+	if err := p.setOrder(req.Sort); err != nil {
+		return nil, err
+	}
+	if err := p.setFacets(req.Filter.Facets); err != nil {
+		return nil, err
+	}
+	if err := p.setPrices(req.Filter, currencies); err != nil {
+		return nil, fault.New(fault.BadInput, "%v", err)
+	}
+	return p, nil
+}
+
+func checkText(what, text string) error {
+	if utf8.RuneCountInString(text) > maxText {
+		return fault.New(fault.BadInput, "%s must have at most %d characters", what, maxText)
+	}
+	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+		return fault.New(fault.BadInput, "%s must be UTF-8 without NUL", what)
+	}
+	return nil
+}
+
+func (p *plan) setText(text string) error {
+	// The cluster folds only the accents that are composed with their letter.
+	words := strings.Fields(norm.NFC.String(text))
+	p.Text = strings.Join(words, " ")
+
+	p.Required = strings.Join(slices.DeleteFunc(words, func(word string) bool {
+		return slices.Contains(fillers, strings.ToLower(word))
+	}), " ")
+	if !strings.ContainsFunc(p.Required, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }) {
+		p.Required = p.Text
+	}
+	return checkText("`query`", p.Text)
+}
+
+func (p *plan) setOrder(sort Sort) error {
+	switch sort {
+	case Relevance, "":
+		if p.Text != "" {
+			p.Order = store.BestMatchFirst
+		}
+	case Newest:
+		p.Order = store.NewestFirst
+	case PriceAsc:
+		p.Order = store.CheapestFirst
+	case PriceDesc:
+		p.Order = store.DearestFirst
+	case BestSelling:
+		p.Order = store.BestSellingFirst
+	default:
+		return fault.New(fault.BadInput, "a search cannot be sorted by %s", sort)
+	}
+	return nil
+}
+
+func (p *plan) setFacets(filters []FacetFilter) error {
+	valuesByKey := map[string][]string{}
+	for _, f := range filters {
+		for _, text := range append([]string{f.Key}, f.Values...) {
+			if err := checkText("a facet's key or value", text); err != nil {
+				return err
+			}
+		}
+		if f.Key == "" {
+			return fault.New(fault.BadInput, "a facet's key must not be empty")
+		}
+		if len(f.Values) > 0 {
+			valuesByKey[f.Key] = append(valuesByKey[f.Key], f.Values...)
+		}
+	}
+	if len(valuesByKey) > maxChosenFacets {
+		return fault.New(fault.BadInput, "a search may filter on at most %d facets", maxChosenFacets)
+	}
+
+	// Sorted, so that a cursor does not depend on the order in which a client lists them.
+	for _, key := range slices.Sorted(maps.Keys(valuesByKey)) {
+		choice := store.FacetChoice{Key: key, Values: slices.Compact(slices.Sorted(slices.Values(valuesByKey[key])))}
+		if len(choice.Values) > maxChosenValues {
+			return fault.New(fault.BadInput, "a search may select at most %d values of one facet", maxChosenValues)
+		}
+		p.chosen = append(p.chosen, choice)
+		if key == store.CategoryFacet {
+			p.Filter.Categories = subtrees(p.tree, choice.Values)
+		} else {
+			p.Filter.Facets = append(p.Filter.Facets, choice)
+		}
+	}
+	return nil
+}
+
+// subtrees is never nil, so unknown slugs match nothing.
+func subtrees(tree *catalog.Tree, slugs []string) []int64 {
+	categoryIDs := []int64{}
+	for _, slug := range slugs {
+		if category := tree.BySlug[slug]; category != nil {
+			categoryIDs = append(categoryIDs, category.Subtree()...)
+		}
+	}
+	slices.Sort(categoryIDs)
+	return slices.Compact(categoryIDs)
+}
+
+func (p *plan) setPrices(f Filter, currencies money.Currencies) (err error) {
+	currency := currencies.Or(f.Currency)
+	if err := currencies.Check(currency); err != nil {
+		return err
+	}
+	p.Filter.Currency = currency
+	if p.Filter.MinPrice, err = minorUnits(f.MinPrice, currency); err != nil {
+		return err
+	}
+	p.Filter.MaxPrice, err = minorUnits(f.MaxPrice, currency)
+	return err
+}
+
+func minorUnits(amount *money.Decimal, currency money.Currency) (*int64, error) {
+	if amount == nil {
+		return nil, nil
+	}
+	parsed, err := money.Parse(*amount, currency)
+	return &parsed.Minor, err
+}

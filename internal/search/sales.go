@@ -1,0 +1,62 @@
+package search
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+
+	"souk/internal/ids"
+	"souk/internal/outbox"
+	"souk/store"
+)
+
+// salesChanged names a product whose place among the best sellers may have moved.
+const salesChanged outbox.Topic = "product.sales_changed"
+
+// However many orders are paid, a server causes at most rankBatch index writes in each rankInterval.
+const (
+	rankInterval = 2 * time.Second
+	rankBatch    = 100
+)
+
+// salesCounter counts each order once, because the count commits with its position.
+var salesCounter = outbox.Consumer{
+	Name:     "sales",
+	Topics:   []outbox.Topic{outbox.OrderPaid},
+	Interval: time.Second,
+	Handle: func(ctx context.Context, tx *store.Tx, events []outbox.Event) error {
+		orderIDs := make([]uuid.UUID, len(events))
+		for i, e := range events {
+			orderIDs[i] = ids.ParseOrder(e.Subject)
+		}
+		return tx.AddSales(ctx, orderIDs)
+	},
+}
+
+// rankSales shows to searches the counts that are furthest behind.
+func (s *Search) rankSales(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, postgresTimeout)
+	defer cancel()
+
+	return s.db.InTx(ctx, func(tx *store.Tx) error {
+		productIDs, err := tx.RankSales(ctx, rankBatch)
+		if err != nil {
+			return err
+		}
+		events := make([]outbox.Event, len(productIDs))
+		for i, id := range productIDs {
+			events[i] = outbox.Event{Topic: salesChanged, Subject: ids.Product.Format(id)}
+		}
+		return outbox.Write(ctx, tx, events...)
+	})
+}
+
+func loadSales(ctx context.Context, q *store.Queries, productIDs []int64) (map[int64]int64, error) {
+	rows, err := q.RankedSales(ctx, productIDs)
+	sold := make(map[int64]int64, len(rows))
+	for _, row := range rows {
+		sold[row.ProductID] = row.Ranked
+	}
+	return sold, err
+}

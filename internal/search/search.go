@@ -1,0 +1,62 @@
+// Package search finds products by text and facets, and keeps its index current.
+package search
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+
+	"golang.org/x/sync/semaphore"
+
+	"souk/internal/catalog"
+	"souk/internal/money"
+	"souk/store"
+	"souk/store/index"
+)
+
+// ErrNoCluster reports that Options had no URL.
+var ErrNoCluster = errors.New("no search cluster is configured")
+
+// Options say where the index lives.
+type Options struct {
+	URL        string // empty: Postgres answers every search
+	Index      string // the alias
+	Currencies money.Currencies
+}
+
+// Search answers from the cluster, or from Postgres when the cluster cannot.
+type Search struct {
+	db         *store.DB
+	products   *catalog.Catalog
+	currencies money.Currencies
+	log        *slog.Logger
+
+	index    *index.Index // nil without a cluster
+	breaker  *breaker
+	postgres *semaphore.Weighted
+}
+
+// New does not contact the cluster, so a server can start while it is down.
+func New(db *store.DB, products *catalog.Catalog, options Options, log *slog.Logger) (*Search, error) {
+	s := &Search{
+		db:         db,
+		products:   products,
+		currencies: options.Currencies,
+		log:        log,
+		breaker:    newBreaker(log),
+		postgres:   semaphore.NewWeighted(postgresSearches),
+	}
+	var err error
+	if options.URL != "" {
+		s.index, err = index.Open(options.URL, options.Index)
+	}
+	return s, err
+}
+
+// Ping returns nil if the cluster can answer a search.
+func (s *Search) Ping(ctx context.Context) error {
+	if s.index == nil {
+		return ErrNoCluster
+	}
+	return s.index.Ping(ctx)
+}

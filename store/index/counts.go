@@ -1,0 +1,147 @@
+package index
+
+import (
+	"regexp"
+	"strconv"
+
+	"souk/store"
+)
+
+// The names of the aggregations. Any other counts facet terms.
+const (
+	categoriesAgg = "categories"
+	pricesAgg     = "prices"
+)
+
+const maxCategories = 20_000
+
+// sharedFilter returns the part of the filter that every count applies, and whether that is less than all.
+func sharedFilter(q store.SearchQuery) (shared store.SearchFilter, lifted bool) {
+	shared = q.Filter
+	if q.CountFacets {
+		lifted = shared.Categories != nil || len(shared.Facets) > 0
+		shared.Categories, shared.Facets = nil, nil
+	}
+	if q.PriceEdges != nil {
+		lifted = lifted || shared.MinPrice != nil || shared.MaxPrice != nil
+		shared = shared.WithoutPrice()
+	}
+	return shared, lifted
+}
+
+// aggregations count all unfiltered facets in one pass, and each filtered one in a pass of its own.
+func aggregations(q store.SearchQuery) object {
+	aggs := object{}
+	if q.CountFacets {
+		aggs["terms"] = countTerms(q.Filter, "")
+		for i, choice := range q.Filter.Facets {
+			aggs["terms"+strconv.Itoa(i)] = countTerms(q.Filter.Without(choice.Key), choice.Key)
+		}
+		aggs[categoriesAgg] = within(q.Filter.Without(store.CategoryFacet), object{
+			"flat": object{"terms": object{"field": "category", "size": maxCategories}},
+		})
+	}
+	if q.PriceEdges != nil {
+		aggs[pricesAgg] = countPrices(q.Filter.WithoutPrice(), q.PriceEdges)
+	}
+	return aggs
+}
+
+// ASCII punctuation is all that Lucene's expressions give a meaning to.
+var punctuation = regexp.MustCompile(`[[:punct:]]`)
+
+// countTerms counts the values of one facet, or of all when only is empty.
+func countTerms(f store.SearchFilter, only string) object {
+	terms := func(field string) object {
+		options := object{"field": field, "size": store.MaxCountedValues}
+		if only != "" {
+			options["include"] = punctuation.ReplaceAllString(only, `\$0`) + separator + ".*"
+		}
+		return object{"terms": options}
+	}
+	onVariant := variantClauses(f)
+	if len(onVariant) == 0 || !store.MayVary(only) {
+		return within(f, object{"flat": terms("terms")})
+	}
+	return within(f, object{"flat": terms("common_terms"), "variants": inVariants(onVariant, terms("variants.terms"))})
+}
+
+func countPrices(f store.SearchFilter, edges []int64) object {
+	ranges := []object{{}}
+	for i, edge := range edges {
+		ranges[i]["to"] = edge
+		ranges = append(ranges, object{"from": edge})
+	}
+	bands := func(path string) object {
+		return object{"range": object{"field": path + priceField(f), "ranges": ranges}}
+	}
+	if onVariant := variantClauses(f); len(onVariant) > 0 {
+		return within(f, object{"variants": inVariants(onVariant, bands("variants."))})
+	}
+	return within(f, object{"flat": bands("")})
+}
+
+func within(f store.SearchFilter, aggs object) object {
+	return object{"filter": productFilter(f), "aggs": aggs}
+}
+
+// inVariants buckets the variants that pass, and counts each bucket's products.
+func inVariants(clauses []object, buckets object) object {
+	buckets["aggs"] = object{"products": object{"reverse_nested": object{}}}
+	return object{
+		"nested": object{"path": "variants"},
+		"aggs":   object{"passing": object{"filter": allOf(clauses), "aggs": object{"values": buckets}}},
+	}
+}
+
+// counts is the reply to one aggregation made by within.
+type counts struct {
+	Flat     struct{ Buckets []bucket }
+	Variants struct {
+		Passing struct {
+			Values struct{ Buckets []bucket }
+		}
+	}
+}
+
+type bucket struct {
+	Key      string
+	Count    int `json:"doc_count"`
+	Products *bucket
+}
+
+// buckets all count products.
+func (c counts) buckets() []bucket {
+	buckets := c.Flat.Buckets
+	for _, b := range c.Variants.Passing.Values.Buckets {
+		buckets = append(buckets, bucket{Key: b.Key, Count: b.Products.Count})
+	}
+	return buckets
+}
+
+func readCounts(aggs map[string]counts, answer *store.SearchAnswer) error {
+	for name, agg := range aggs {
+		switch name {
+		case categoriesAgg:
+			for _, b := range agg.buckets() {
+				id, err := strconv.ParseInt(b.Key, 10, 64)
+				if err != nil {
+					return err
+				}
+				answer.Categories[id] = b.Count
+			}
+		case pricesAgg:
+			for band, b := range agg.buckets() {
+				answer.PriceBands[band] = b.Count
+			}
+		default:
+			// A term may be an attribute of some products and an option of others.
+			sums := map[string]int{}
+			for _, b := range agg.buckets() {
+				sums[b.Key] += b.Count
+				answer.Count(parseTerm(b.Key), sums[b.Key])
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+package index
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"souk/internal/money"
+	"souk/store"
+)
+
+// Product is what the index knows of a product. One that is not Active needs only its ID: it is
+// stored rather than deleted, because the cluster soon forgets the version of a deletion.
+type Product struct {
+	ID       int64
+	Active   bool
+	Sold     int64
+	Category *int64
+
+	Name   string
+	Labels []string // short texts, which weigh more than Texts
+	SKUs   []string
+	Texts  []string
+
+	Terms    []store.FacetTerm // those that hold on every variant
+	Variants []Variant
+}
+
+// Variant is what a filter must hold on.
+type Variant struct {
+	Terms   []store.FacetTerm
+	Prices  map[money.Currency]int64
+	InStock bool
+}
+
+// document repeats at the top what any variant has, so that most searches never enter Variants.
+// Facets are terms, not fields, so the mapping does not grow with their number.
+type document struct {
+	ID       int64  `json:"id"`
+	Active   bool   `json:"active"`
+	Sold     int64  `json:"sold"`
+	Category string `json:"category,omitempty"`
+
+	Name   string   `json:"name,omitempty"`
+	Labels []string `json:"labels,omitempty"`
+	SKUs   []string `json:"skus,omitempty"`
+	Texts  []string `json:"text,omitempty"`
+
+	Terms       []string                   `json:"terms,omitempty"`
+	CommonTerms []string                   `json:"common_terms,omitempty"` // of the facets that no variant has
+	InStock     []bool                     `json:"in_stock,omitempty"`
+	Prices      map[money.Currency][]int64 `json:"prices,omitempty"`
+	Variants    []variantDocument          `json:"variants,omitempty"`
+}
+
+type variantDocument struct {
+	Keys    []string                 `json:"keys,omitempty"`  // the facets that any variant of the product has
+	Terms   []string                 `json:"terms,omitempty"` // this variant's values of those facets
+	Prices  map[money.Currency]int64 `json:"prices,omitempty"`
+	InStock bool                     `json:"in_stock"`
+}
+
+// separator is in no key or value, because Postgres cannot store it.
+const separator = "\x00"
+
+func formatTerm(t store.FacetTerm) string { return t.Key + separator + t.Value }
+
+func parseTerm(term string) store.FacetTerm {
+	key, value, _ := strings.Cut(term, separator)
+	return store.FacetTerm{Key: key, Value: value}
+}
+
+// document puts each facet either in CommonTerms or in the variants, so their counts can be added.
+func (p Product) document() document {
+	d := document{
+		ID: p.ID, Active: p.Active, Sold: p.Sold,
+		Name: p.Name, Labels: p.Labels, SKUs: p.SKUs, Texts: p.Texts,
+		Prices: map[money.Currency][]int64{},
+	}
+	if p.Category != nil {
+		d.Category = strconv.FormatInt(*p.Category, 10)
+	}
+
+	varying := p.varyingKeys()
+	var inherited []string
+	for _, term := range p.Terms {
+		if slices.Contains(varying, term.Key) {
+			inherited = append(inherited, formatTerm(term))
+		} else {
+			d.CommonTerms = append(d.CommonTerms, formatTerm(term))
+		}
+	}
+
+	for _, v := range p.Variants {
+		terms := slices.Clone(inherited)
+		for _, term := range v.Terms {
+			terms = append(terms, formatTerm(term))
+		}
+		d.Variants = append(d.Variants, variantDocument{Keys: varying, Terms: terms, Prices: v.Prices, InStock: v.InStock})
+		d.Terms = append(d.Terms, terms...)
+		if !slices.Contains(d.InStock, v.InStock) {
+			d.InStock = append(d.InStock, v.InStock)
+		}
+		for currency, price := range v.Prices {
+			if !slices.Contains(d.Prices[currency], price) {
+				d.Prices[currency] = append(d.Prices[currency], price)
+			}
+		}
+	}
+	d.Terms = distinct(append(d.Terms, d.CommonTerms...))
+	return d
+}
+
+func (p Product) varyingKeys() []string {
+	var keys []string
+	for _, v := range p.Variants {
+		for _, term := range v.Terms {
+			keys = append(keys, term.Key)
+		}
+	}
+	return distinct(keys)
+}
+
+func distinct(texts []string) []string {
+	slices.Sort(texts)
+	return slices.Compact(texts)
+}

@@ -1,0 +1,90 @@
+// Package index is all that speaks to Elasticsearch or OpenSearch.
+//
+// Requests are written as JSON, because the client's builders emit forms that Elasticsearch 9 refuses.
+package index
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"time"
+
+	"github.com/olivere/elastic/v7"
+)
+
+const (
+	// SearchTimeout bounds a search.
+	SearchTimeout = 2 * time.Second
+	writeTimeout  = 30 * time.Second
+
+	maxConnections = 64
+	missingType    = "index_not_found_exception"
+)
+
+// ErrMissing reports that the cluster answers, but has no index behind the alias.
+var ErrMissing = errors.New("the search index does not exist")
+
+var aliasPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_.-]{0,199}$`)
+
+type object = map[string]any
+
+// Index is the products behind one alias.
+type Index struct {
+	client *elastic.Client
+	alias  string
+}
+
+// Open does not contact the cluster.
+func Open(rawURL, alias string) (*Index, error) {
+	address, err := url.Parse(rawURL)
+	if err != nil || address.Host == "" || (address.Scheme != "http" && address.Scheme != "https") {
+		// The parser's message may quote the password.
+		return nil, errors.New("the search URL is not an http or https URL")
+	}
+	if !aliasPattern.MatchString(alias) {
+		return nil, fmt.Errorf("%q is not an index name: use lower-case letters, digits, hyphens and underscores", alias)
+	}
+
+	// Errors quote the address, so the credentials travel apart from it.
+	user := address.User
+	password, _ := user.Password()
+	address.User = nil
+
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxConnsPerHost = maxConnections
+	transport.MaxIdleConnsPerHost = maxConnections
+	transport.DisableCompression = true
+
+	client, err := elastic.NewSimpleClient(
+		elastic.SetURL(address.String()),
+		elastic.SetBasicAuth(user.Username(), password),
+		elastic.SetHttpClient(&http.Client{Transport: transport}),
+		// After a network error the client fails its next attempt without trying, so one retry is too few.
+		elastic.SetRetrier(elastic.NewBackoffRetrier(elastic.NewSimpleBackoff(0, 1, 1))),
+	)
+	return &Index{client: client, alias: alias}, err
+}
+
+type request = elastic.PerformRequestOptions
+
+// do decodes the response into reply, unless that is nil.
+func (x *Index) do(ctx context.Context, timeout time.Duration, req request, reply any) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+
+	response, err := x.client.PerformRequest(ctx, req)
+	if e, ok := errors.AsType[*elastic.Error](err); ok && e.Details != nil && e.Details.Type == missingType {
+		return ErrMissing
+	}
+	if err != nil || reply == nil {
+		return err
+	}
+	return json.Unmarshal(response.Body, reply)
+}
+
+// IsRefusal reports that the cluster is well, and found fault with one request.
+func IsRefusal(err error) bool { return elastic.IsStatusCode(err, http.StatusBadRequest) }

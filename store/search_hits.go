@@ -1,0 +1,139 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Search answers from the catalog's own tables.
+func (db *DB) Search(ctx context.Context, q SearchQuery) (*SearchAnswer, error) {
+	answer := NewSearchAnswer(q)
+	return answer, db.InSnapshot(ctx, func(tx *Tx) error {
+		// Compiling a statement, or lending it workers, would cost the other requests more than it saves.
+		if _, err := tx.tx.Exec(ctx, searchSettings); err != nil {
+			return err
+		}
+		s := searcher{tx: tx.tx, query: q, answer: answer}
+		for _, step := range []func(context.Context) error{s.matchText, s.findHits, s.countFacets, s.countPrices} {
+			if err := step(ctx); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+const searchSettings = `
+	SET LOCAL jit = off;
+	SET LOCAL max_parallel_workers_per_gather = 0;
+	SET LOCAL plan_cache_mode = force_custom_plan;
+	SET LOCAL work_mem = '32MB'`
+
+// searcher fills in the answer to one query.
+type searcher struct {
+	tx     pgx.Tx
+	query  SearchQuery
+	text   *textMatches
+	answer *SearchAnswer
+}
+
+func (s *searcher) statement(filter SearchFilter) *searchSQL {
+	return &searchSQL{text: s.text, filter: filter}
+}
+
+// each calls row after scanning each row into columns.
+func (s *searcher) each(ctx context.Context, sql string, args, columns []any, row func()) error {
+	rows, err := s.tx.Query(ctx, sql, args...)
+	if err != nil {
+		return err
+	}
+	_, err = pgx.ForEachRow(rows, columns, func() error {
+		row()
+		return nil
+	})
+	return err
+}
+
+// Each word may be in another table, so each is looked up alone. It scores by where it is found.
+const matchTextSQL = `
+	WITH words AS MATERIALIZED (
+		SELECT quote_literal(word)::tsquery AS word FROM unnest(tsvector_to_array(search_words($1))) word
+	)
+	SELECT found.id, sum(found.weight)::bigint AS score
+	FROM words, LATERAL (
+		WITH RECURSIVE named AS (
+			SELECT id FROM categories WHERE search_words(name) @@ word
+			UNION SELECT c.id FROM categories c JOIN named ON c.parent_id = named.id
+		)
+		SELECT id, max(weight) AS weight FROM (
+			SELECT id, 4 FROM products WHERE search_words(name) @@ word
+			UNION ALL SELECT id, 2 FROM products WHERE category_id = ANY(ARRAY(SELECT id FROM named))
+			UNION ALL SELECT product_id, 2 FROM variants WHERE variant_words(sku, options) @@ word
+			UNION ALL SELECT id, 1 FROM products WHERE product_words(brand, tags, attributes, description) @@ word
+		) places (id, weight)
+		GROUP BY id
+	) found
+	GROUP BY found.id
+	HAVING count(*) = (SELECT count(*) FROM words)
+	ORDER BY score DESC, found.id DESC
+	LIMIT $2`
+
+func (s *searcher) matchText(ctx context.Context) error {
+	if s.query.Text == "" {
+		return nil
+	}
+	s.text = &textMatches{}
+	var id, score int64
+	return s.each(ctx, matchTextSQL, []any{s.query.Required, SearchWindow}, []any{&id, &score}, func() {
+		s.text.ids = append(s.text.ids, id)
+		s.text.scores = append(s.text.scores, score)
+	})
+}
+
+func (s *searcher) findHits(ctx context.Context) error {
+	q, b := s.query, s.statement(s.query.Filter)
+	direction, beyond := "DESC", "<"
+	if q.Order == CheapestFirst {
+		direction, beyond = "ASC", ">"
+	}
+	after := "true"
+	if q.After != nil {
+		after = fmt.Sprintf("key %s %s OR (key = %[2]s AND id < %s)",
+			beyond, b.bind(q.After.Key, "bigint"), b.bind(q.After.ID, "bigint"))
+	}
+	// The outer join keeps the total when the page is empty.
+	sql := fmt.Sprintf(`
+		WITH hits AS MATERIALIZED (SELECT p.id, (%s)::bigint AS key FROM (%s) p)
+		SELECT total, key, id
+		FROM (SELECT count(*) AS total FROM hits) counted
+		LEFT JOIN (SELECT * FROM hits WHERE %s ORDER BY key %s, id DESC OFFSET %s LIMIT %s) page ON true
+		ORDER BY key %[4]s, id DESC`,
+		b.sortKey(q.Order), b.matches(), after, direction, b.bind(q.Offset, "bigint"), b.bind(q.Limit, "bigint"))
+
+	var key, id *int64
+	return s.each(ctx, sql, b.args, []any{&s.answer.Total, &key, &id}, func() {
+		if id != nil {
+			s.answer.Hits = append(s.answer.Hits, SearchHit{Key: *key, ID: *id})
+		}
+	})
+}
+
+func (s *searchSQL) sortKey(order SearchOrder) string {
+	lowestPrice := func(otherwise int64) string {
+		return fmt.Sprintf("SELECT coalesce(min(%s), %d) FROM variants v WHERE %s", s.price(), otherwise, s.variantConditions())
+	}
+	switch order {
+	case BestMatchFirst:
+		return "p.score"
+	case CheapestFirst:
+		return lowestPrice(Unpriced)
+	case DearestFirst:
+		return lowestPrice(-1)
+	case BestSellingFirst:
+		return "coalesce((SELECT ranked FROM product_sales WHERE product_id = p.id), 0)"
+	default:
+		return "0"
+	}
+}
