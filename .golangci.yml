@@ -101,6 +101,8 @@ linters:
               desc: &use-case domains and the layers below them do not import use cases
             - pkg: souk/internal/search
               desc: *use-case
+            - pkg: souk/internal/merchant
+              desc: *use-case
             - pkg: souk/internal/audit
               desc: *use-case
             - pkg: souk/internal/account

@@ -93,9 +93,6 @@ func (p *Product) GlobalID() string { return ids.Product.Format(p.ID) }
 // ForSale is false for a nil product.
 func (p *Product) ForSale() bool { return p != nil && p.Status == Active }
 
-// FirstImages returns at most n images.
-func (p *Product) FirstImages(n int) []Image { return p.Images[:max(0, min(n, len(p.Images)))] }
-
 // Variant returns nil if the product is nil or has no such variant.
 func (p *Product) Variant(id int64) *Variant {
 	if p == nil {

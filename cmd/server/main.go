@@ -1,0 +1,71 @@
+// Command souk runs and manages the shop.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"souk/internal/app"
+)
+
+type commands struct {
+	Dev     devCommand     `cmd:"" help:"Run the whole shop on this machine, with its own Postgres, Redis and OpenSearch."`
+	Serve   serveCommand   `cmd:"" help:"Run a server, set up by SOUK_* variables."`
+	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date."`
+	Admin   struct {
+		Create adminCreateCommand `cmd:"" help:"Create a staff account."`
+	} `cmd:"" help:"Manage staff accounts."`
+	Audit   auditCommand   `cmd:"" help:"Check stock, orders and payments against each other."`
+	Reindex reindexCommand `cmd:"" help:"Rebuild the search index with no downtime."`
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+
+	cli := kong.Parse(new(commands),
+		kong.Name("souk"),
+		kong.Description("A GraphQL commerce backend."),
+		kong.UsageOnError(),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	settings := app.SettingsOf(os.Environ())
+	for _, name := range settings.Unknown() {
+		fmt.Fprintf(os.Stderr, "souk: warning: %s is not a setting\n", name)
+	}
+	cli.FatalIfErrorf(cli.Run(settings))
+}
+
+// target is the shop that a command acts on.
+type target struct {
+	Dir string `help:"Act on the shop that 'souk dev' runs in this directory." type:"path" placeholder:"DIR"`
+}
+
+func (t target) config(settings app.Settings) (config app.Config, err error) {
+	if t.Dir != "" {
+		if settings, err = settings.ForDevShop(t.Dir); err != nil {
+			return config, err
+		}
+	}
+	return settings.Config()
+}
+
+// withShop runs work on a shop that does not serve.
+func (t target) withShop(ctx context.Context, settings app.Settings, work func(*app.App) error) error {
+	config, err := t.config(settings)
+	if err != nil {
+		return err
+	}
+	shop, err := app.Open(ctx, config, config.Logger(os.Stderr), time.Now)
+	if err != nil {
+		return err
+	}
+	defer shop.Close()
+	return work(shop)
+}

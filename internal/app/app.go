@@ -1,0 +1,116 @@
+// Package app reads the settings, wires the parts together, and starts and stops them.
+package app
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"souk/internal/account"
+	"souk/internal/cart"
+	"souk/internal/catalog"
+	"souk/internal/checkout"
+	"souk/internal/inventory"
+	"souk/internal/merchant"
+	"souk/internal/order"
+	"souk/internal/payment"
+	"souk/internal/search"
+	"souk/resolvers"
+	"souk/store"
+	"souk/store/cache"
+)
+
+// App is one server's worth of the shop. Nothing runs in the background until Serve.
+type App struct {
+	resolvers.Root
+	DB    *store.DB
+	Redis *cache.Redis
+
+	config Config
+	log    *slog.Logger
+	now    func() time.Time
+}
+
+// OpenDatabase connects to Postgres, whatever state its schema is in.
+func OpenDatabase(ctx context.Context, config Config, log *slog.Logger) (*store.DB, error) {
+	if err := required("SOUK_DATABASE_URL", config.DatabaseURL); err != nil {
+		return nil, err
+	}
+	db, err := store.Open(ctx, config.DatabaseURL, config.DatabasePool, log)
+	if err != nil {
+		return nil, fmt.Errorf("SOUK_DATABASE_URL: %w", err)
+	}
+	return db, nil
+}
+
+// Migrate brings the database's schema up to date.
+func Migrate(ctx context.Context, config Config, log *slog.Logger) error {
+	db, err := OpenDatabase(ctx, config, log)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	return db.Migrate(ctx)
+}
+
+// Open needs a migrated Postgres. Redis, search and Stripe may be down.
+func Open(ctx context.Context, config Config, log *slog.Logger, now func() time.Time) (a *App, err error) {
+	a = &App{config: config, log: log, now: now}
+	if a.DB, err = OpenDatabase(ctx, config, log); err != nil {
+		return nil, err
+	}
+	if a.Redis, err = cache.Open(config.RedisURL, config.RedisPrefix); err != nil {
+		a.DB.Close()
+		return nil, fmt.Errorf("SOUK_REDIS_URL: %w", err)
+	}
+	if err := a.wire(ctx); err != nil {
+		a.Close()
+		return nil, err
+	}
+	return a, nil
+}
+
+func (a *App) wire(ctx context.Context) (err error) {
+	if err := a.DB.CheckMigrated(ctx); err != nil {
+		return err
+	}
+	config := a.config
+	a.ShopName, a.Currencies = config.ShopName, config.Currencies
+	a.Accounts = &account.Accounts{DB: a.DB, Redis: a.Redis, Now: a.now, LimitSignIns: bool(config.RateLimits)}
+	a.Catalog = catalog.New(a.DB, a.Redis, config.Currencies, uint64(config.ProductCacheMB)<<20, a.log)
+	a.Inventory = inventory.New(a.DB)
+	a.Merchant = merchant.Desk{DB: a.DB, Catalog: a.Catalog, Inventory: a.Inventory}
+	if a.Orders, err = order.New(ctx, a.DB, a.Redis, a.log); err != nil {
+		return err
+	}
+	a.Checkout = checkout.New(checkout.Config{
+		DB:        a.DB,
+		Catalog:   a.Catalog,
+		Inventory: a.Inventory,
+		Carts:     cart.NewCarts(a.Redis),
+		Orders:    a.Orders,
+		Stripe: payment.NewStripe(payment.Config{
+			APIURL:         config.StripeAPIURL,
+			SecretKey:      config.StripeSecretKey,
+			PublishableKey: config.StripePublishableKey,
+			WebhookSecret:  config.StripeWebhookSecret,
+		}),
+		Currencies: config.Currencies,
+		Hold:       config.OrderHold,
+		Now:        a.now,
+		Log:        a.log,
+	})
+
+	options := search.Options{URL: config.SearchURL, Index: config.SearchIndex, Currencies: config.Currencies}
+	if a.Search, err = search.New(a.DB, a.Catalog, options, a.log); err != nil {
+		return fmt.Errorf("SOUK_SEARCH_URL: %w", err)
+	}
+	return nil
+}
+
+// Close releases the connections. Call it after Serve has returned.
+func (a *App) Close() {
+	_ = a.Redis.Close()
+	a.DB.Close()
+}

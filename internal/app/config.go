@@ -1,0 +1,194 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"maps"
+	"net"
+	"net/url"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/caarlos0/env/v11"
+
+	"souk/internal/money"
+)
+
+const settingPrefix = "SOUK_"
+
+// Config is read from SOUK_* variables. docs/configuration.md describes each.
+type Config struct {
+	Listen      string   `env:"SOUK_LISTEN" envDefault:"127.0.0.1:8080"`
+	CORSOrigins []string `env:"SOUK_CORS_ORIGINS"`
+
+	ShopName   string           `env:"SOUK_SHOP_NAME" envDefault:"Souk"`
+	Currencies money.Currencies `env:"SOUK_CURRENCIES" envDefault:"USD,EUR,GBP,JPY,KWD,PLN,VND"`
+	OrderHold  time.Duration    `env:"SOUK_ORDER_HOLD" envDefault:"15m"`
+
+	DatabaseURL  string `env:"SOUK_DATABASE_URL"`
+	DatabasePool int    `env:"SOUK_DATABASE_POOL" envDefault:"20"`
+	RedisURL     string `env:"SOUK_REDIS_URL"`
+	RedisPrefix  string `env:"SOUK_REDIS_PREFIX" envDefault:"souk"`
+	SearchURL    string `env:"SOUK_SEARCH_URL"`
+	SearchIndex  string `env:"SOUK_SEARCH_INDEX" envDefault:"souk-products"`
+
+	StripeSecretKey      string `env:"SOUK_STRIPE_SECRET_KEY"`
+	StripePublishableKey string `env:"SOUK_STRIPE_PUBLISHABLE_KEY"`
+	StripeWebhookSecret  string `env:"SOUK_STRIPE_WEBHOOK_SECRET"`
+	StripeAPIURL         string `env:"SOUK_STRIPE_API_URL" envDefault:"https://api.stripe.com"`
+
+	MaxBodyBytes   int    `env:"SOUK_MAX_BODY_BYTES" envDefault:"1048576"`
+	MaxQueryDepth  int    `env:"SOUK_MAX_QUERY_DEPTH" envDefault:"15"`
+	MaxQueryCost   int    `env:"SOUK_MAX_QUERY_COST" envDefault:"250000"`
+	RateLimits     Switch `env:"SOUK_RATE_LIMITS" envDefault:"on"`
+	ResponseCache  Switch `env:"SOUK_RESPONSE_CACHE" envDefault:"on"`
+	ProductCacheMB int    `env:"SOUK_PRODUCT_CACHE_MB" envDefault:"128"`
+
+	LogLevel  slog.Level `env:"SOUK_LOG_LEVEL" envDefault:"info"`
+	LogFormat string     `env:"SOUK_LOG_FORMAT" envDefault:"json"`
+
+	AdminEmail    string `env:"SOUK_ADMIN_EMAIL" envDefault:"admin@example.com"`
+	AdminPassword string `env:"SOUK_ADMIN_PASSWORD"`
+	CacheDir      string `env:"SOUK_CACHE_DIR"` // read by devstack
+}
+
+// Switch is a setting that is on or off.
+type Switch bool
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (s *Switch) UnmarshalText(text []byte) error {
+	switch strings.ToLower(string(text)) {
+	case "on", "true", "1":
+		*s = true
+	case "off", "false", "0":
+		*s = false
+	default:
+		return errors.New("must be on or off")
+	}
+	return nil
+}
+
+// Settings are variables by name.
+type Settings map[string]string
+
+// SettingsOf picks the SOUK_* variables that have a value from an environment.
+func SettingsOf(environ []string) Settings {
+	settings := Settings(env.ToMap(environ))
+	maps.DeleteFunc(settings, func(name, value string) bool { return !strings.HasPrefix(name, settingPrefix) || value == "" })
+	return settings
+}
+
+// Unknown lists the names that no setting has. They are not errors, because Kubernetes adds some of its own.
+func (s Settings) Unknown() []string {
+	unknown := maps.Clone(s)
+	for field := range reflect.TypeFor[Config]().Fields() {
+		delete(unknown, field.Tag.Get("env"))
+	}
+	return slices.Sorted(maps.Keys(unknown))
+}
+
+// Config parses and checks the settings. Its error names each one that is wrong, and quotes no secret.
+func (s Settings) Config() (Config, error) {
+	// A nil map would mean the process's environment.
+	variables := map[string]string{}
+	maps.Copy(variables, s)
+	config, err := env.ParseAsWithOptions[Config](env.Options{Environment: variables})
+	if aggregate, ok := errors.AsType[env.AggregateError](err); ok {
+		for i, err := range aggregate.Errors {
+			if parse, ok := errors.AsType[env.ParseError](err); ok {
+				field, _ := reflect.TypeFor[Config]().FieldByName(parse.Name)
+				aggregate.Errors[i] = fmt.Errorf("%s: %w", field.Tag.Get("env"), parse.Err)
+			}
+		}
+		return config, errors.Join(aggregate.Errors...)
+	}
+	return config, errors.Join(err, config.check())
+}
+
+var (
+	originPattern = regexp.MustCompile(`^(\*|https?://(\*\.)?[^/*\s]+)$`)
+	indexPattern  = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,99}$`)
+)
+
+func (c *Config) check() error {
+	var errs []error
+	expect := func(ok bool, name, rule string, args ...any) {
+		if !ok {
+			errs = append(errs, fmt.Errorf("%s: %s", name, fmt.Sprintf(rule, args...)))
+		}
+	}
+	within := func(name string, value, least, most int) {
+		expect(least <= value && value <= most, name, "must be from %d to %d", least, most)
+	}
+
+	_, _, err := net.SplitHostPort(c.Listen)
+	expect(err == nil, "SOUK_LISTEN", "must be HOST:PORT")
+	for i, origin := range c.CORSOrigins {
+		c.CORSOrigins[i] = strings.TrimSpace(origin)
+		expect(originPattern.MatchString(c.CORSOrigins[i]), "SOUK_CORS_ORIGINS",
+			"%q is not * or an origin such as https://shop.example.com, with no path", origin)
+	}
+	for i, code := range c.Currencies {
+		c.Currencies[i], err = money.ParseCurrency(strings.TrimSpace(string(code)))
+		expect(err == nil, "SOUK_CURRENCIES", "%v", err)
+		expect(err != nil || slices.Index(c.Currencies, c.Currencies[i]) == i, "SOUK_CURRENCIES", "%s is given twice", code)
+	}
+	expect(c.OrderHold >= time.Second, "SOUK_ORDER_HOLD", "must be at least 1s")
+	expect(c.SearchURL == "" || isWebURL(c.SearchURL), "SOUK_SEARCH_URL", "must be an http or https URL")
+	expect(indexPattern.MatchString(c.SearchIndex), "SOUK_SEARCH_INDEX", "must be lower-case letters, digits, - and _")
+	expect(isWebURL(c.StripeAPIURL), "SOUK_STRIPE_API_URL", "must be an http or https URL")
+	// Every buyer is sent this one.
+	expect(c.StripePublishableKey == "" || strings.HasPrefix(c.StripePublishableKey, "pk_"),
+		"SOUK_STRIPE_PUBLISHABLE_KEY", "must start with pk_")
+	expect(c.LogFormat == "json" || c.LogFormat == "text", "SOUK_LOG_FORMAT", "must be json or text")
+	within("SOUK_DATABASE_POOL", c.DatabasePool, 10, 1000)
+	within("SOUK_MAX_BODY_BYTES", c.MaxBodyBytes, 1<<10, 1<<30)
+	within("SOUK_MAX_QUERY_DEPTH", c.MaxQueryDepth, 1, 100)
+	within("SOUK_MAX_QUERY_COST", c.MaxQueryCost, 1, 1_000_000_000)
+	within("SOUK_PRODUCT_CACHE_MB", c.ProductCacheMB, 1, 1<<20)
+	return errors.Join(errs...)
+}
+
+func isWebURL(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
+}
+
+// CheckServing names what a server needs and lacks. Other commands need less.
+func (c Config) CheckServing() error {
+	return errors.Join(
+		required("SOUK_DATABASE_URL", c.DatabaseURL),
+		required("SOUK_REDIS_URL", c.RedisURL),
+		c.checkStripe(),
+	)
+}
+
+func (c Config) checkStripe() error {
+	return errors.Join(
+		required("SOUK_STRIPE_SECRET_KEY", c.StripeSecretKey),
+		required("SOUK_STRIPE_PUBLISHABLE_KEY", c.StripePublishableKey),
+		// With an empty secret, anyone could sign a webhook.
+		required("SOUK_STRIPE_WEBHOOK_SECRET", strings.TrimSpace(c.StripeWebhookSecret)),
+	)
+}
+
+func required(name, value string) error {
+	if value == "" {
+		return fmt.Errorf("%s: must be set", name)
+	}
+	return nil
+}
+
+// Logger writes structured logs to out.
+func (c Config) Logger(out io.Writer) *slog.Logger {
+	options := &slog.HandlerOptions{Level: c.LogLevel}
+	if c.LogFormat == "text" {
+		return slog.New(slog.NewTextHandler(out, options))
+	}
+	return slog.New(slog.NewJSONHandler(out, options))
+}

@@ -1,0 +1,166 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"time"
+
+	"souk/internal/account"
+	"souk/internal/demo"
+	"souk/internal/devstack"
+	"souk/internal/postal"
+)
+
+// Dev is the whole system on one machine.
+type Dev struct {
+	Dir      string
+	Empty    bool
+	Settings Settings
+	Out      io.Writer // progress and the sign-in
+	Logs     io.Writer
+}
+
+// Run starts the services and the shop, and stops them all when ctx ends.
+func (d Dev) Run(ctx context.Context) (err error) {
+	d.Settings = Settings{"SOUK_LOG_FORMAT": "text"}.with(d.Settings)
+	// Mistakes that can be found now should not wait for an install.
+	config, err := d.check()
+	if err != nil {
+		return err
+	}
+	listener, err := Listen(config)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+
+	stack, err := devstack.Start(ctx, devstack.Options{Dir: d.Dir, Progress: d.Out})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, stack.Stop()) }()
+	services := Settings{"SOUK_DATABASE_URL": stack.PostgresURL, "SOUK_REDIS_URL": stack.RedisURL, "SOUK_SEARCH_URL": stack.SearchURL}
+
+	if config.StripeSecretKey == "" {
+		keys, stop, err := startFakeStripe(d.Dir, localURL(listener)+"/webhooks/stripe")
+		if err != nil {
+			return err
+		}
+		defer stop()
+		maps.Copy(services, keys)
+	}
+	if err := stack.WaitSearch(ctx); err != nil && ctx.Err() == nil {
+		fmt.Fprintf(d.Out, "Warning: OpenSearch could not start, so search is degraded: %v\n", err)
+		services["SOUK_SEARCH_URL"] = ""
+	}
+	return d.serve(ctx, services, listener)
+}
+
+func (d Dev) check() (Config, error) {
+	config, err := d.Settings.Config()
+	if err != nil {
+		return config, err
+	}
+	if err := postal.CleanEmail(&config.AdminEmail); err != nil {
+		return config, fmt.Errorf("SOUK_ADMIN_EMAIL: %w", err)
+	}
+	if err := account.CheckPassword(config.AdminPassword); err != nil && config.AdminPassword != "" {
+		return config, fmt.Errorf("SOUK_ADMIN_PASSWORD: %w", err)
+	}
+	if config.StripeSecretKey != "" {
+		return config, config.checkStripe()
+	}
+	return config, nil
+}
+
+func (d Dev) serve(ctx context.Context, services Settings, listener net.Listener) error {
+	config, err := d.Settings.with(services).Config()
+	if err != nil {
+		return err
+	}
+	log := config.Logger(d.Logs)
+	fmt.Fprintln(d.Out, "Migrating the database")
+	if err := Migrate(ctx, config, log); err != nil {
+		return err
+	}
+	a, err := Open(ctx, config, log, time.Now)
+	if err != nil {
+		return err
+	}
+	defer a.Close()
+
+	password, err := d.adminPassword(config)
+	if err != nil {
+		return err
+	}
+	if err := a.Accounts.EnsureStaff(ctx, config.AdminEmail, password, "Admin"); err != nil {
+		return fmt.Errorf("SOUK_ADMIN_EMAIL: %w", err)
+	}
+	if err := d.stock(ctx, a); err != nil {
+		return err
+	}
+	withdraw, err := d.publish(services)
+	if err != nil {
+		return err
+	}
+	defer withdraw()
+
+	defer context.AfterFunc(ctx, func() { fmt.Fprintln(d.Out, "\nStopping") })()
+	return a.Serve(ctx, listener, func() {
+		base := localURL(listener)
+		fmt.Fprintf(d.Out, "\nSouk is running. Ctrl-C stops it.\n\n")
+		fmt.Fprintf(d.Out, "  API         %s/graphql\n  Playground  %s/playground\n", base, base)
+		fmt.Fprintf(d.Out, "  Admin       %s\n  Password    %s\n\n", config.AdminEmail, shown(password, config))
+	})
+}
+
+// shown keeps a password that the user chose off the screen.
+func shown(password string, config Config) string {
+	if config.AdminPassword != "" {
+		return "as in SOUK_ADMIN_PASSWORD"
+	}
+	return password
+}
+
+// stock loads the demo shop and builds the index, so that the first search is not degraded.
+func (d Dev) stock(ctx context.Context, a *App) error {
+	if !d.Empty {
+		added, err := demo.Load(ctx, a.Merchant, a.Currencies)
+		if err != nil {
+			return fmt.Errorf("load the demo shop: %w", err)
+		}
+		if added > 0 {
+			fmt.Fprintf(d.Out, "Loaded the demo shop: %d products\n", added)
+		}
+	}
+	if a.config.SearchURL == "" || a.Search.Ping(ctx) == nil {
+		return nil
+	}
+	fmt.Fprintln(d.Out, "Building the search index")
+	if err := a.Search.Reindex(ctx, func(int) {}); err != nil && ctx.Err() == nil {
+		fmt.Fprintf(d.Out, "Warning: search is degraded until its index is built: %v\n", err)
+	}
+	return ctx.Err()
+}
+
+// Listen opens the server's port.
+func Listen(config Config) (net.Listener, error) {
+	listener, err := net.Listen("tcp", config.Listen)
+	if err != nil {
+		return nil, fmt.Errorf("--listen or SOUK_LISTEN: %w", err)
+	}
+	return listener, nil
+}
+
+// localURL reaches a listener from this machine.
+func localURL(listener net.Listener) string {
+	address := *listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return "http://" + address.String()
+}

@@ -1,0 +1,107 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"souk/internal/httpapi"
+)
+
+const (
+	drainTimeout  = 20 * time.Second
+	clientTimeout = 30 * time.Second
+	maxHeader     = 64 << 10 // a GET's query counts too
+)
+
+// Serve runs the API and the background work. When ctx ends it takes no more requests, lets those
+// under way finish, and only then stops the work that they may depend on.
+func (a *App) Serve(ctx context.Context, listener net.Listener, ready func()) error {
+	if err := a.createPartitions(ctx); err != nil {
+		return fmt.Errorf("create order partitions: %w", err)
+	}
+	stopWork, err := a.startWork(ctx)
+	if err != nil {
+		return err
+	}
+	defer stopWork()
+
+	api := a.newAPI()
+	server := &http.Server{
+		Handler:           api,
+		ReadHeaderTimeout: clientTimeout,
+		ReadTimeout:       clientTimeout,
+		WriteTimeout:      2 * clientTimeout,
+		IdleTimeout:       4 * clientTimeout,
+		MaxHeaderBytes:    maxHeader,
+		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	ready()
+
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+	defer cancel()
+	server.RegisterOnShutdown(api.EndStreams)
+	if err := server.Shutdown(drain); err != nil {
+		a.log.Warn("closing requests that did not finish", "after", drainTimeout)
+		_ = server.Close()
+	}
+	api.WaitForSockets()
+	return nil
+}
+
+func (a *App) newAPI() *httpapi.API {
+	return httpapi.New(httpapi.Config{
+		Root:          &a.Root,
+		Log:           a.log,
+		Origins:       a.config.CORSOrigins,
+		MaxBodyBytes:  int64(a.config.MaxBodyBytes),
+		MaxDepth:      a.config.MaxQueryDepth,
+		MaxCost:       a.config.MaxQueryCost,
+		ResponseCache: bool(a.config.ResponseCache),
+		Checks: []httpapi.Check{
+			{Name: "postgres", Run: a.DB.Ping, Required: true},
+			{Name: "redis", Run: a.Redis.Ping},
+			{Name: "search", Run: a.Search.Ping},
+		},
+	})
+}
+
+// startWork returns once the caches are warm. The work runs until stop, even if ctx ends first.
+func (a *App) startWork(ctx context.Context) (stop func(), err error) {
+	work, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	jobs, err := a.newJobs()
+	if err == nil {
+		err = jobs.Start(work)
+	}
+	if err != nil {
+		cancel()
+		return nil, fmt.Errorf("start the job queue: %w", err)
+	}
+
+	var running sync.WaitGroup
+	warm := make(chan struct{})
+	running.Go(func() { a.Catalog.Run(work, func() { close(warm) }) })
+	running.Go(func() { a.Orders.Run(work) })
+	running.Go(func() { a.Search.Run(work) })
+	select {
+	case <-warm:
+	case <-ctx.Done():
+	}
+
+	return func() {
+		cancel()
+		<-jobs.Stopped()
+		running.Wait()
+	}, nil
+}

@@ -1,0 +1,82 @@
+package httpapi
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"runtime/debug"
+	"strconv"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"souk/internal/fault"
+	"souk/store"
+)
+
+const requestIDHeader = "X-Request-Id"
+
+type requestIDKey struct{}
+
+func withRequestID(ctx context.Context, w http.ResponseWriter) context.Context {
+	id := strconv.FormatUint(rand.Uint64(), 36)
+	w.Header()[requestIDHeader] = []string{id}
+	return context.WithValue(ctx, requestIDKey{}, id)
+}
+
+func requestID(ctx context.Context) string {
+	id, _ := ctx.Value(requestIDKey{}).(string)
+	return id
+}
+
+func coded(code fault.Code, format string, args ...any) *gqlerror.Error {
+	return &gqlerror.Error{Message: fmt.Sprintf(format, args...), Extensions: map[string]any{"code": string(code)}}
+}
+
+func recovered(_ context.Context, cause any) error {
+	return fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+}
+
+// present decides what a client learns of an error. Detail goes to the log under the request's id.
+func (api *API) present(ctx context.Context, err error) *gqlerror.Error {
+	located, isGraphQL := errors.AsType[*gqlerror.Error](err)
+	if isGraphQL && located.Extensions["code"] != nil {
+		return located
+	}
+
+	var shown *gqlerror.Error
+	known, isFault := errors.AsType[*fault.Error](err)
+	_, isRefusal := fault.Refusal(err)
+	switch {
+	case isRefusal:
+		shown = coded(fault.BadInput, "%s", known.Message)
+	case isFault:
+		shown = coded(known.Code, "%s", known.Message)
+		if known.Cause != nil && ctx.Err() == nil {
+			api.config.Log.Warn("a dependency failed", "request_id", requestID(ctx), "error", err)
+		}
+	case errors.Is(err, context.Canceled):
+		shown = coded(fault.Unavailable, "the request was cancelled")
+	case errors.Is(err, context.DeadlineExceeded), store.IsUnreachable(err):
+		shown = coded(fault.Unavailable, "the shop is unavailable; try again shortly")
+		api.config.Log.Warn("a dependency failed", "request_id", requestID(ctx), "error", err)
+	case isGraphQL && isArgumentError(ctx):
+		shown = coded(fault.BadInput, "%s", located.Message)
+	default:
+		shown = coded(fault.Internal, "something went wrong on our side; quote request %s", requestID(ctx))
+		shown.Extensions["requestId"] = requestID(ctx)
+		api.config.Log.Error("internal error", "request_id", requestID(ctx), "error", err)
+	}
+	if isGraphQL {
+		shown.Path, shown.Locations = located.Path, located.Locations
+	}
+	return shown
+}
+
+// isArgumentError reports that gqlgen could not read a field's arguments, so no resolver has run.
+func isArgumentError(ctx context.Context) bool {
+	field := graphql.GetFieldContext(ctx)
+	return field != nil && field.Field.Field != nil && len(field.Field.Arguments) > 0 && field.Args == nil
+}

@@ -1,0 +1,146 @@
+// Package httpapi is the server's edge: routes, transports, authentication, limits and the response cache.
+package httpapi
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"log/slog"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql/executor"
+	"github.com/99designs/gqlgen/graphql/handler/transport"
+	"github.com/klauspost/compress/gzhttp"
+	"github.com/rs/cors"
+
+	"souk/internal/fault"
+	"souk/resolvers"
+	"souk/web"
+)
+
+const (
+	operationTimeout = 30 * time.Second
+	checkTimeout     = 2 * time.Second
+)
+
+// Config sets up the API.
+type Config struct {
+	Root          *resolvers.Root
+	Log           *slog.Logger
+	Origins       []string // of the pages that may call the API
+	MaxBodyBytes  int64
+	MaxDepth      int
+	MaxCost       int
+	ResponseCache bool
+	Checks        []Check
+}
+
+// Check is a part of /readyz. A failure of one that is not required shows, but leaves the server ready.
+type Check struct {
+	Name     string
+	Required bool
+	Run      func(context.Context) error
+}
+
+// API serves every route.
+type API struct {
+	http.Handler
+	config    Config
+	executor  *executor.Executor
+	websocket transport.Websocket
+	responses *responseCache
+
+	streams    context.Context // ends when the server shuts down
+	endStreams context.CancelFunc
+	sockets    sync.WaitGroup
+}
+
+// New returns the API's handler.
+func New(config Config) *API {
+	api := &API{config: config}
+	api.streams, api.endStreams = context.WithCancel(context.Background())
+	api.executor = api.newExecutor()
+	api.responses = newResponseCache(config.Root.Catalog.Generation, config.ResponseCache)
+
+	policy := cors.New(cors.Options{
+		AllowedOrigins: config.Origins,
+		AllowedMethods: []string{http.MethodGet, http.MethodPost},
+		AllowedHeaders: []string{"*"},
+		ExposedHeaders: []string{"ETag", requestIDHeader},
+		MaxAge:         7200,
+	})
+	graphQL := http.Handler(http.HandlerFunc(api.serveGraphQL))
+	// To the library, an empty list means every origin.
+	if len(config.Origins) > 0 {
+		graphQL = policy.Handler(graphQL)
+	}
+	api.websocket = newWebsocket(config.Origins, config.MaxBodyBytes)
+
+	playground := gzhttp.GzipHandler(web.Playground())
+	mux := http.NewServeMux()
+	mux.Handle("/graphql", graphQL)
+	mux.Handle("/playground", playground)
+	mux.Handle("/playground/", playground)
+	mux.Handle("GET /{$}", http.RedirectHandler("/playground", http.StatusFound))
+	mux.HandleFunc("GET /healthz", serveHealth)
+	mux.HandleFunc("GET /readyz", api.serveReady)
+	mux.HandleFunc("POST /webhooks/stripe", api.serveStripeWebhook)
+	api.Handler = mux
+	return api
+}
+
+// EndStreams ends every subscription, which would otherwise hold up a shutdown.
+func (api *API) EndStreams() { api.endStreams() }
+
+// WaitForSockets returns once every WebSocket has closed. http.Server.Shutdown does not track them.
+func (api *API) WaitForSockets() { api.sockets.Wait() }
+
+func serveHealth(w http.ResponseWriter, _ *http.Request) {
+	_, _ = io.WriteString(w, "ok\n")
+}
+
+func (api *API) serveReady(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), checkTimeout)
+	defer cancel()
+
+	errs := make([]error, len(api.config.Checks))
+	var wg sync.WaitGroup
+	for i, check := range api.config.Checks {
+		wg.Go(func() { errs[i] = check.Run(ctx) })
+	}
+	wg.Wait()
+
+	status, states := http.StatusOK, map[string]string{}
+	for i, check := range api.config.Checks {
+		states[check.Name] = "ok"
+		if errs[i] != nil {
+			states[check.Name] = "unavailable"
+			if check.Required {
+				status = http.StatusServiceUnavailable
+			}
+		}
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(states)
+}
+
+// serveStripeWebhook answers 2xx only after the commit, so Stripe repeats whatever a crash cuts short.
+func (api *API) serveStripeWebhook(w http.ResponseWriter, r *http.Request) {
+	body, refusal := readBody(w, r, api.config.MaxBodyBytes)
+	if refusal != nil {
+		http.Error(w, refusal.message, refusal.status)
+		return
+	}
+	err := api.config.Root.Checkout.HandleWebhook(r.Context(), body, r.Header.Get("Stripe-Signature"))
+	switch {
+	case fault.Is(err, fault.BadInput):
+		api.config.Log.Warn("refused a Stripe webhook", "error", err)
+		http.Error(w, err.Error(), http.StatusBadRequest)
+	case err != nil:
+		http.Error(w, api.present(withRequestID(r.Context(), w), err).Message, http.StatusServiceUnavailable)
+	}
+}

@@ -1,0 +1,67 @@
+package resolvers
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"souk/graph"
+	"souk/internal/account"
+	"souk/internal/fault"
+)
+
+type sessionKey struct{}
+
+type session struct {
+	user  *account.User
+	token string
+}
+
+// WithSession says who is calling. Without it, the caller is a guest.
+func WithSession(ctx context.Context, user *account.User, token string) context.Context {
+	return context.WithValue(ctx, sessionKey{}, session{user: user, token: token})
+}
+
+func sessionOf(ctx context.Context) session {
+	s, _ := ctx.Value(sessionKey{}).(session)
+	return s
+}
+
+// viewer is nil for a guest.
+func viewer(ctx context.Context) *account.User { return sessionOf(ctx).user }
+
+// access implements @access.
+func access(ctx context.Context, _ any, next graphql.Resolver, rule graph.Access) (any, error) {
+	if err := require(ctx, rule); err != nil {
+		return nil, err
+	}
+	return next(ctx)
+}
+
+func require(ctx context.Context, rule graph.Access) error {
+	if rule == graph.AccessPublic {
+		return nil
+	}
+	switch user := viewer(ctx); {
+	case user == nil:
+		return fault.New(fault.Unauthenticated, "sign in first, and send the token as `Authorization: Bearer TOKEN`")
+	case rule == graph.AccessUser || user.IsStaff():
+		return nil
+	}
+	return fault.New(fault.Forbidden, "only staff may do this")
+}
+
+// Validate denies access by default: a server does not start with a root field that declares no rule.
+func (*Root) Validate(executable graphql.ExecutableSchema) error {
+	schema := executable.Schema()
+	for _, root := range []string{schema.Query.Name, schema.Mutation.Name, schema.Subscription.Name} {
+		for _, field := range schema.Types[root].Fields {
+			if !strings.HasPrefix(field.Name, "__") && field.Directives.ForName("access") == nil {
+				return fmt.Errorf("%s.%s declares no @access rule", root, field.Name)
+			}
+		}
+	}
+	return nil
+}

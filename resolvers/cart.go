@@ -1,0 +1,86 @@
+package resolvers
+
+import (
+	"context"
+
+	"souk/graph"
+	"souk/internal/account"
+	"souk/internal/cart"
+	"souk/internal/checkout"
+	"souk/internal/fault"
+	"souk/internal/ids"
+)
+
+func (r queryResolver) Cart(ctx context.Context, id string) (*checkout.Quote, error) {
+	q, err := orNull(r.Checkout.Cart(ctx, viewer(ctx), id))
+	return expectCart(ctx, q), err
+}
+
+// Cart is hidden even from staff, because a cart's id is its secret.
+func (r userResolver) Cart(ctx context.Context, user *account.User) (*checkout.Quote, error) {
+	if user.ID != viewer(ctx).Key() && user != loadersOf(ctx).signedIn {
+		return nil, nil
+	}
+	q, err := orNull(r.Checkout.CurrentCart(ctx, user))
+	return expectCart(ctx, q), err
+}
+
+func (r cartResolver) Warnings(ctx context.Context, q *checkout.Quote) ([]fault.Error, error) {
+	warnings, err := r.Checkout.Warnings(ctx, q)
+	return values(warnings), err
+}
+
+func (r mutationResolver) CartCreate(ctx context.Context, in graph.CartCreateInput) (*graph.CartPayload, error) {
+	addLines := r.Checkout.AddLines(ctx, wanted(in.Lines))
+	q, err := r.Checkout.CreateCart(ctx, viewer(ctx), r.Currencies.Or(in.Currency), func(c *cart.Cart) error {
+		if err := addLines(c); err != nil {
+			return err
+		}
+		return fault.At(setDetails(c, value(in.Details)), "details")
+	})
+	return cartPayload(ctx, q, fault.At(err, "input"))
+}
+
+func (r mutationResolver) CartLinesAdd(ctx context.Context, id string, lines []graph.CartLineInput) (*graph.CartPayload, error) {
+	return r.editCart(ctx, id, r.Checkout.AddLines(ctx, wanted(lines)))
+}
+
+func (r mutationResolver) CartLinesSet(ctx context.Context, id string, lines []graph.CartLineInput) (*graph.CartPayload, error) {
+	return r.editCart(ctx, id, r.Checkout.SetLines(ctx, wanted(lines)))
+}
+
+func (r mutationResolver) CartUpdate(ctx context.Context, id string, in graph.CartDetailsInput) (*graph.CartPayload, error) {
+	return r.editCart(ctx, id, func(c *cart.Cart) error { return fault.At(setDetails(c, in), "input") })
+}
+
+func (r *Root) editCart(ctx context.Context, id string, edit checkout.Edit) (*graph.CartPayload, error) {
+	q, err := r.Checkout.EditCart(ctx, viewer(ctx), id, edit)
+	return cartPayload(ctx, q, err)
+}
+
+func setDetails(c *cart.Cart, in graph.CartDetailsInput) error {
+	assign(&c.Email, in.Email)
+	assign(&c.ShippingAddress, in.ShippingAddress)
+	assign(&c.ShippingOptionID, in.ShippingOptionID)
+	return checkout.CleanDetails(c)
+}
+
+func wanted(lines []graph.CartLineInput) []checkout.Wanted {
+	list := make([]checkout.Wanted, len(lines))
+	for i, line := range lines {
+		list[i] = checkout.Wanted{Variant: ids.ParseVariant(line.VariantID), Quantity: line.Quantity}
+	}
+	return list
+}
+
+func cartPayload(ctx context.Context, q *checkout.Quote, err error) (*graph.CartPayload, error) {
+	q, refusals, err := outcome(q, err)
+	return &graph.CartPayload{Cart: expectCart(ctx, q), UserErrors: refusals}, err
+}
+
+func expectCart(ctx context.Context, q *checkout.Quote) *checkout.Quote {
+	if q != nil {
+		loadersOf(ctx).stock.expect(q.ProductIDs())
+	}
+	return q
+}

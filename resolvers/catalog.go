@@ -1,0 +1,159 @@
+package resolvers
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"souk/graph"
+	"souk/internal/catalog"
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/internal/inventory"
+	"souk/internal/money"
+)
+
+// A query's cost cannot tell how many children a category has, and a cycle through `parent` multiplies them.
+const maxListedCategories = 50_000
+
+var errIDOrSlug = fault.New(fault.BadInput, "give exactly one of `id` and `slug`")
+
+func (r queryResolver) Product(ctx context.Context, id, slug *string) (*catalog.Product, error) {
+	if (id == nil) == (slug == nil) {
+		return nil, errIDOrSlug
+	}
+	if id != nil {
+		return r.product(ctx, ids.Product.Parse(*id))
+	}
+	if viewer(ctx).IsStaff() {
+		key, err := r.Catalog.IDOfSlug(ctx, *slug)
+		if err != nil {
+			return nil, err
+		}
+		return r.product(ctx, key)
+	}
+	p, err := r.Catalog.ProductBySlug(ctx, *slug)
+	if !p.ForSale() {
+		return nil, err
+	}
+	return p, err
+}
+
+func (r *Root) variant(ctx context.Context, key ids.VariantKey) (*catalog.Variant, error) {
+	p, err := r.product(ctx, key.Product)
+	return p.Variant(key.Variant), err
+}
+
+func (r queryResolver) Products(
+	ctx context.Context, filter *graph.ProductFilter, sort *catalog.Sort, first *int, after *string,
+) (*catalog.Listing, error) {
+	given := value(filter)
+	query := catalog.ListQuery{
+		Filter: catalog.Filter{Category: value(given.Category), Tag: value(given.Tag), Statuses: given.Status},
+		Sort:   cmp.Or(value(sort), catalog.Newest),
+		Page:   pageOf(ctx, first, after),
+		Fresh:  viewer(ctx).IsStaff(),
+	}
+	if !query.Filter.Public() {
+		if err := require(ctx, graph.AccessStaff); err != nil {
+			return nil, err
+		}
+	}
+	listing, err := r.Catalog.List(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	expectStock(ctx, listing.Nodes)
+	return listing, nil
+}
+
+func (r listingResolver) TotalCount(ctx context.Context, listing *catalog.Listing) (int, error) {
+	return r.Catalog.Count(ctx, listing.Query)
+}
+
+func (r queryResolver) Category(ctx context.Context, id, slug *string) (*catalog.Category, error) {
+	if (id == nil) == (slug == nil) {
+		return nil, errIDOrSlug
+	}
+	tree, err := r.Catalog.Tree(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if id != nil {
+		return tree.ByID[ids.Category.Parse(*id)], nil
+	}
+	return tree.BySlug[*slug], nil
+}
+
+func (r queryResolver) Categories(ctx context.Context) ([]catalog.Category, error) {
+	tree, err := r.Catalog.Tree(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return listCategories(ctx, tree.Roots)
+}
+
+func (categoryResolver) Children(ctx context.Context, c *catalog.Category) ([]catalog.Category, error) {
+	return listCategories(ctx, c.Children)
+}
+
+func listCategories(ctx context.Context, categories []*catalog.Category) ([]catalog.Category, error) {
+	listed := loadersOf(ctx).categories.Add(int64(len(categories)))
+	switch {
+	case listed <= maxListedCategories:
+		return values(categories), nil
+	case listed-int64(len(categories)) > maxListedCategories:
+		return nil, nil // the response has already failed; one error is enough
+	}
+	return nil, fault.New(fault.BadInput, "a response may list at most %d categories", maxListedCategories)
+}
+
+func (r productResolver) Category(ctx context.Context, p *catalog.Product) (*catalog.Category, error) {
+	tree, err := r.Catalog.Tree(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return tree.Of(p), nil
+}
+
+func (productResolver) Images(ctx context.Context, p *catalog.Product, first *int) ([]catalog.Image, error) {
+	return p.Images[:min(pageOf(ctx, first, nil).First, len(p.Images))], nil
+}
+
+func (productResolver) Variants(ctx context.Context, p *catalog.Product, first *int, after *string) (*catalog.VariantPage, error) {
+	return p.VariantPage(pageOf(ctx, first, after))
+}
+
+func (r productResolver) PriceRange(_ context.Context, p *catalog.Product, currency *money.Currency) (*catalog.PriceRange, error) {
+	return p.PriceRange(r.Currencies.Or(currency)), nil
+}
+
+func (r productResolver) InStock(ctx context.Context, p *catalog.Product) (bool, error) {
+	stock, err := r.stock(ctx, p.ID)
+	return slices.ContainsFunc(p.Variants, func(v *catalog.Variant) bool { return stock.Covers(v.ID, 1) }), err
+}
+
+func (r variantResolver) Price(_ context.Context, v *catalog.Variant, currency *money.Currency) (*money.Money, error) {
+	return v.Prices.In(r.Currencies.Or(currency)), nil
+}
+
+func (r variantResolver) CompareAtPrice(_ context.Context, v *catalog.Variant, currency *money.Currency) (*money.Money, error) {
+	return v.CompareAtPrices.In(r.Currencies.Or(currency)), nil
+}
+
+func (r variantResolver) QuantityAvailable(ctx context.Context, v *catalog.Variant) (*int, error) {
+	level, err := r.Inventory(ctx, v)
+	if level == nil {
+		return nil, err
+	}
+	return new(level.Available()), nil
+}
+
+func (r variantResolver) Inventory(ctx context.Context, v *catalog.Variant) (*inventory.Level, error) {
+	stock, err := r.stock(ctx, v.Product.ID)
+	level, tracked := stock[v.ID]
+	if err != nil || !tracked {
+		return nil, err
+	}
+	return &level, nil
+}

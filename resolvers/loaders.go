@@ -1,0 +1,151 @@
+package resolvers
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/graph-gophers/dataloader/v7"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"souk/internal/account"
+	"souk/internal/catalog"
+	"souk/internal/inventory"
+)
+
+// loader batches one kind of read, by product key, for one response.
+//
+// A resolver that returns a list tells it which keys to expect, and the first miss fetches them
+// all. The number of queries then depends neither on the list's length nor on timing.
+type loader[V any] struct {
+	fetch func(context.Context, []int64) (map[int64]V, error)
+
+	mu       sync.Mutex
+	batches  *dataloader.Loader[int64, V]
+	expected []int64
+	loaded   map[int64]V
+}
+
+func (l *loader[V]) expect(keys []int64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.expected = append(l.expected, keys...)
+}
+
+func (l *loader[V]) load(ctx context.Context, key int64) (V, error) {
+	l.mu.Lock()
+	v, ok := l.loaded[key]
+	if !ok && l.batches == nil {
+		// The default wait of 16 ms would be paid at every level of nesting.
+		l.batches = dataloader.NewBatchedLoader(l.loadBatch,
+			dataloader.WithWait[int64, V](10*time.Microsecond), dataloader.WithInputCapacity[int64, V](16))
+	}
+	l.mu.Unlock()
+	if ok {
+		return v, nil
+	}
+	return l.batches.Load(ctx, key)()
+}
+
+func (l *loader[V]) loadBatch(ctx context.Context, keys []int64) []*dataloader.Result[V] {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	err := l.fetchMissing(ctx, append(l.expected, keys...))
+	l.expected = nil
+
+	results := make([]*dataloader.Result[V], len(keys))
+	for i, key := range keys {
+		results[i] = &dataloader.Result[V]{Data: l.loaded[key], Error: err}
+	}
+	return results
+}
+
+func (l *loader[V]) fetchMissing(ctx context.Context, keys []int64) error {
+	var missing []int64
+	for _, key := range keys {
+		if _, ok := l.loaded[key]; !ok {
+			missing = append(missing, key)
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	fetched, err := l.fetch(ctx, missing)
+	if err != nil {
+		return err
+	}
+	if l.loaded == nil {
+		l.loaded = make(map[int64]V, len(missing))
+	}
+	for _, key := range missing {
+		l.loaded[key] = fetched[key]
+	}
+	return nil
+}
+
+type loaders struct {
+	products   loader[*catalog.Product]
+	stock      loader[inventory.Stock]
+	categories atomic.Int64  // listed so far
+	signedIn   *account.User // by this mutation, whose payload may show their cart
+}
+
+type loadersKey struct{}
+
+func loadersOf(ctx context.Context) *loaders { return ctx.Value(loadersKey{}).(*loaders) }
+
+// withLoaders has staff read past the caches: they edit what they see, and need its current version.
+func (r *Root) withLoaders(ctx context.Context) context.Context {
+	l := new(loaders)
+	l.products.fetch, l.stock.fetch = r.Catalog.Products, r.Inventory.Displayed
+	if viewer(ctx).IsStaff() {
+		l.products.fetch, l.stock.fetch = r.Catalog.FreshProducts, r.Inventory.Exact
+	}
+	return context.WithValue(ctx, loadersKey{}, l)
+}
+
+// product returns nil unless the caller may see it.
+func (r *Root) product(ctx context.Context, id int64) (p *catalog.Product, err error) {
+	staff := viewer(ctx).IsStaff()
+	p, cached := r.Catalog.Cached(id)
+	if staff || !cached {
+		p, err = loadersOf(ctx).products.load(ctx, id)
+	}
+	if err != nil || (!staff && !p.ForSale()) {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (r *Root) stock(ctx context.Context, productID int64) (inventory.Stock, error) {
+	if stock, ok := r.Inventory.Cached(productID); ok && !viewer(ctx).IsStaff() {
+		return stock, nil
+	}
+	return loadersOf(ctx).stock.load(ctx, productID)
+}
+
+func expectStock(ctx context.Context, products []*catalog.Product) {
+	keys := make([]int64, len(products))
+	for i, p := range products {
+		keys[i] = p.ID
+	}
+	loadersOf(ctx).stock.expect(keys)
+}
+
+// ExtensionName implements graphql.HandlerExtension.
+func (*Root) ExtensionName() string { return "Loaders" }
+
+// InterceptResponse gives each response, and so each event of a subscription, loaders of its own.
+func (r *Root) InterceptResponse(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
+	return next(r.withLoaders(ctx))
+}
+
+// InterceptRootField starts afresh for each mutation, which may change what an earlier one loaded.
+func (r *Root) InterceptRootField(ctx context.Context, next graphql.RootResolver) graphql.Marshaler {
+	if graphql.GetOperationContext(ctx).Operation.Operation == ast.Mutation {
+		ctx = r.withLoaders(ctx)
+	}
+	return next(ctx)
+}

@@ -1,0 +1,161 @@
+// Package resolvers turns GraphQL fields into calls on the domains and use cases, and back.
+package resolvers
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"souk/graph"
+	"souk/internal/account"
+	"souk/internal/catalog"
+	"souk/internal/checkout"
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/internal/inventory"
+	"souk/internal/merchant"
+	"souk/internal/money"
+	"souk/internal/order"
+	"souk/internal/page"
+	"souk/internal/search"
+)
+
+// Root is what the resolvers work with.
+type Root struct {
+	ShopName   string
+	Currencies money.Currencies
+	Accounts   *account.Accounts
+	Catalog    *catalog.Catalog
+	Inventory  *inventory.Inventory
+	Orders     *order.Orders
+	Checkout   *checkout.Checkout
+	Merchant   merchant.Desk
+	Search     *search.Search
+}
+
+// Schema returns the executable schema. Its executor must also use the Root as an extension.
+func (r *Root) Schema() graphql.ExecutableSchema {
+	return graph.NewExecutableSchema(graph.Config{
+		Resolvers:  resolvers{r},
+		Directives: graph.DirectiveRoot{Access: access},
+	})
+}
+
+type (
+	resolvers            struct{ root *Root }
+	queryResolver        struct{ *Root }
+	mutationResolver     struct{ *Root }
+	subscriptionResolver struct{ *Root }
+	cartResolver         struct{ *Root }
+	categoryResolver     struct{ *Root }
+	listingResolver      struct{ *Root }
+	orderLineResolver    struct{ *Root }
+	productResolver      struct{ *Root }
+	userResolver         struct{ *Root }
+	variantResolver      struct{ *Root }
+)
+
+var _ graph.ResolverRoot = resolvers{}
+
+func (r resolvers) Query() graph.QueryResolver               { return queryResolver{r.root} }
+func (r resolvers) Mutation() graph.MutationResolver         { return mutationResolver{r.root} }
+func (r resolvers) Subscription() graph.SubscriptionResolver { return subscriptionResolver{r.root} }
+func (r resolvers) Cart() graph.CartResolver                 { return cartResolver{r.root} }
+func (r resolvers) Category() graph.CategoryResolver         { return categoryResolver{r.root} }
+func (r resolvers) OrderLine() graph.OrderLineResolver       { return orderLineResolver{r.root} }
+func (r resolvers) Product() graph.ProductResolver           { return productResolver{r.root} }
+func (r resolvers) User() graph.UserResolver                 { return userResolver{r.root} }
+func (r resolvers) Variant() graph.VariantResolver           { return variantResolver{r.root} }
+
+func (r resolvers) ProductConnection() graph.ProductConnectionResolver {
+	return listingResolver{r.root}
+}
+
+func (r queryResolver) Shop(context.Context) (*graph.Shop, error) {
+	return &graph.Shop{Name: r.ShopName, DefaultCurrency: r.Currencies.Default(), Currencies: r.Currencies}, nil
+}
+
+// Node goes through each type's own field, so the same access rules hold.
+func (r queryResolver) Node(ctx context.Context, id string) (graph.Node, error) {
+	switch ids.KindOf(id) {
+	case ids.Product:
+		return node(r.Product(ctx, &id, nil))
+	case ids.Variant:
+		return node(r.variant(ctx, ids.ParseVariant(id)))
+	case ids.Category:
+		return node(r.Category(ctx, &id, nil))
+	case ids.User:
+		return node(r.user(ctx, ids.User.Parse(id)))
+	case ids.Order:
+		return node(r.Order(ctx, id, nil))
+	}
+	return nil, nil
+}
+
+// node keeps a nil pointer from becoming a non-nil interface.
+func node[T any, P interface {
+	*T
+	graph.Node
+}](found P, err error) (graph.Node, error) {
+	if found == nil {
+		return nil, err
+	}
+	return found, err
+}
+
+// outcome sorts a mutation's error: a refusal goes in the payload, and anything else fails the field.
+func outcome[T any](result *T, err error) (*T, []fault.Error, error) {
+	if refusal, ok := fault.Refusal(err); ok {
+		return nil, []fault.Error{*refusal}, nil
+	}
+	return result, nil, err
+}
+
+// orNull is for a query field, where what is not found is null.
+func orNull[T any](result *T, err error) (*T, error) {
+	if fault.Is(err, fault.NotFound) {
+		return nil, nil
+	}
+	return result, err
+}
+
+// pageOf gives an explicit null the field's default. The range of `first` was checked with the query's cost.
+func pageOf(ctx context.Context, first *int, after *string) page.Request {
+	if first == nil {
+		declared := graphql.GetFieldContext(ctx).Field.Definition.Arguments.ForName("first")
+		size, _ := strconv.Atoi(declared.DefaultValue.Raw)
+		first = &size
+	}
+	return page.Request{First: *first, After: value(after)}
+}
+
+// value returns the zero value for nil.
+func value[T any](p *T) (v T) {
+	if p != nil {
+		v = *p
+	}
+	return v
+}
+
+func values[T any](pointers []*T) []T {
+	list := make([]T, len(pointers))
+	for i, p := range pointers {
+		list[i] = *p
+	}
+	return list
+}
+
+// assign stores an input field, unless it was left out.
+func assign[T any](target *T, field graphql.Omittable[T]) {
+	if v, ok := field.ValueOK(); ok {
+		*target = v
+	}
+}
+
+// assignValue is assign where null means the zero value.
+func assignValue[T any](target *T, field graphql.Omittable[*T]) {
+	if v, ok := field.ValueOK(); ok {
+		*target = value(v)
+	}
+}
