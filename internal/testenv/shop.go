@@ -1,0 +1,152 @@
+package testenv
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"souk/internal/account"
+	"souk/internal/app"
+	"souk/internal/audit"
+	"souk/internal/fakestripe"
+)
+
+// The stand-in's keys, and the password of every test account.
+const (
+	StripeSecretKey     = "sk_test_souk"
+	StripeWebhookSecret = "whsec_souk"
+	Password            = "correct horse battery"
+)
+
+// Shop is an empty shop with one server. The test fails if it ends with a logged error or a failed audit.
+type Shop struct {
+	*Server
+	Staff    *Client
+	Stripe   *fakestripe.Server
+	SQL      *pgxpool.Pool
+	Settings app.Settings // those that each of its servers starts from
+
+	t     *testing.T
+	ahead atomic.Int64
+}
+
+// WithSearch returns the settings that give a shop an index. Without them, Postgres answers searches.
+func WithSearch(t *testing.T) app.Settings {
+	require.NoError(t, stack.waitSearch(t.Context()))
+	index := uniqueName()
+	t.Cleanup(func() {
+		req, _ := http.NewRequest(http.MethodDelete, stack.searchURL+"/"+index+"*", nil)
+		if res, err := http.DefaultClient.Do(req); assert.NoError(t, err) {
+			_ = res.Body.Close()
+		}
+	})
+	return app.Settings{"SOUK_SEARCH_URL": stack.searchURL, "SOUK_SEARCH_INDEX": index}
+}
+
+// New starts a shop. The overrides apply to its first server and to those added later.
+func New(t *testing.T, overrides ...app.Settings) *Shop {
+	ctx, name := context.Background(), uniqueName()
+	require.NoError(t, administer(ctx, "CREATE DATABASE "+name+" TEMPLATE "+stack.template))
+	t.Cleanup(func() { assert.NoError(t, administer(ctx, "DROP DATABASE "+name+" WITH (FORCE)")) })
+
+	s := &Shop{t: t}
+	s.Settings = app.Settings{
+		"SOUK_DATABASE_URL":           databaseURL(name),
+		"SOUK_REDIS_URL":              stack.redisURL,
+		"SOUK_REDIS_PREFIX":           name,
+		"SOUK_STRIPE_SECRET_KEY":      StripeSecretKey,
+		"SOUK_STRIPE_PUBLISHABLE_KEY": "pk_test_souk",
+		"SOUK_STRIPE_WEBHOOK_SECRET":  StripeWebhookSecret,
+	}
+	s.Settings["SOUK_STRIPE_API_URL"] = s.startStripe()
+	for _, override := range overrides {
+		maps.Copy(s.Settings, override)
+	}
+
+	var err error
+	s.SQL, err = pgxpool.New(ctx, databaseURL(name))
+	require.NoError(t, err)
+	t.Cleanup(s.SQL.Close)
+
+	s.Server = s.AddServer()
+	s.Stripe.SendWebhooksTo(s.URL + "/webhooks/stripe")
+	t.Cleanup(func() { assert.Empty(t, s.Violations(), "the audit failed") })
+
+	staff, err := s.App.Accounts.Create(ctx, account.NewUser{Email: "staff@example.com", Password: Password, Name: "Staff", Role: account.Staff})
+	require.NoError(t, err)
+	token, err := s.App.Accounts.StartSession(ctx, staff)
+	require.NoError(t, err)
+	s.Staff = s.As(token)
+	return s
+}
+
+func (s *Shop) startStripe() (url string) {
+	var err error
+	s.Stripe, err = fakestripe.New(fakestripe.Options{
+		SecretKey:      StripeSecretKey,
+		PublishableKey: s.Settings["SOUK_STRIPE_PUBLISHABLE_KEY"],
+		WebhookSecret:  StripeWebhookSecret,
+	})
+	require.NoError(s.t, err)
+	server := httptest.NewServer(s.Stripe)
+	s.t.Cleanup(func() {
+		server.Close()
+		assert.NoError(s.t, s.Stripe.Close())
+	})
+	return server.URL
+}
+
+// Now is the shop's clock.
+func (s *Shop) Now() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) }
+
+// Advance moves the clock of all the shop's servers.
+func (s *Shop) Advance(d time.Duration) { s.ahead.Add(int64(d)) }
+
+// Violations runs the audit.
+func (s *Shop) Violations() (violations []string) {
+	findings, err := audit.Run(context.Background(), s.App.DB)
+	assert.NoError(s.t, err)
+	for _, finding := range findings {
+		violations = append(violations, finding.Violations...)
+	}
+	return violations
+}
+
+// Exec runs a statement behind the servers' backs.
+func (s *Shop) Exec(statement string, args ...any) {
+	s.t.Helper()
+	_, err := s.SQL.Exec(context.Background(), statement, args...)
+	require.NoError(s.t, err)
+}
+
+// Count runs a query that returns one number.
+func (s *Shop) Count(query string, args ...any) (n int) {
+	s.t.Helper()
+	assert.NoError(s.t, s.SQL.QueryRow(context.Background(), query, args...).Scan(&n))
+	return n
+}
+
+// WaitForWebhooks returns once the shop has taken every webhook that Stripe has sent.
+func (s *Shop) WaitForWebhooks() {
+	s.t.Helper()
+	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	defer cancel()
+	assert.NoError(s.t, s.Stripe.WaitDelivered(ctx))
+}
+
+// Patience is how long a test waits for something that should happen soon. It measures nothing.
+const Patience = 30 * time.Second
+
+// Eventually repeats check until its assertions hold.
+func Eventually(t *testing.T, check func(c *assert.CollectT)) {
+	t.Helper()
+	require.EventuallyWithT(t, check, Patience, 20*time.Millisecond)
+}

@@ -1,0 +1,103 @@
+// Package testenv runs real servers for tests, on one shared set of real services. Each test has a
+// database, a Redis prefix, an index, a Stripe stand-in and a clock of its own.
+package testenv
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+
+	"souk/internal/app"
+	"souk/internal/devstack"
+)
+
+// reuseVariable names the directory of a running `souk dev`, whose services the tests then borrow.
+const reuseVariable = "TEST_SOUK_DIR"
+
+var stack struct {
+	postgresURL, redisURL, searchURL string
+	waitSearch                       func(context.Context) error
+	template                         string // a migrated database to copy
+}
+
+// Main starts the services, runs a package's tests, and stops the services.
+func Main(m *testing.M) {
+	if err := run(m); err != nil {
+		fmt.Fprintln(os.Stderr, "testenv:", err)
+		os.Exit(1)
+	}
+}
+
+func run(m *testing.M) error {
+	ctx := context.Background()
+	stop, err := startServices(ctx)
+	if err != nil {
+		return err
+	}
+	defer stop()
+
+	stack.template = uniqueName()
+	if err := administer(ctx, "CREATE DATABASE "+stack.template); err != nil {
+		return err
+	}
+	defer func() { _ = administer(ctx, "DROP DATABASE "+stack.template) }()
+	config, err := app.Settings{"SOUK_DATABASE_URL": databaseURL(stack.template)}.Config()
+	if err != nil {
+		return err
+	}
+	if err := app.Migrate(ctx, config, slog.Default()); err != nil {
+		return err
+	}
+	m.Run()
+	return nil
+}
+
+func startServices(ctx context.Context) (stop func(), err error) {
+	if dir := os.Getenv(reuseVariable); dir != "" {
+		settings, err := app.Settings{}.ForDevShop(dir)
+		stack.postgresURL, stack.redisURL = settings["SOUK_DATABASE_URL"], settings["SOUK_REDIS_URL"]
+		stack.searchURL, stack.waitSearch = settings["SOUK_SEARCH_URL"], func(context.Context) error { return nil }
+		return func() {}, err
+	}
+
+	dir, err := os.MkdirTemp("", "souk-test-")
+	if err != nil {
+		return nil, err
+	}
+	services, err := devstack.Start(ctx, devstack.Options{Dir: dir, Progress: os.Stderr})
+	if err != nil {
+		_ = os.RemoveAll(dir)
+		return nil, err
+	}
+	stack.postgresURL, stack.redisURL = services.PostgresURL, services.RedisURL
+	stack.searchURL, stack.waitSearch = services.SearchURL, services.WaitSearch
+	return func() {
+		_ = services.Stop()
+		_ = os.RemoveAll(dir)
+	}, nil
+}
+
+func uniqueName() string { return "test_" + strings.ToLower(rand.Text()[:12]) }
+
+func databaseURL(name string) string {
+	u, _ := url.Parse(stack.postgresURL)
+	u.Path = "/" + name
+	return u.String()
+}
+
+func administer(ctx context.Context, statement string) error {
+	conn, err := pgx.Connect(ctx, stack.postgresURL)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	_, err = conn.Exec(ctx, statement)
+	return err
+}
