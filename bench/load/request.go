@@ -1,0 +1,46 @@
+package load
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+)
+
+// Get builds a request's bytes.
+func Get(target string) []byte {
+	return []byte("GET " + target + " HTTP/1.1\r\nHost: localhost\r\n\r\n")
+}
+
+// Post builds a request's bytes. An empty token sends no Authorization.
+func Post(path, contentType, token, body string) []byte {
+	authorization := ""
+	if token != "" {
+		authorization = "Authorization: Bearer " + token + "\r\n"
+	}
+	return []byte("POST " + path + " HTTP/1.1\r\nHost: localhost\r\n" + authorization +
+		"Content-Type: " + contentType + "\r\nContent-Length: " + strconv.Itoa(len(body)) + "\r\n\r\n" + body)
+}
+
+// Operation is a GraphQL document, encoded once.
+type Operation struct {
+	Text   string
+	path   string
+	quoted string
+}
+
+// NewOperation drops the document's layout, as a storefront's build does.
+func NewOperation(path, document string) Operation {
+	text := strings.Join(strings.Fields(document), " ")
+	quoted, _ := json.Marshal(text)
+	return Operation{Text: text, path: path, quoted: string(quoted)}
+}
+
+// Body takes the variables as JSON.
+func (o Operation) Body(variables string) string {
+	return `{"query":` + o.quoted + `,"variables":` + variables + `}`
+}
+
+// Request builds a POST of the operation.
+func (o Operation) Request(token, variables string) []byte {
+	return Post(o.path, "application/json", token, o.Body(variables))
+}

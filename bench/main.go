@@ -1,0 +1,72 @@
+// Command bench measures Souk and, given their harness, Vendure and bare SQL on the same machine.
+// Progress goes to standard error, and the report, in Markdown, to standard output.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"souk/bench/shop"
+)
+
+// bench gathers the figures of one invocation.
+type bench struct {
+	options
+	rows   []row
+	floors map[string]float64 // orders a second, by scenario
+	live   *shop.Subscriptions
+}
+
+func main() {
+	log.SetFlags(log.Ltime)
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run() error {
+	options, err := parseOptions()
+	if err != nil {
+		return err
+	}
+	// The generator shares the cores with the server, so it spends memory to save time.
+	debug.SetGCPercent(800)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+
+	b := &bench{options: options, floors: map[string]float64{}}
+	err = b.measureAll(ctx)
+	b.report(os.Stdout)
+	if ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	return cmp.Or(err, b.failure())
+}
+
+// measureAll stops each system before it starts the next.
+func (b *bench) measureAll(ctx context.Context) error {
+	if err := b.measureSouk(ctx); err != nil || b.harness == "" {
+		return err
+	}
+	if err := b.measureFloor(ctx); err != nil {
+		return err
+	}
+	return b.measurePeer(ctx)
+}
+
+// failure leaves out the peer, whose failures are only reported.
+func (b *bench) failure() error {
+	for _, r := range b.rows {
+		if r.system == souk && r.Failures > 0 {
+			return fmt.Errorf("%s: %d failed: %w", r.scenario, r.Failures, r.Failure)
+		}
+	}
+	return nil
+}

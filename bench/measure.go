@@ -1,0 +1,105 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"slices"
+	"time"
+
+	"souk/bench/load"
+)
+
+// observed is a system under load.
+type observed interface {
+	// Settle waits for the background work of earlier scenarios.
+	Settle(context.Context) error
+	Statements(context.Context) (int64, error)
+	Backlog(context.Context) (int64, error)
+	Resident(context.Context) (int64, error)
+}
+
+// trial is a scenario on one system under one plan.
+type trial struct {
+	system, scenario string
+	plan             load.Plan
+	warmup           time.Duration
+	target           observed
+	work             load.Work
+}
+
+// row is a trial's outcome.
+type row struct {
+	system, scenario string
+	plan             load.Plan
+	load.Result
+	statements float64 // for each unit of work
+	resident   int64
+	backlog    int64
+}
+
+func (b *bench) closedLoop() load.Plan {
+	return load.Plan{Connections: b.connections, Duration: b.duration}
+}
+
+// measure records the run with the median rate, and the failures of all, the warm-up included.
+func (b *bench) measure(ctx context.Context, t trial) (row, error) {
+	if err := t.target.Settle(ctx); err != nil {
+		return row{}, err
+	}
+	warm := load.Run(ctx, load.Plan{Connections: t.plan.Connections, Duration: t.warmup}, t.work)
+	failures, failure := warm.Failures, warm.Failure
+
+	var runs []row
+	for range b.runs {
+		r, err := t.run(ctx)
+		if err != nil {
+			return row{}, err
+		}
+		log.Printf("%s, %s, %s: %s/s, %d failed", t.system, t.scenario, mode(t.plan), figure(r.Rate()), r.Failures)
+		runs = append(runs, r)
+		failures += r.Failures
+		failure = cmp.Or(failure, r.Failure)
+	}
+	slices.SortFunc(runs, func(a, b row) int { return cmp.Compare(a.Rate(), b.Rate()) })
+	median := runs[(len(runs)-1)/2]
+	median.Failures, median.Failure = failures, failure
+	if len(median.Latencies) == 0 {
+		return row{}, errors.Join(fmt.Errorf("%s, %s: nothing succeeded", t.system, t.scenario), failure)
+	}
+	b.rows = append(b.rows, median)
+	return median, nil
+}
+
+func (t trial) run(ctx context.Context) (row, error) {
+	r := row{system: t.system, scenario: t.scenario, plan: t.plan}
+	before, err := t.target.Statements(ctx)
+	if err != nil {
+		return r, err
+	}
+	// Memory is read late in the run, while the load is still on.
+	sampled := make(chan error, 1)
+	sampler := time.AfterFunc(t.plan.Duration*9/10, func() {
+		var err error
+		r.resident, err = t.target.Resident(ctx)
+		sampled <- err
+	})
+	defer sampler.Stop()
+
+	result := load.Run(ctx, t.plan, t.work)
+	if ctx.Err() != nil {
+		return row{}, ctx.Err()
+	}
+	if err := <-sampled; err != nil {
+		return r, err
+	}
+	r.Result = result
+	if r.backlog, err = t.target.Backlog(ctx); err != nil {
+		return r, err
+	}
+	after, err := t.target.Statements(ctx)
+	r.statements = float64(after-before) / float64(max(1, len(r.Latencies)))
+	return r, err
+}

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"souk/bench/shop"
+)
+
+type options struct {
+	binary, dir, url, harness string
+	pid                       int
+	only                      []string
+	paced                     bool
+
+	products, subscriptions     int
+	connections, crowd, runs    int
+	duration, warmup, jitWarmup time.Duration
+}
+
+func parseOptions() (options, error) {
+	var o options
+	flag.StringVar(&o.binary, "souk", "bin/souk", "the program to measure")
+	flag.StringVar(&o.dir, "dir", "", "use the seeded shop that 'souk dev' runs in this directory; needs -url")
+	flag.StringVar(&o.url, "url", "", "where that shop listens, as in http://127.0.0.1:8080")
+	flag.IntVar(&o.pid, "pid", 0, "that shop's process, to measure its memory")
+	flag.StringVar(&o.harness, "harness", "", "the folder holding vendure/ and floor/, to measure them too")
+	only := flag.String("only", "", "a comma-separated choice of "+strings.Join(scenarioNames(), ", "))
+	flag.IntVar(&o.products, "products", 10_000, "the size of the catalog to seed")
+	flag.IntVar(&o.subscriptions, "subscriptions", 5_000, "how many to hold open")
+	flag.IntVar(&o.connections, "connections", 16, "concurrent clients")
+	flag.IntVar(&o.crowd, "crowd", 64, "concurrent clients in a further run of each order scenario; 0 for none")
+	flag.BoolVar(&o.paced, "paced", true, "also run some scenarios at a fixed rate, half of their peak")
+	flag.IntVar(&o.runs, "runs", 1, "timed runs of each scenario; the one with the median rate is reported")
+	flag.DurationVar(&o.duration, "duration", 10*time.Second, "the length of a timed run")
+	flag.DurationVar(&o.warmup, "warmup", 2*time.Second, "untimed load before a scenario")
+	flag.DurationVar(&o.jitWarmup, "jit-warmup", 10*time.Second, "the same, where Node or OpenSearch does the work")
+	flag.Parse()
+	if *only != "" {
+		o.only = strings.Split(*only, ",")
+	}
+	return o, o.check()
+}
+
+func (o options) check() error {
+	switch {
+	case flag.NArg() > 0:
+		return fmt.Errorf("unexpected argument %q: -only chooses scenarios", flag.Arg(0))
+	case (o.dir == "") != (o.url == ""):
+		return errors.New("-dir and -url go together")
+	case o.products < shop.MinProducts:
+		return fmt.Errorf("-products must be at least %d", shop.MinProducts)
+	case min(o.connections, o.runs, o.subscriptions) < 1 || o.duration <= 0:
+		return errors.New("-connections, -runs, -subscriptions and -duration must be positive")
+	}
+	for _, name := range o.only {
+		if !slices.Contains(scenarioNames(), name) {
+			return fmt.Errorf("-only: %q is not one of %s", name, strings.Join(scenarioNames(), ", "))
+		}
+	}
+	if o.harness == "" {
+		return nil
+	}
+	_, noPeer := os.Stat(filepath.Join(o.harness, "vendure"))
+	_, noFloor := os.Stat(filepath.Join(o.harness, "floor"))
+	return errors.Join(noPeer, noFloor)
+}
+
+func (o options) wants(scenario string) bool {
+	return o.only == nil || slices.Contains(o.only, scenario)
+}

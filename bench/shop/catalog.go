@@ -1,0 +1,99 @@
+package shop
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"souk/bench/pg"
+	"souk/internal/ids"
+)
+
+const (
+	pageSize     = 24
+	listingPages = 40
+)
+
+// MinProducts fills the listing's pages.
+const MinProducts = pageSize * listingPages
+
+// catalog is read from the tables, so that replies are not checked against the code that made them.
+type catalog struct {
+	products []*product // newest first
+}
+
+type product struct {
+	Key                                      int64
+	Slug, Name, Description, Brand, Category string
+	Tags                                     []string
+	Attributes                               []attribute
+	Images                                   []struct{ URL string }
+	Variants                                 []*variant
+}
+
+type attribute struct{ Name, Value string }
+
+type variant struct {
+	Key     int64
+	SKU     string
+	Cents   int
+	Options []attribute
+	id      string
+}
+
+const catalogQuery = `
+SELECT coalesce(json_agg(p ORDER BY p.key DESC), '[]') FROM (
+    SELECT p.id AS key, p.slug, p.name, p.description, p.brand, c.slug AS category, p.tags, p.attributes, p.images,
+        (SELECT json_agg(json_build_object('key', id, 'sku', sku, 'cents', prices->'USD', 'options', options) ORDER BY id)
+         FROM variants WHERE product_id = p.id) AS variants
+    FROM products p JOIN categories c ON c.id = p.category_id
+    WHERE p.status = 'ACTIVE'
+) p`
+
+func readCatalog(ctx context.Context, db pg.URL) (*catalog, error) {
+	products, err := pg.Value[[]*product](ctx, db, catalogQuery)
+	if err != nil {
+		return nil, fmt.Errorf("read the catalog: %w", err)
+	}
+	if len(products) < MinProducts {
+		return nil, fmt.Errorf("the shop has %d products and needs %d: run `souk seed`", len(products), MinProducts)
+	}
+	c := &catalog{products: products}
+	for _, p := range products {
+		for _, v := range p.Variants {
+			v.id = ids.VariantKey{Product: p.Key, Variant: v.Key}.String()
+		}
+	}
+	return c, nil
+}
+
+func (c *catalog) hotVariant() *variant { return c.products[0].Variants[0] }
+
+// randomVariant is neither the hot one nor other.
+func (c *catalog) randomVariant(other *variant) *variant {
+	for {
+		p := c.products[1+rand.IntN(len(c.products)-1)]
+		if v := p.Variants[rand.IntN(len(p.Variants))]; v != other {
+			return v
+		}
+	}
+}
+
+// facets are the values under which a search counts the product, apart from its category.
+func (p *product) facets() []attribute {
+	facets := append([]attribute{{"brand", p.Brand}}, p.Attributes...)
+	for _, tag := range p.Tags {
+		facets = append(facets, attribute{"tag", tag})
+	}
+	for _, v := range p.Variants {
+		for _, option := range v.Options {
+			if !slices.Contains(facets, option) {
+				facets = append(facets, option)
+			}
+		}
+	}
+	return facets
+}
+
+func dollars(cents int) string { return fmt.Sprintf("%d.%02d", cents/100, cents%100) }

@@ -1,0 +1,66 @@
+package shop
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"souk/bench/load"
+	"souk/bench/pg"
+	"souk/bench/proc"
+)
+
+const settleTimeout = 10 * time.Minute
+
+// Products is the catalog's size.
+func (s *Shop) Products() int { return len(s.catalog.products) }
+
+// Statements counts those of the background work too, which shares the server's pool.
+func (s *Shop) Statements(ctx context.Context) (int64, error) {
+	return pg.Value[int64](ctx, s.db, `
+		SELECT coalesce(sum(calls), 0)::bigint FROM pg_stat_statements
+		WHERE dbid = (SELECT oid FROM pg_database WHERE datname = current_database())`)
+}
+
+// Backlog is how many events the slowest consumer of the outbox has yet to handle.
+func (s *Shop) Backlog(ctx context.Context) (int64, error) {
+	return pg.Value[int64](ctx, s.db, `
+		SELECT coalesce(max((SELECT count(*) FROM outbox o WHERE (o.tx, o.id) > (p.tx, p.id))), 0)
+		FROM outbox_positions p`)
+}
+
+// Settle keeps one scenario's background work out of the next.
+func (s *Shop) Settle(ctx context.Context) error {
+	err := proc.Poll(ctx, settleTimeout, func() (bool, error) {
+		events, err := s.Backlog(ctx)
+		return events == 0, err
+	})
+	if err != nil {
+		return fmt.Errorf("drain the outbox: %w", err)
+	}
+	return nil
+}
+
+// Resident is the memory of the souk process alone.
+func (s *Server) Resident(ctx context.Context) (int64, error) {
+	if s.pid == 0 {
+		return 0, nil
+	}
+	return proc.Resident(ctx, s.pid)
+}
+
+func (s *Server) awaitIndex(ctx context.Context) error {
+	var client load.Client
+	defer client.Close()
+	err := proc.Poll(ctx, settleTimeout, func() (bool, error) {
+		got, err := s.ask(&client, searchOp.Request("", "{}"), "search")
+		if err != nil {
+			return false, err
+		}
+		return got.Text("degraded") == "false" && got.Int("totalCount") == s.Products(), got.Err()
+	})
+	if err != nil {
+		return fmt.Errorf("wait for the search index: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,141 @@
+// Package shop runs Souk and defines the work that is asked of it.
+package shop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/tidwall/gjson"
+
+	"souk/bench/pg"
+	"souk/bench/proc"
+)
+
+// Shop is a seeded `souk dev`.
+type Shop struct {
+	binary  string
+	dir     string
+	db      pg.URL
+	stripe  string
+	catalog *catalog
+}
+
+// Server is one of a shop's processes.
+type Server struct {
+	*Shop
+	address string
+	pid     int
+	// Stop ends what was started for this server.
+	Stop func()
+}
+
+// Start runs a new shop in a temporary directory, and seeds it.
+func Start(ctx context.Context, binary string, products int) (*Server, error) {
+	dir, err := os.MkdirTemp("", "souk-bench-")
+	if err != nil {
+		return nil, err
+	}
+	shop := &Shop{binary: binary, dir: dir}
+	log.Print("Starting Souk")
+	env := []string{"SOUK_RATE_LIMITS=off", "SOUK_RESPONSE_CACHE=off", "SOUK_STRIPE_SECRET_KEY="}
+	server, err := shop.launch(ctx, env, "Souk is running", "dev", "--empty")
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(dir))
+	}
+	stop := server.Stop
+	server.Stop = func() {
+		stop()
+		_ = os.RemoveAll(dir)
+	}
+
+	log.Printf("Seeding %d products", products)
+	if err = shop.run(ctx, "seed", "--products", strconv.Itoa(products)); err == nil {
+		err = server.open(ctx)
+	}
+	if err != nil {
+		server.Stop()
+		return nil, err
+	}
+	return server, nil
+}
+
+// Attach uses the seeded shop that runs in dir. With pid 0, its memory is not measured.
+func Attach(ctx context.Context, binary, dir, baseURL string, pid int) (*Server, error) {
+	address, err := loopback(baseURL)
+	if err != nil {
+		return nil, err
+	}
+	server := &Server{Shop: &Shop{binary: binary, dir: dir}, address: address, pid: pid, Stop: func() {}}
+	return server, server.open(ctx)
+}
+
+// Serve starts a further server, with the response cache on.
+func (s *Shop) Serve(ctx context.Context) (*Server, error) {
+	return s.launch(ctx, []string{"SOUK_RESPONSE_CACHE=on", "SOUK_LOG_LEVEL=info"}, "serving", "serve")
+}
+
+// Audit fails unless stock, orders and payments agree.
+func (s *Shop) Audit(ctx context.Context) error { return s.run(ctx, "audit") }
+
+func (s *Shop) run(ctx context.Context, args ...string) error {
+	_, err := proc.Output(proc.Command(ctx, nil, s.binary, append(args, "--dir", s.dir)...))
+	return err
+}
+
+func (s *Shop) launch(ctx context.Context, env []string, ready string, args ...string) (*Server, error) {
+	address, err := proc.FreeAddress()
+	if err != nil {
+		return nil, err
+	}
+	cmd := proc.Command(context.WithoutCancel(ctx), env, s.binary, append(args, "--dir", s.dir, "--listen", address)...)
+	process, err := proc.Start(cmd, filepath.Join(s.dir, "bench-"+args[0]+".log"))
+	if err != nil {
+		return nil, err
+	}
+	return &Server{Shop: s, address: address, pid: process.PID(), Stop: process.Stop}, process.Await(ctx, ready)
+}
+
+// open finds the shop's services, learns its catalog and waits for its index.
+func (s *Server) open(ctx context.Context) error {
+	running, err := os.ReadFile(filepath.Join(s.dir, "running.json"))
+	if err != nil {
+		return fmt.Errorf("no shop is running in %s: %w", s.dir, err)
+	}
+	for _, name := range []string{"SOUK_RATE_LIMITS", "SOUK_RESPONSE_CACHE"} {
+		if gjson.GetBytes(running, "Shop."+name).String() != "off" {
+			return fmt.Errorf("the shop must be started with %s=off", name)
+		}
+	}
+	services := gjson.GetBytes(running, "Services")
+	if s.stripe, err = loopback(services.Get("SOUK_STRIPE_API_URL").String()); err != nil {
+		return fmt.Errorf("the shop must use the Stripe stand-in: %w", err)
+	}
+	s.db = pg.URL(services.Get("SOUK_DATABASE_URL").String())
+	if err := s.db.Exec(ctx, "CREATE EXTENSION IF NOT EXISTS pg_stat_statements"); err != nil {
+		return err
+	}
+	// The peer's catalog gets the same. The empty order tables are left to autovacuum, as in a real shop.
+	if err := s.db.Exec(ctx, "VACUUM ANALYZE categories, products, variants, inventory"); err != nil {
+		return err
+	}
+	if s.catalog, err = readCatalog(ctx, s.db); err != nil {
+		return err
+	}
+	return s.awaitIndex(ctx)
+}
+
+// loopback returns a URL's HOST:PORT. Load is never sent to another machine.
+func loopback(baseURL string) (string, error) {
+	parsed, err := url.Parse(baseURL)
+	if err != nil || parsed.Scheme != "http" || parsed.Port() == "" || !net.ParseIP(parsed.Hostname()).IsLoopback() {
+		return "", fmt.Errorf("%q is not like http://127.0.0.1:8080", baseURL)
+	}
+	return parsed.Host, nil
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"souk/bench/shop"
+)
+
+const souk = "Souk"
+
+func (b *bench) openShop(ctx context.Context) (*shop.Server, error) {
+	if b.dir != "" {
+		return shop.Attach(ctx, b.binary, b.dir, b.url, b.pid)
+	}
+	return shop.Start(ctx, b.binary, b.products)
+}
+
+func (b *bench) measureSouk(ctx context.Context) error {
+	server, err := b.openShop(ctx)
+	if err != nil {
+		return err
+	}
+	defer server.Stop()
+	b.products = server.Products()
+
+	for _, s := range scenarios {
+		if !b.wants(s.name) {
+			continue
+		}
+		if err := b.measureScenario(ctx, server, s); err != nil {
+			return err
+		}
+	}
+	if b.wants(subscriptionsName) {
+		log.Printf("Opening %d subscriptions", b.subscriptions)
+		if b.live, err = server.Subscribe(ctx, b.subscriptions, b.closedLoop()); err != nil {
+			return fmt.Errorf("subscriptions: %w", err)
+		}
+		return server.Audit(ctx)
+	}
+	return nil
+}
+
+func (b *bench) measureScenario(ctx context.Context, server *shop.Server, s scenario) (err error) {
+	if s.cached {
+		if server, err = server.Serve(ctx); err != nil {
+			return err
+		}
+		defer server.Stop()
+	}
+	t := trial{system: souk, scenario: s.name, plan: b.closedLoop(), warmup: b.warmup, target: server}
+	if s.searches {
+		t.warmup = b.jitWarmup
+	}
+	if t.work, err = s.ours(server); err != nil {
+		return fmt.Errorf("%s: %w", s.name, err)
+	}
+	peak, err := b.measure(ctx, t)
+	if err != nil {
+		return err
+	}
+
+	t.warmup = 0
+	if s.paced && b.paced {
+		half := t
+		half.plan.Rate = peak.Rate() / 2
+		if _, err := b.measure(ctx, half); err != nil {
+			return err
+		}
+	}
+	if !s.orders {
+		return nil
+	}
+	if b.crowd > b.connections {
+		t.plan.Connections = b.crowd
+		if _, err := b.measure(ctx, t); err != nil {
+			return err
+		}
+	}
+	return server.Audit(ctx)
+}
