@@ -72,10 +72,11 @@ func query(q store.SearchQuery, filter store.SearchFilter) object {
 		clauses["must"] = object{"match": object{"text": object{"query": q.Required, "operator": "and"}}}
 	}
 	if q.Order == store.BestMatchFirst {
+		// The analyzer reads only the start of a long text, to stay below the cluster's limit on clauses.
 		clauses["should"] = []object{
 			{"term": object{"skus": object{"value": q.Text, "boost": 20}}},
-			{"match": object{"name": object{"query": q.Text, "boost": 3}}},
-			{"match": object{"labels": q.Text}},
+			{"match": object{"name": object{"query": q.Text, "analyzer": "ranking", "boost": 3}}},
+			{"match": object{"labels": object{"query": q.Text, "analyzer": "ranking"}}},
 		}
 	}
 	return object{"bool": clauses}
