@@ -32,7 +32,7 @@ func (p *Peer) prepare(ctx context.Context, harness string) error {
 	if err := os.RemoveAll(marker); err != nil {
 		return err
 	}
-	log.Printf("Preparing Vendure in %s (first run only; about 10 minutes for 10,000 products)", p.dir)
+	log.Printf("Preparing Vendure in %s (first run only; 10 to 15 minutes for 10,000 products)", p.dir)
 	for _, step := range []func(context.Context) error{p.install, p.setUpPostgres, p.populate, p.index} {
 		if err := step(ctx); err != nil {
 			return err
