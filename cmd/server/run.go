@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"os"
 	"time"
 
@@ -49,6 +50,7 @@ func (c serveCommand) Run(ctx context.Context, settings app.Settings) error {
 		return err
 	}
 	log := config.Logger(os.Stderr)
+	slog.SetDefault(log) // for what libraries print
 	shop, err := app.Open(ctx, config, log, time.Now)
 	if err != nil {
 		return err

@@ -61,8 +61,6 @@ func (c *Checkout) stopPayment(ctx context.Context, open *payment.Payment) error
 	if intent.Status == payment.Open {
 		return errProcessing
 	}
-	// Our record says whose it is, even if its metadata was edited in Stripe's dashboard.
-	intent.OrderID = open.OrderID
 	_, err = c.reporting.Do(ctx, report{payment: intent.Payment})
 	return err
 }

@@ -31,14 +31,15 @@ func (api *API) newExecutor() *executor.Executor {
 	schema := api.config.Root.Schema()
 	exec := executor.New(schema)
 	exec.SetParserTokenLimit(maxTokens)
-	exec.SetDefaultRulesFn(validationRules)
 	exec.SetErrorPresenter(api.present)
 	exec.SetRecoverFunc(recovered)
-	exec.SetQueryCache(newTextCache(documentCacheBytes, func(query string, _ *ast.QueryDocument) int { return len(query) }))
+	documents := newTextCache(documentCacheBytes, func(query string, _ *ast.QueryDocument) int { return len(query) })
+	exec.SetQueryCache(documents)
 	exec.Use(extension.Introspection{})
 	exec.Use(extension.AutomaticPersistedQuery{
 		Cache: newTextCache(persistedQueryBytes, func(hash, query string) int { return len(hash) + len(query) }),
 	})
+	exec.Use(shapeGuard{valid: documents})
 	exec.Use(limits{schema: schema.Schema(), maxDepth: api.config.MaxDepth, maxCost: api.config.MaxCost})
 	exec.AroundOperations(api.observe)
 	exec.AroundOperations(api.bound)

@@ -16,6 +16,8 @@ const (
 	jsonType     = "application/json"
 	responseType = "application/graphql-response+json"
 	streamType   = "text/event-stream"
+
+	maxRejections = 20 // errors listed for an invalid operation
 )
 
 // serveGraphQL speaks GraphQL over HTTP. gqlgen's own transports answer 200 to an oversized body
@@ -88,6 +90,7 @@ func rejected(r *http.Request, errs gqlerror.List) *reply {
 	if mediaTypeFor(r) == responseType {
 		status = http.StatusBadRequest
 	}
+	errs = errs[:min(len(errs), maxRejections)]
 	for _, err := range errs {
 		if err.Extensions["code"] == nil {
 			err.Extensions = map[string]any{"code": string(fault.BadInput)}

@@ -60,7 +60,7 @@ type Intent struct {
 	ClientSecret string
 }
 
-func intentFrom(pi *stripe.PaymentIntent) Intent {
+func intentFrom(pi *stripe.PaymentIntent, orderID uuid.UUID) Intent {
 	status, amount := Open, pi.Amount
 	switch pi.Status {
 	case stripe.PaymentIntentStatusSucceeded:
@@ -72,7 +72,7 @@ func intentFrom(pi *stripe.PaymentIntent) Intent {
 		ClientSecret: pi.ClientSecret,
 		Payment: Payment{
 			IntentID: pi.ID,
-			OrderID:  ids.ParseOrder(pi.Metadata[orderMetadata]),
+			OrderID:  orderID,
 			Status:   status,
 			Amount:   fromStripe(amount, money.Currency(strings.ToUpper(string(pi.Currency)))),
 		},
@@ -109,7 +109,7 @@ func (s *Stripe) Create(ctx context.Context, orderID uuid.UUID, n int, number st
 	if err != nil {
 		return Intent{}, failure(err)
 	}
-	return intentFrom(pi), nil
+	return intentFrom(pi, orderID), nil
 }
 
 // Get returns a payment's current state.
@@ -118,7 +118,7 @@ func (s *Stripe) Get(ctx context.Context, p *Payment) (Intent, error) {
 	if err != nil {
 		return Intent{}, failure(err)
 	}
-	return intentFrom(pi), nil
+	return intentFrom(pi, p.OrderID), nil
 }
 
 // Cancel tries to cancel a payment and returns its state, which may be that it has succeeded or
@@ -127,7 +127,7 @@ func (s *Stripe) Cancel(ctx context.Context, p *Payment) (Intent, error) {
 	pi, err := s.api.PaymentIntents.Cancel(p.IntentID, &stripe.PaymentIntentCancelParams{Params: stripe.Params{Context: ctx}})
 	switch {
 	case err == nil:
-		return intentFrom(pi), nil
+		return intentFrom(pi, p.OrderID), nil
 	case apiError(err).Code == stripe.ErrorCodePaymentIntentUnexpectedState:
 		return s.Get(ctx, p)
 	case apiError(err).Code == stripe.ErrorCodeResourceMissing:

@@ -7,6 +7,7 @@ import (
 	"github.com/stripe/stripe-go/v76/webhook"
 
 	"souk/internal/fault"
+	"souk/internal/ids"
 )
 
 // Event is a webhook that reports the final state of an intent.
@@ -46,12 +47,12 @@ func (s *Stripe) ParseWebhook(body []byte, signature string) (*Event, error) {
 	if err := json.Unmarshal(event.Data.Object, &object); err != nil {
 		return nil, fault.New(fault.BadInput, "the event holds no PaymentIntent")
 	}
-	return &Event{ID: event.ID, Intent: intentFrom(&stripe.PaymentIntent{
+	pi := &stripe.PaymentIntent{
 		ID:             object.ID,
 		Status:         object.Status,
 		Amount:         object.Amount,
 		AmountReceived: object.AmountReceived,
 		Currency:       object.Currency,
-		Metadata:       object.Metadata,
-	})}, nil
+	}
+	return &Event{ID: event.ID, Intent: intentFrom(pi, ids.ParseOrder(object.Metadata[orderMetadata]))}, nil
 }
