@@ -48,3 +48,5 @@ func twoServers(t *testing.T) (*testenv.Shop, func(i int) *testenv.Client) {
 	clients := []*testenv.Client{shop.Client, shop.AddServer().Client}
 	return shop, func(i int) *testenv.Client { return clients[i%2] }
 }
+
+func usd(amount string) vars { return testenv.Money(amount, "USD") }

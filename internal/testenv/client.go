@@ -22,6 +22,11 @@ type Client struct {
 	t     *testing.T
 }
 
+// NewClient returns a guest of the server at url.
+func NewClient(t *testing.T, url string) *Client {
+	return &Client{t: t, URL: url, HTTP: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 200}}}
+}
+
 // As returns a client of the same server with this session.
 func (c *Client) As(token string) *Client {
 	other := *c

@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"net"
-	"net/http"
 	"strings"
 	"sync"
 
@@ -51,14 +50,14 @@ func (s *Shop) AddServer(overrides ...app.Settings) *Server {
 		require.NoError(s.t, err)
 	}
 
-	transport := &http.Transport{MaxIdleConnsPerHost: 200}
+	client := NewClient(s.t, "http://"+listener.Addr().String())
 	server := &Server{
-		Client: &Client{t: s.t, URL: "http://" + listener.Addr().String(), HTTP: &http.Client{Transport: transport}},
+		Client: client,
 		App:    shop,
 		Log:    log,
 		Stop: sync.OnceFunc(func() {
 			// Shutdown would wait five seconds for a connection that has never been used.
-			transport.CloseIdleConnections()
+			client.HTTP.CloseIdleConnections()
 			cancel()
 			assert.NoError(s.t, <-stopped)
 		}),

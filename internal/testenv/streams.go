@@ -121,3 +121,13 @@ func (c *Client) SubscribeWS(query string, vars Vars) Stream {
 	}()
 	return stream
 }
+
+// CanDialFrom reports whether a page at origin may open a socket.
+func (c *Client) CanDialFrom(origin string) bool {
+	options := &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {origin}}}
+	conn, _, err := websocket.Dial(c.t.Context(), c.URL+"/graphql", options) //nolint:bodyclose // the socket owns it
+	if err == nil {
+		_ = conn.CloseNow()
+	}
+	return err == nil
+}

@@ -1,0 +1,95 @@
+package e2e
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"souk/internal/app"
+	"souk/internal/testenv"
+)
+
+// startDev runs `souk dev`, and returns once it has printed where to go.
+func startDev(t *testing.T, binary, dir string) (dev *exec.Cmd, client *testenv.Client, password string) {
+	dev = exec.Command(binary, "dev", "--dir", dir, "--listen", "127.0.0.1:0")
+	dev.Stderr = os.Stderr
+	output, err := dev.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, dev.Start())
+	t.Cleanup(func() {
+		_ = dev.Process.Signal(syscall.SIGTERM)
+		_ = dev.Wait()
+	})
+
+	var printed strings.Builder
+	banner := regexp.MustCompile(`(?s)API +(\S+)/graphql.*Password +(\S+)`)
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		printed.WriteString(lines.Text() + "\n")
+		if match := banner.FindStringSubmatch(printed.String()); match != nil {
+			go func() { _, _ = io.Copy(io.Discard, output) }()
+			return dev, testenv.NewClient(t, match[1]), match[2]
+		}
+	}
+	require.FailNow(t, "souk dev did not start", printed.String())
+	return nil, nil, ""
+}
+
+func TestTheBinaryRunsAShopThatSurvivesAKill(t *testing.T) {
+	binary, dir := filepath.Join(t.TempDir(), "souk"), filepath.Join(t.TempDir(), "shop")
+	built, err := exec.Command("go", "build", "-o", binary, "../cmd/server").CombinedOutput()
+	require.NoError(t, err, string(built))
+	souk := func(args ...string) (string, error) {
+		output, err := exec.Command(binary, append(args, "--dir", dir)...).CombinedOutput()
+		return string(output), err
+	}
+
+	dev, client, password := startDev(t, binary, dir)
+	found := client.Field(`{ search(query: "backpack") { degraded nodes { variants { nodes { id } } } } }`, nil)
+	assert.False(t, found.Get("degraded").Bool())
+	ticket := client.Buy(line(found.Get("nodes.0.variants.nodes.0.id").String(), 1))
+	client.Accepted(client.StartPayment(ticket))
+	require.NoError(t, dev.Process.Kill())
+	_ = dev.Wait()
+
+	dev, client, samePassword := startDev(t, binary, dir)
+	assert.Equal(t, password, samePassword)
+	assert.Equal(t, "STAFF", trySignIn(client, "admin@example.com", password, nil).Get("user.role").String())
+	assert.EqualValues(t, 300, client.Field(`{ products { totalCount } }`, nil).Get("totalCount").Int())
+	client.Pay(ticket)
+	testenv.Eventually(t, func(c *assert.CollectT) { assert.Equal(c, "PAID", client.Status(ticket)) })
+
+	for _, command := range [][]string{
+		{"migrate"}, {"reindex"}, {"audit"},
+		{"admin", "create", "--email", "second@example.com", "--password", testenv.Password},
+	} {
+		output, err := souk(command...)
+		assert.NoError(t, err, output)
+	}
+	signIn(client, "second@example.com", nil).Field(`{ orders { nodes { id } } }`, nil)
+
+	settings, err := app.Settings{}.ForDevShop(dir)
+	require.NoError(t, err)
+	conn, err := pgx.Connect(t.Context(), settings["SOUK_DATABASE_URL"])
+	require.NoError(t, err)
+	_, err = conn.Exec(t.Context(), `DELETE FROM payments`)
+	require.NoError(t, err)
+	output, err := souk("audit")
+	assert.Error(t, err)
+	assert.Contains(t, output, "orders id=")
+
+	require.NoError(t, dev.Process.Signal(syscall.SIGTERM))
+	require.NoError(t, dev.Wait())
+	assert.Error(t, conn.Ping(t.Context()), "the services have stopped")
+	output, _ = souk("audit")
+	assert.Contains(t, output, "no shop is running")
+}

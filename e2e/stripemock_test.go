@@ -1,0 +1,56 @@
+package e2e
+
+import (
+	"bufio"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"souk/internal/money"
+	"souk/internal/order"
+	"souk/internal/payment"
+)
+
+// startStripeMock runs Stripe's own mock, which checks requests against Stripe's API description but keeps no state.
+func startStripeMock(t *testing.T) (url string) {
+	build := exec.Command("go", "tool", "-n", "-modfile=tools/go.mod", "stripe-mock")
+	build.Dir = ".."
+	path, err := build.Output()
+	require.NoError(t, err)
+
+	mock := exec.CommandContext(t.Context(), strings.TrimSpace(string(path)), "-http-addr", "127.0.0.1:0", "-https-addr", "127.0.0.1:0")
+	output, err := mock.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, mock.Start())
+	t.Cleanup(func() { _ = mock.Wait() })
+
+	listening := regexp.MustCompile(`HTTP at address: (127\.0\.0\.1:\d+)`)
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		if match := listening.FindStringSubmatch(lines.Text()); match != nil {
+			return "http://" + match[1]
+		}
+	}
+	require.FailNow(t, "stripe-mock did not start")
+	return ""
+}
+
+func TestStripesOwnMockAcceptsOurRequests(t *testing.T) {
+	stripe := payment.NewStripe(payment.Config{APIURL: startStripeMock(t), SecretKey: "sk_test_123"})
+	orderID, due := order.NewID(time.Now()), money.Currency("EUR").Of(1999)
+
+	intent, err := stripe.Create(t.Context(), orderID, 0, "1001", due)
+	require.NoError(t, err)
+	assert.Equal(t, due, intent.Amount)
+	assert.NotEmpty(t, intent.ClientSecret)
+
+	_, err = stripe.Get(t.Context(), &intent.Payment)
+	assert.NoError(t, err)
+	_, err = stripe.Cancel(t.Context(), &intent.Payment)
+	assert.NoError(t, err)
+	assert.NoError(t, stripe.Refund(t.Context(), intent.IntentID))
+}
