@@ -49,8 +49,9 @@ type Config struct {
 	ResponseCache  Switch `env:"SOUK_RESPONSE_CACHE" envDefault:"on"`
 	ProductCacheMB int    `env:"SOUK_PRODUCT_CACHE_MB" envDefault:"128"`
 
-	LogLevel  slog.Level `env:"SOUK_LOG_LEVEL" envDefault:"info"`
-	LogFormat string     `env:"SOUK_LOG_FORMAT" envDefault:"json"`
+	LogLevel      slog.Level `env:"SOUK_LOG_LEVEL" envDefault:"info"`
+	LogFormat     string     `env:"SOUK_LOG_FORMAT" envDefault:"json"`
+	ProfileListen string     `env:"SOUK_PROFILE_LISTEN"`
 
 	AdminEmail    string `env:"SOUK_ADMIN_EMAIL" envDefault:"admin@example.com"`
 	AdminPassword string `env:"SOUK_ADMIN_PASSWORD"`

@@ -24,6 +24,11 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, ready func()) er
 	if err := a.createPartitions(ctx); err != nil {
 		return fmt.Errorf("create order partitions: %w", err)
 	}
+	stopProfiles, err := serveProfiles(a.config.ProfileListen)
+	if err != nil {
+		return fmt.Errorf("SOUK_PROFILE_LISTEN: %w", err)
+	}
+	defer stopProfiles()
 	stopWork, err := a.startWork(ctx)
 	if err != nil {
 		return err
