@@ -9,6 +9,195 @@ import (
 	"context"
 )
 
+// iteratorForCopyAdjustments implements pgx.CopyFromSource.
+type iteratorForCopyAdjustments struct {
+	rows                 []CopyAdjustmentsParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForCopyAdjustments) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForCopyAdjustments) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].VariantID,
+		r.rows[0].Delta,
+		r.rows[0].Reason,
+	}, nil
+}
+
+func (r iteratorForCopyAdjustments) Err() error {
+	return nil
+}
+
+func (q *Queries) CopyAdjustments(ctx context.Context, arg []CopyAdjustmentsParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"inventory_adjustments"}, []string{"variant_id", "delta", "reason"}, &iteratorForCopyAdjustments{rows: arg})
+}
+
+// iteratorForCopyPayments implements pgx.CopyFromSource.
+type iteratorForCopyPayments struct {
+	rows                 []CopyPaymentsParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForCopyPayments) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForCopyPayments) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].IntentID,
+		r.rows[0].OrderID,
+		r.rows[0].Status,
+		r.rows[0].Applied,
+		r.rows[0].Amount,
+		r.rows[0].Currency,
+		r.rows[0].CreatedAt,
+	}, nil
+}
+
+func (r iteratorForCopyPayments) Err() error {
+	return nil
+}
+
+func (q *Queries) CopyPayments(ctx context.Context, arg []CopyPaymentsParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"payments"}, []string{"intent_id", "order_id", "status", "applied", "amount", "currency", "created_at"}, &iteratorForCopyPayments{rows: arg})
+}
+
+// iteratorForCopyProducts implements pgx.CopyFromSource.
+type iteratorForCopyProducts struct {
+	rows                 []CopyProductsParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForCopyProducts) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForCopyProducts) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].ID,
+		r.rows[0].Slug,
+		r.rows[0].Name,
+		r.rows[0].Description,
+		r.rows[0].DescriptionHTML,
+		r.rows[0].Brand,
+		r.rows[0].Status,
+		r.rows[0].CategoryID,
+		r.rows[0].Tags,
+		r.rows[0].Attributes,
+		r.rows[0].Images,
+	}, nil
+}
+
+func (r iteratorForCopyProducts) Err() error {
+	return nil
+}
+
+func (q *Queries) CopyProducts(ctx context.Context, arg []CopyProductsParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"products"}, []string{"id", "slug", "name", "description", "description_html", "brand", "status", "category_id", "tags", "attributes", "images"}, &iteratorForCopyProducts{rows: arg})
+}
+
+// iteratorForCopyUsers implements pgx.CopyFromSource.
+type iteratorForCopyUsers struct {
+	rows                 []CopyUsersParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForCopyUsers) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForCopyUsers) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].ID,
+		r.rows[0].Email,
+		r.rows[0].EmailKey,
+		r.rows[0].Name,
+		r.rows[0].Role,
+		r.rows[0].PasswordHash,
+		r.rows[0].CreatedAt,
+	}, nil
+}
+
+func (r iteratorForCopyUsers) Err() error {
+	return nil
+}
+
+func (q *Queries) CopyUsers(ctx context.Context, arg []CopyUsersParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"users"}, []string{"id", "email", "email_key", "name", "role", "password_hash", "created_at"}, &iteratorForCopyUsers{rows: arg})
+}
+
+// iteratorForCopyVariants implements pgx.CopyFromSource.
+type iteratorForCopyVariants struct {
+	rows                 []CopyVariantsParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForCopyVariants) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForCopyVariants) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].ID,
+		r.rows[0].ProductID,
+		r.rows[0].SKU,
+		r.rows[0].Options,
+		r.rows[0].Prices,
+		r.rows[0].CompareAtPrices,
+	}, nil
+}
+
+func (r iteratorForCopyVariants) Err() error {
+	return nil
+}
+
+func (q *Queries) CopyVariants(ctx context.Context, arg []CopyVariantsParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"variants"}, []string{"id", "product_id", "sku", "options", "prices", "compare_at_prices"}, &iteratorForCopyVariants{rows: arg})
+}
+
 // iteratorForInsertOrderLines implements pgx.CopyFromSource.
 type iteratorForInsertOrderLines struct {
 	rows                 []InsertOrderLinesParams

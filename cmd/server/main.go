@@ -23,6 +23,7 @@ type commands struct {
 	} `cmd:"" help:"Manage staff accounts."`
 	Audit   auditCommand   `cmd:"" help:"Check stock, orders and payments against each other."`
 	Reindex reindexCommand `cmd:"" help:"Rebuild the search index with no downtime."`
+	Seed    seedCommand    `cmd:"" help:"Add made-up products, customers and orders, for load tests."`
 }
 
 func main() {

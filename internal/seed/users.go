@@ -1,0 +1,52 @@
+package seed
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"github.com/alexedwards/argon2id"
+
+	"souk/internal/account"
+	"souk/store"
+)
+
+// As costly as a real account's hash, so that a failed sign-in is an honest load.
+var hashParams = &argon2id.Params{Memory: 19 * 1024, Iterations: 2, Parallelism: 1, SaltLength: 16, KeyLength: 32}
+
+// customer returns the name and address of a seeded user. The queries know them by this address.
+func customer(id int64) (name, email string) {
+	return fmt.Sprintf("Customer %d", id), fmt.Sprintf("customer%d@example.com", id)
+}
+
+func (s Seeder) addUsers(ctx context.Context, total int) error {
+	// The password is thrown away, so nobody can sign in.
+	hash, err := argon2id.CreateHash(rand.Text(), hashParams)
+	if err != nil {
+		return err
+	}
+	return s.inBatches("users", total, userBatch, func(done, size int) (int, error) {
+		userIDs, err := s.DB.NextSeedCustomerIDs(ctx, int32(size))
+		if err != nil {
+			return 0, err
+		}
+		rows := make([]store.CopyUsersParams, len(userIDs))
+		for i, id := range userIDs {
+			name, email := customer(id)
+			// They all join in the year before the first order.
+			age := history + history/time.Duration(total)*time.Duration(total-done-i)
+			rows[i] = store.CopyUsersParams{
+				ID:           id,
+				Email:        email,
+				EmailKey:     email,
+				Name:         name,
+				Role:         string(account.Customer),
+				PasswordHash: hash,
+				CreatedAt:    s.Now.Add(-age),
+			}
+		}
+		_, err = s.DB.CopyUsers(ctx, rows)
+		return len(rows), err
+	})
+}
