@@ -41,9 +41,8 @@ models:
     model: souk/internal/catalog.Product
     fields:
       id: { fieldName: GlobalID }
-      images: { resolver: true }
-      variants: { resolver: true }
-      priceRange: { resolver: true }
+      images: { fieldName: FirstImages }
+      variants: { fieldName: VariantPage }
   ProductStatus: { model: souk/internal/catalog.Status }
   ProductSort: { model: souk/internal/catalog.Sort }
   ProductConnection: { model: souk/internal/catalog.Listing }

@@ -91,9 +91,6 @@ type OrderLineResolver interface {
 type ProductResolver interface {
 	Category(ctx context.Context, obj *catalog.Product) (*catalog.Category, error)
 
-	Images(ctx context.Context, obj *catalog.Product, first *int) ([]catalog.Image, error)
-	Variants(ctx context.Context, obj *catalog.Product, first *int, after *string) (*catalog.VariantPage, error)
-	PriceRange(ctx context.Context, obj *catalog.Product, currency *money.Currency) (*catalog.PriceRange, error)
 	InStock(ctx context.Context, obj *catalog.Product) (bool, error)
 }
 type ProductConnectionResolver interface {
@@ -120,8 +117,6 @@ type UserResolver interface {
 	Orders(ctx context.Context, obj *account.User, first *int, after *string) (*page.Page[*order.Order], error)
 }
 type VariantResolver interface {
-	Price(ctx context.Context, obj *catalog.Variant, currency *money.Currency) (*money.Money, error)
-	CompareAtPrice(ctx context.Context, obj *catalog.Variant, currency *money.Currency) (*money.Money, error)
 	QuantityAvailable(ctx context.Context, obj *catalog.Variant) (*int, error)
 	Inventory(ctx context.Context, obj *catalog.Variant) (*inventory.Level, error)
 }
@@ -6186,7 +6181,7 @@ func (ec *executionContext) _Product_images(ctx context.Context, field graphql.C
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Product().Images(ctx, obj, fc.Args["first"].(*int))
+			return obj.FirstImages(fc.Args["first"].(*int)), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []catalog.Image) graphql.Marshaler {
@@ -6201,7 +6196,7 @@ func (ec *executionContext) fieldContext_Product_images(ctx context.Context, fie
 		Object:     "Product",
 		Field:      field,
 		IsMethod:   true,
-		IsResolver: true,
+		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Image(ctx, field)
 		},
@@ -6230,7 +6225,7 @@ func (ec *executionContext) _Product_variants(ctx context.Context, field graphql
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Product().Variants(ctx, obj, fc.Args["first"].(*int), fc.Args["after"].(*string))
+			return obj.VariantPage(fc.Args["first"].(*int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *catalog.VariantPage) graphql.Marshaler {
@@ -6245,7 +6240,7 @@ func (ec *executionContext) fieldContext_Product_variants(ctx context.Context, f
 		Object:     "Product",
 		Field:      field,
 		IsMethod:   true,
-		IsResolver: true,
+		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_VariantConnection(ctx, field)
 		},
@@ -6274,7 +6269,7 @@ func (ec *executionContext) _Product_priceRange(ctx context.Context, field graph
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Product().PriceRange(ctx, obj, fc.Args["currency"].(*money.Currency))
+			return obj.PriceRange(fc.Args["currency"].(*money.Currency)), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *catalog.PriceRange) graphql.Marshaler {
@@ -6289,7 +6284,7 @@ func (ec *executionContext) fieldContext_Product_priceRange(ctx context.Context,
 		Object:     "Product",
 		Field:      field,
 		IsMethod:   true,
-		IsResolver: true,
+		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_PriceRange(ctx, field)
 		},
@@ -8654,7 +8649,7 @@ func (ec *executionContext) _Variant_price(ctx context.Context, field graphql.Co
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Variant().Price(ctx, obj, fc.Args["currency"].(*money.Currency))
+			return obj.Price(fc.Args["currency"].(*money.Currency)), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *money.Money) graphql.Marshaler {
@@ -8669,7 +8664,7 @@ func (ec *executionContext) fieldContext_Variant_price(ctx context.Context, fiel
 		Object:     "Variant",
 		Field:      field,
 		IsMethod:   true,
-		IsResolver: true,
+		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Money(ctx, field)
 		},
@@ -8698,7 +8693,7 @@ func (ec *executionContext) _Variant_compareAtPrice(ctx context.Context, field g
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Variant().CompareAtPrice(ctx, obj, fc.Args["currency"].(*money.Currency))
+			return obj.CompareAtPrice(fc.Args["currency"].(*money.Currency)), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *money.Money) graphql.Marshaler {
@@ -8713,7 +8708,7 @@ func (ec *executionContext) fieldContext_Variant_compareAtPrice(ctx context.Cont
 		Object:     "Variant",
 		Field:      field,
 		IsMethod:   true,
-		IsResolver: true,
+		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Money(ctx, field)
 		},
@@ -12672,23 +12667,20 @@ func (ec *executionContext) _Product(ctx context.Context, sel ast.SelectionSet, 
 				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "images":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Product_images(ctx, field, obj)
-				})
+			out.Values[i] = ec._Product_images(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "variants":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Product_variants(ctx, field, obj)
-				})
+			out.Values[i] = ec._Product_variants(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "priceRange":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Product_priceRange(ctx, field, obj)
-				})
+			out.Values[i] = ec._Product_priceRange(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "inStock":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,
@@ -13502,17 +13494,15 @@ func (ec *executionContext) _Variant(ctx context.Context, sel ast.SelectionSet, 
 				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "price":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Variant_price(ctx, field, obj)
-				})
+			out.Values[i] = ec._Variant_price(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "compareAtPrice":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Variant_compareAtPrice(ctx, field, obj)
-				})
+			out.Values[i] = ec._Variant_compareAtPrice(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "quantityAvailable":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,

@@ -10,7 +10,6 @@ import (
 	"souk/internal/fault"
 	"souk/internal/ids"
 	"souk/internal/inventory"
-	"souk/internal/money"
 )
 
 // A query's cost cannot tell how many children a category has, and a cycle through `parent` multiplies them.
@@ -116,29 +115,9 @@ func (r productResolver) Category(ctx context.Context, p *catalog.Product) (*cat
 	return tree.Of(p), nil
 }
 
-func (productResolver) Images(ctx context.Context, p *catalog.Product, first *int) ([]catalog.Image, error) {
-	return p.Images[:min(pageOf(ctx, first, nil).First, len(p.Images))], nil
-}
-
-func (productResolver) Variants(ctx context.Context, p *catalog.Product, first *int, after *string) (*catalog.VariantPage, error) {
-	return p.VariantPage(pageOf(ctx, first, after))
-}
-
-func (r productResolver) PriceRange(_ context.Context, p *catalog.Product, currency *money.Currency) (*catalog.PriceRange, error) {
-	return p.PriceRange(r.Currencies.Or(currency)), nil
-}
-
 func (r productResolver) InStock(ctx context.Context, p *catalog.Product) (bool, error) {
 	stock, err := r.stock(ctx, p.ID)
 	return slices.ContainsFunc(p.Variants, func(v *catalog.Variant) bool { return stock.Covers(v.ID, 1) }), err
-}
-
-func (r variantResolver) Price(_ context.Context, v *catalog.Variant, currency *money.Currency) (*money.Money, error) {
-	return v.Prices.In(r.Currencies.Or(currency)), nil
-}
-
-func (r variantResolver) CompareAtPrice(_ context.Context, v *catalog.Variant, currency *money.Currency) (*money.Money, error) {
-	return v.CompareAtPrices.In(r.Currencies.Or(currency)), nil
 }
 
 func (r variantResolver) QuantityAvailable(ctx context.Context, v *catalog.Variant) (*int, error) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -29,6 +30,11 @@ type commands struct {
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+
+	// Executing GraphQL makes much short-lived garbage beside a small heap.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(300)
+	}
 
 	cli := kong.Parse(new(commands),
 		kong.Name("souk"),

@@ -77,7 +77,7 @@ func (c *Catalog) Products(ctx context.Context, productIDs []int64) (map[int64]*
 
 // FreshProducts reads from Postgres alone. An unknown id maps to nil.
 func (c *Catalog) FreshProducts(ctx context.Context, productIDs []int64) (map[int64]*Product, error) {
-	return Load(ctx, c.db.Queries, productIDs)
+	return c.load(ctx, c.db.Queries, productIDs)
 }
 
 // The number changes with the cached form, so that two releases can share one Redis.
@@ -121,7 +121,7 @@ func (c *Catalog) readRedis(ctx context.Context, productIDs []int64) (map[int64]
 
 	products := make(map[int64]*Product, len(productIDs))
 	for _, value := range values {
-		p := new(Product)
+		p := &Product{currencies: c.currencies}
 		if len(value) == 0 || json.Unmarshal(value, p) != nil {
 			continue
 		}

@@ -182,7 +182,7 @@ func beginEdit(ctx context.Context, tx *store.Tx, id int64) (*Product, error) {
 
 // finishEdit returns the product as stored, and records the change.
 func (c *Catalog) finishEdit(ctx context.Context, tx *store.Tx, id int64) (*Product, error) {
-	products, err := Load(ctx, tx.Queries, []int64{id})
+	products, err := c.load(ctx, tx.Queries, []int64{id})
 	if err != nil {
 		return nil, err
 	}

@@ -42,6 +42,15 @@ func Load(ctx context.Context, q *store.Queries, productIDs []int64) (map[int64]
 	return products, nil
 }
 
+// load is Load for products that the API will show, which must know the shop's default currency.
+func (c *Catalog) load(ctx context.Context, q *store.Queries, productIDs []int64) (map[int64]*Product, error) {
+	products, err := Load(ctx, q, productIDs)
+	for _, p := range products {
+		p.currencies = c.currencies
+	}
+	return products, err
+}
+
 // Revisions returns the current revision of each product, from Postgres.
 func Revisions(ctx context.Context, tx *store.Tx, productIDs []int64) (map[int64]int64, error) {
 	rows, err := tx.ProductRevisions(ctx, productIDs)

@@ -6,7 +6,6 @@ import (
 
 	"souk/internal/ids"
 	"souk/internal/money"
-	"souk/internal/page"
 )
 
 // Status decides who sees a product.
@@ -52,19 +51,12 @@ type Product struct {
 	Revision    int64  // also counts edits of the variants
 	Description string // DescriptionHTML as plain text
 	Variants    []*Variant
+
+	currencies money.Currencies
 }
 
 // Prices are in minor units.
 type Prices map[money.Currency]int64
-
-// In returns nil where there is no price in the currency.
-func (p Prices) In(currency money.Currency) *money.Money {
-	minor, ok := p[currency]
-	if !ok {
-		return nil
-	}
-	return new(currency.Of(minor))
-}
 
 // VariantDetails are the fields of a variant that staff edit.
 type VariantDetails struct {
@@ -80,11 +72,6 @@ type Variant struct {
 	ID      int64
 	Version int
 	Product *Product `json:"-"`
-}
-
-// PriceRange spans the prices of a product's variants.
-type PriceRange struct {
-	Min, Max money.Money
 }
 
 // GlobalID is the product's id in the API.
@@ -106,41 +93,6 @@ func (p *Product) Variant(id int64) *Variant {
 
 func (p *Product) findVariant(id int64) (int, bool) {
 	return slices.BinarySearchFunc(p.Variants, id, func(v *Variant, id int64) int { return cmp.Compare(v.ID, id) })
-}
-
-// VariantPage is a page of one product's variants.
-type VariantPage struct {
-	page.Page[*Variant]
-	TotalCount int
-}
-
-// VariantPage lists the variants in the order of their creation.
-func (p *Product) VariantPage(req page.Request) (*VariantPage, error) {
-	start := 0
-	if req.After != "" {
-		after := ids.ParseVariant(req.After)
-		if after.Product != p.ID {
-			return nil, page.ErrCursor
-		}
-		start, _ = p.findVariant(after.Variant + 1)
-	}
-	return &VariantPage{Page: page.New(p.Variants[start:], req, (*Variant).GlobalID), TotalCount: len(p.Variants)}, nil
-}
-
-// PriceRange returns nil where no variant is sold in the currency.
-func (p *Product) PriceRange(currency money.Currency) *PriceRange {
-	var r *PriceRange
-	for _, v := range p.Variants {
-		price, ok := v.Prices[currency]
-		if !ok {
-			continue
-		}
-		if r == nil {
-			r = &PriceRange{Min: currency.Of(price), Max: currency.Of(price)}
-		}
-		r.Min.Minor, r.Max.Minor = min(r.Min.Minor, price), max(r.Max.Minor, price)
-	}
-	return r
 }
 
 // Key finds the variant again.

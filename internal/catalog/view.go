@@ -1,0 +1,85 @@
+package catalog
+
+import (
+	"souk/internal/ids"
+	"souk/internal/money"
+	"souk/internal/page"
+)
+
+// The API's fields bind straight to these methods, where a nil argument means its default.
+// As resolvers, each would cost a goroutine for every product or variant in a list.
+
+const (
+	defaultImages   = 10
+	defaultVariants = 50
+)
+
+func or[T any](given *T, fallback T) T {
+	if given == nil {
+		return fallback
+	}
+	return *given
+}
+
+// FirstImages returns the leading images.
+func (p *Product) FirstImages(first *int) []Image {
+	return p.Images[:min(or(first, defaultImages), len(p.Images))]
+}
+
+// VariantPage is a page of one product's variants.
+type VariantPage struct {
+	page.Page[*Variant]
+	TotalCount int
+}
+
+// VariantPage lists the variants in the order of their creation.
+func (p *Product) VariantPage(first *int, after *string) (*VariantPage, error) {
+	req, start := page.Request{First: or(first, defaultVariants), After: or(after, "")}, 0
+	if req.After != "" {
+		last := ids.ParseVariant(req.After)
+		if last.Product != p.ID {
+			return nil, page.ErrCursor
+		}
+		start, _ = p.findVariant(last.Variant + 1)
+	}
+	return &VariantPage{Page: page.New(p.Variants[start:], req, (*Variant).GlobalID), TotalCount: len(p.Variants)}, nil
+}
+
+// PriceRange spans the prices of a product's variants.
+type PriceRange struct {
+	Min, Max money.Money
+}
+
+// PriceRange returns nil where no variant is sold in the currency.
+func (p *Product) PriceRange(currency *money.Currency) *PriceRange {
+	var r *PriceRange
+	for _, v := range p.Variants {
+		price := v.Price(currency)
+		if price == nil {
+			continue
+		}
+		if r == nil {
+			r = &PriceRange{Min: *price, Max: *price}
+		}
+		r.Min.Minor, r.Max.Minor = min(r.Min.Minor, price.Minor), max(r.Max.Minor, price.Minor)
+	}
+	return r
+}
+
+// Price returns nil where the variant is not sold in the currency.
+func (v *Variant) Price(currency *money.Currency) *money.Money {
+	return v.Prices.in(v.Product.currencies.Or(currency))
+}
+
+// CompareAtPrice returns nil where the variant has no former price in the currency.
+func (v *Variant) CompareAtPrice(currency *money.Currency) *money.Money {
+	return v.CompareAtPrices.in(v.Product.currencies.Or(currency))
+}
+
+func (p Prices) in(currency money.Currency) *money.Money {
+	minor, ok := p[currency]
+	if !ok {
+		return nil
+	}
+	return new(currency.Of(minor))
+}
