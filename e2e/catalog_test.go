@@ -58,6 +58,7 @@ func TestABadProductIsRefusedWholeAndNamesItsField(t *testing.T) {
 
 	for want, input := range map[string]vars{
 		"INVALID input.name":                         {"name": " "},
+		"INVALID input.descriptionHtml":              {"descriptionHtml": strings.Repeat("'", 30_000)},
 		"INVALID input.slug":                         {"slug": "Not A Slug"},
 		"ALREADY_EXISTS input.slug":                  {"slug": "kettle"},
 		"NOT_FOUND input.categoryId":                 {"categoryId": "cat_zz"},

@@ -148,6 +148,10 @@ func TestTheAuditNamesEachKindOfDamage(t *testing.T) {
 			`INSERT INTO payments SELECT 'pi_twice', order_id, status, false, amount, currency FROM payments`,
 			`DELETE FROM payments WHERE NOT applied`, "but 2 payments",
 		},
+		{
+			`INSERT INTO payments SELECT 'pi_owed', order_id, 'REFUNDING', false, 5, 'USD', now(), now() - interval '2h' FROM payments`,
+			`DELETE FROM payments WHERE NOT applied`, "pi_owed: 5 USD owed back",
+		},
 	} {
 		shop.Exec(c.damage)
 		if violations := shop.Violations(); assert.Len(t, violations, 1, c.damage) {

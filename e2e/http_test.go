@@ -26,15 +26,16 @@ func TestOperationsPastALimitAreRefusedBeforeTheyRun(t *testing.T) {
 	}
 
 	for name, c := range map[string]struct{ query, says string }{
-		"depth":      {`{ category(slug: "a") ` + strings.Repeat("{ parent ", 14) + "{ id }" + strings.Repeat(" }", 15), "16 fields deep"},
-		"lists":      {`query($n: Int = 250) { products(first: $n) { nodes { variants(first: $n) { nodes { product { variants { nodes { id } } } } } } } }`, "cost"},
-		"page":       {`{ products(first: 251) { totalCount } }`, "from 0 to 250"},
-		"negative":   {`{ products(first: -1) { totalCount } }`, "from 0 to 250"},
-		"fragments":  {doubling, "cost"},
-		"passwords":  {"mutation { " + signIns.String() + "}", "cost"},
-		"tokens":     {"{ " + strings.Repeat("shop { name } ", 4000) + "}", "token limit"},
-		"same field": {"{ shop { " + strings.Repeat("name ", 14_000) + "} }", "repeats"},
-		"defer":      {`{ shop { ... @defer { name } } }`, "not supported"},
+		"depth":        {`{ category(slug: "a") ` + strings.Repeat("{ parent ", 14) + "{ id }" + strings.Repeat(" }", 15), "16 fields deep"},
+		"lists":        {`query($n: Int = 250) { products(first: $n) { nodes { variants(first: $n) { nodes { product { variants { nodes { id } } } } } } } }`, "cost"},
+		"page":         {`{ products(first: 251) { totalCount } }`, "from 0 to 250"},
+		"negative":     {`{ products(first: -1) { totalCount } }`, "from 0 to 250"},
+		"fragments":    {doubling, "cost"},
+		"passwords":    {"mutation { " + signIns.String() + "}", "cost"},
+		"tokens":       {"{ " + strings.Repeat("shop { name } ", 4000) + "}", "token limit"},
+		"same field":   {"{ shop { " + strings.Repeat("name ", 14_000) + "} }", "repeats"},
+		"descriptions": {`{ products(first: 250) { nodes { variants { nodes { product { description } } } } } }`, "cost"},
+		"defer":        {`{ shop { ... @defer { name } } }`, "not supported"},
 	} {
 		res := shop.Do(c.query, nil)
 		assert.Contains(t, res.Get("errors.0.message").String(), c.says, name)
@@ -46,7 +47,8 @@ func TestOperationsPastALimitAreRefusedBeforeTheyRun(t *testing.T) {
 	assert.Contains(t, socket.Read().Raw, "from 0 to 250")
 
 	shop.Field(introspection.Query, nil)
-	shop.Field(`{ products(first: 250) { nodes { name variants { nodes { id sku price { amount currency } quantityAvailable } } } } }`, nil)
+	shop.Field(`{ categories `+strings.Repeat("{ id name slug children ", 9)+"{ id }"+strings.Repeat(" }", 10), nil)
+	shop.Field(`{ products(first: 250) { nodes { name variants { nodes { id sku options { name value } price { amount currency } quantityAvailable } } } } }`, nil)
 	shop.Field(`query($n: Int) { products(first: $n) { totalCount } }`, vars{"n": nil})
 }
 
@@ -104,6 +106,18 @@ func TestBadValuesAreTheCallersError(t *testing.T) {
 		"both keys":  shop.Do(`{ product(id: "a", slug: "a") { id } }`, nil),
 	} {
 		assert.Contains(t, []string{"BAD_USER_INPUT", "GRAPHQL_VALIDATION_FAILED"}, res.Code(), "%s: %s", name, res.Body)
+	}
+}
+
+func TestAConditionThatIsNullOrSkipsASubscriptionIsRefused(t *testing.T) {
+	shop := testenv.New(t)
+	for _, query := range []string{
+		`subscription($on: Boolean = true) { orderUpdated(id: "x") @include(if: $on) { id } }`,
+		`query($on: Boolean = true) { shop { ... @skip(if: $on) { name } } }`,
+		`subscription { orderUpdated(id: "x") @skip(if: true) { id } }`,
+	} {
+		assert.Equal(t, "BAD_USER_INPUT", shop.Do(query, vars{"on": nil}, "Accept", "text/event-stream").Code(), query)
+		assert.Equal(t, "BAD_USER_INPUT", shop.SubscribeWS(query, vars{"on": nil}).Next().Get("errors.0.extensions.code").String(), query)
 	}
 }
 

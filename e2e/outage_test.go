@@ -9,7 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"souk/internal/ids"
 	"souk/internal/testenv"
+	"souk/store"
 )
 
 func TestWithoutRedisOnlyCartsStop(t *testing.T) {
@@ -102,4 +104,22 @@ func TestAnEventThatCommitsLateIsNotSkipped(t *testing.T) {
 	require.NoError(t, late.Commit(t.Context()))
 
 	testenv.Eventually(t, func(c *assert.CollectT) { assert.Equal(c, "Stocking", name()) })
+}
+
+func TestAFrozenServerDoesNotKeepItsLocks(t *testing.T) {
+	shop := testenv.New(t)
+	variant := shop.Staff.CreateVariant("10.00", 1)
+	locked, thaw, ended := make(chan struct{}), make(chan struct{}), make(chan error)
+	go func() {
+		ended <- shop.App.DB.InLockingTx(t.Context(), func(tx *store.Tx) error {
+			_, err := tx.LockStock(t.Context(), []int64{ids.ParseVariant(variant).Variant})
+			close(locked)
+			<-thaw
+			return err
+		})
+	}()
+	<-locked
+	shop.Buy(line(variant, 1))
+	close(thaw)
+	assert.Error(t, <-ended)
 }

@@ -268,8 +268,11 @@ long as its shortest field, and is private if any field is undeclared.
 """
 directive @cacheControl(maxAge: Int) on OBJECT | FIELD_DEFINITION
 
-"What a field adds to its query's cost, where it does more work than its data suggests. Others add 1."
-directive @cost(weight: Int!) on FIELD_DEFINITION
+"""
+What a field adds to its query's cost, if not 1, and for a list without ` + "`" + `first` + "`" + `, the length that
+the cost assumes, if not 10.
+"""
+directive @cost(weight: Int, listSize: Int) on FIELD_DEFINITION
 
 "The callers that a field admits."
 enum Access {
@@ -507,9 +510,9 @@ type Product implements Node @cacheControl {
   "Plain text."
   name: String!
   "` + "`" + `descriptionHtml` + "`" + ` as plain text."
-  description: String!
+  description: String! @cost(weight: 100)
   "Empty if there is none."
-  descriptionHtml: HTML!
+  descriptionHtml: HTML! @cost(weight: 100)
   "The maker."
   brand: String
   "Always ACTIVE for shoppers."
@@ -550,7 +553,7 @@ type Variant implements Node @cacheControl {
   "Its option values, as in \"Black / M\", or the product's name if it has none."
   name: String!
   "What sets it apart from the product's other variants."
-  options: [Attribute!]!
+  options: [Attribute!]! @cost(listSize: 3)
   "Null where it is not sold in the currency."
   price(currency: CurrencyCode): Money @cacheControl(maxAge: 10)
   "A former price, to show struck through."
@@ -580,7 +583,7 @@ type Category implements Node @cacheControl {
   "Null for a root."
   parent: Category
   "In the order of their creation."
-  children: [Category!]!
+  children: [Category!]! @cost(listSize: 2)
 }
 
 "A named property."
@@ -953,7 +956,7 @@ type Cart {
   "Fixed when the cart is created."
   currency: CurrencyCode!
   "In the order that they were added."
-  lines: [CartLine!]!
+  lines: [CartLine!]! @cost(listSize: 100)
   "Lines that are no longer for sale. Checkout is refused until they are removed."
   unavailableLines: [UnavailableCartLine!]!
   "Needed for a guest's checkout."
@@ -1109,7 +1112,7 @@ type Order implements Node {
   "Where it goes."
   shippingAddress: Address
   "In the cart's order."
-  lines: [OrderLine!]!
+  lines: [OrderLine!]! @cost(listSize: 25)
   "As they were at checkout."
   totals: Totals!
   "How much of its payment has gone back."

@@ -25,7 +25,8 @@ func UnmarshalString(v any) (string, error) {
 	if !utf8.ValidString(s) || strings.ContainsRune(s, 0) {
 		return "", fault.New(fault.BadInput, "text must be UTF-8 without the NUL character")
 	}
-	return s, nil
+	// A literal is a slice of its query, all of which a cache key would keep in memory.
+	return strings.Clone(s), nil
 }
 
 // parsed reads a scalar that is sent as a string.

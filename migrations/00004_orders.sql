@@ -98,7 +98,8 @@ CREATE TABLE payments (
     applied boolean NOT NULL,
     amount bigint NOT NULL,
     currency text NOT NULL,
-    created_at timestamptz NOT NULL DEFAULT now()
+    created_at timestamptz NOT NULL DEFAULT now(),
+    changed_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX ON payments (order_id);
 CREATE UNIQUE INDEX paid_once ON payments (order_id) WHERE applied;

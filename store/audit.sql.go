@@ -118,6 +118,32 @@ func (q *Queries) AuditPayments(ctx context.Context, maxRows int32) ([]string, e
 	return items, nil
 }
 
+const auditRefunds = `-- name: AuditRefunds :many
+SELECT format('payments intent_id=%s: %s %s owed back since %s', intent_id, amount, currency, changed_at)::text
+FROM payments WHERE status = 'REFUNDING' AND changed_at < now() - interval '1 hour'
+LIMIT $1
+`
+
+func (q *Queries) AuditRefunds(ctx context.Context, maxRows int32) ([]string, error) {
+	rows, err := q.db.Query(ctx, auditRefunds, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var column_1 string
+		if err := rows.Scan(&column_1); err != nil {
+			return nil, err
+		}
+		items = append(items, column_1)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const auditReserved = `-- name: AuditReserved :many
 
 WITH held AS (

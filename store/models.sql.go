@@ -76,6 +76,7 @@ type Payment struct {
 	Amount    int64
 	Currency  money.Currency
 	CreatedAt time.Time
+	ChangedAt time.Time
 }
 
 type Product struct {

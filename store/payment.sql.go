@@ -47,7 +47,7 @@ func (q *Queries) InsertStripeEvents(ctx context.Context, ids []string) ([]strin
 }
 
 const paymentsOfOrders = `-- name: PaymentsOfOrders :many
-SELECT intent_id, order_id, status, applied, amount, currency, created_at FROM payments WHERE order_id = ANY($1::uuid[])
+SELECT intent_id, order_id, status, applied, amount, currency, created_at, changed_at FROM payments WHERE order_id = ANY($1::uuid[])
 `
 
 func (q *Queries) PaymentsOfOrders(ctx context.Context, orderIds []uuid.UUID) ([]Payment, error) {
@@ -67,6 +67,7 @@ func (q *Queries) PaymentsOfOrders(ctx context.Context, orderIds []uuid.UUID) ([
 			&i.Amount,
 			&i.Currency,
 			&i.CreatedAt,
+			&i.ChangedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -83,7 +84,8 @@ INSERT INTO payments (intent_id, order_id, status, applied, amount, currency)
 SELECT unnest($1::text[]), unnest($2::uuid[]), unnest($3::text[]),
        unnest($4::boolean[]), unnest($5::bigint[]), unnest($6::text[])
 ON CONFLICT (intent_id) DO UPDATE
-SET status = excluded.status, applied = excluded.applied, amount = excluded.amount, currency = excluded.currency
+SET status = excluded.status, applied = excluded.applied, amount = excluded.amount, currency = excluded.currency,
+    changed_at = now()
 `
 
 type UpsertPaymentsParams struct {

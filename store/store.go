@@ -72,6 +72,13 @@ func (db *DB) InTx(ctx context.Context, work func(*Tx) error) error {
 	return db.inTx(ctx, pgx.TxOptions{}, work)
 }
 
+// InLockingTx is InTx for work that locks rows which checkout needs. If this server freezes or is cut
+// off, Postgres ends the transaction, so the other servers wait seconds rather than for TCP to give up.
+func (db *DB) InLockingTx(ctx context.Context, work func(*Tx) error) error {
+	const begin = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '5s'"
+	return db.inTx(ctx, pgx.TxOptions{BeginQuery: begin}, work)
+}
+
 // InSnapshot gives work a read-only view of one instant.
 func (db *DB) InSnapshot(ctx context.Context, work func(*Tx) error) error {
 	return db.inTx(ctx, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, work)

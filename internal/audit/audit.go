@@ -27,6 +27,7 @@ var rules = []struct {
 	{"nothing is negative", (*store.Queries).AuditNegative},
 	{"totals add up", (*store.Queries).AuditTotals},
 	{"each paid order has exactly its payment", (*store.Queries).AuditPayments},
+	{"no refund has waited over an hour", (*store.Queries).AuditRefunds},
 }
 
 // Run checks every rule on one snapshot, so it is safe while the shop sells.

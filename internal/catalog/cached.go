@@ -72,6 +72,7 @@ func (c *Catalog) Cached(id int64) (*Product, bool) { return c.products.GetIfPre
 
 // Products reads through the in-process cache and Redis. An unknown id maps to nil.
 func (c *Catalog) Products(ctx context.Context, productIDs []int64) (map[int64]*Product, error) {
+	defer c.dropAfterGap(c.gaps.Load())
 	return c.products.BulkGet(ctx, productIDs, otter.BulkLoaderFunc[int64, *Product](c.loadThroughRedis))
 }
 

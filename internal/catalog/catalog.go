@@ -25,6 +25,7 @@ type Catalog struct {
 	counts     *otter.Cache[listingKey, int]
 	tree       *otter.Cache[struct{}, *Tree]
 	generation atomic.Uint64
+	gaps       atomic.Uint64 // times that an edit may have gone unheard
 }
 
 // New returns a catalog whose in-process product cache holds about cacheBytes.

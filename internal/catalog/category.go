@@ -65,6 +65,7 @@ func (c *Catalog) Tree(ctx context.Context) (*Tree, error) {
 	if tree, ok := c.tree.GetIfPresent(struct{}{}); ok {
 		return tree, nil
 	}
+	defer c.dropAfterGap(c.gaps.Load())
 	return shared(ctx, c.tree, struct{}{}, func(ctx context.Context) (*Tree, error) {
 		return LoadTree(ctx, c.db.Queries)
 	})

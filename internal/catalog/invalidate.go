@@ -63,9 +63,21 @@ func (c *Catalog) forget(subjects []string) {
 }
 
 func (c *Catalog) forgetAll() {
+	c.gaps.Add(1)
+	c.dropAll()
+}
+
+func (c *Catalog) dropAll() {
 	c.tree.InvalidateAll()
 	c.products.InvalidateAll()
 	c.generation.Add(1)
+}
+
+// dropAfterGap undoes a load that overlapped forgetAll, which reaches only what is already stored.
+func (c *Catalog) dropAfterGap(gapsBefore uint64) {
+	if c.gaps.Load() != gapsBefore {
+		c.dropAll()
+	}
 }
 
 // Run keeps the caches current until ctx ends. It calls ready once they are warm.

@@ -74,10 +74,12 @@ func (d *Details) clean() error {
 	if !slices.Contains([]Status{Draft, Active, Archived}, d.Status) {
 		return fault.New(fault.Invalid, "status must be DRAFT, ACTIVE or ARCHIVED").At("status")
 	}
-	if len(d.DescriptionHTML) > maxDescription {
-		return fault.New(fault.Invalid, "descriptionHtml must have at most %d bytes", maxDescription).At("descriptionHtml")
-	}
+	// Escaping makes the text longer, and what is stored must pass this check at the next edit.
 	d.DescriptionHTML = safeHTML.Sanitize(d.DescriptionHTML)
+	if len(d.DescriptionHTML) > maxDescription {
+		return fault.New(fault.Invalid,
+			"descriptionHtml must have at most %d bytes once sanitized", maxDescription).At("descriptionHtml")
+	}
 
 	tags := []string{}
 	for _, tag := range d.Tags {

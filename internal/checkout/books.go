@@ -23,7 +23,7 @@ type books struct {
 
 // withBooks runs decide in a transaction that holds the orders' locks, and saves what it changed.
 func (c *Checkout) withBooks(ctx context.Context, orderIDs []uuid.UUID, decide func(*books) error) error {
-	return c.DB.InTx(ctx, func(tx *store.Tx) (err error) {
+	return c.DB.InLockingTx(ctx, func(tx *store.Tx) (err error) {
 		b := &books{tx: tx, changed: map[string]*payment.Payment{}}
 		if b.orders, err = c.Orders.Lock(ctx, tx, orderIDs); err != nil {
 			return err

@@ -36,7 +36,7 @@ func (c *Checkout) placeBatch(ctx context.Context, drafts []draft) ([]batch.Resu
 	}
 
 	results := make([]batch.Result[*order.Order], len(drafts))
-	return results, c.DB.InTx(ctx, func(tx *store.Tx) error {
+	return results, c.DB.InLockingTx(ctx, func(tx *store.Tx) error {
 		stock, err := c.Inventory.Lock(ctx, tx, variantIDs)
 		if err != nil {
 			return err

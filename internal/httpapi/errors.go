@@ -35,8 +35,31 @@ func coded(code fault.Code, format string, args ...any) *gqlerror.Error {
 	return &gqlerror.Error{Message: fmt.Sprintf(format, args...), Extensions: map[string]any{"code": string(code)}}
 }
 
-func recovered(_ context.Context, cause any) error {
-	return fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+// recovered presents the error itself, because gqlgen's socket sends it as it is.
+func (api *API) recovered(ctx context.Context, cause any) error {
+	return api.present(ctx, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+}
+
+// contain turns a panic outside any field into one last response. gqlgen recovers only within fields.
+func (api *API) contain(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
+	var respond graphql.ResponseHandler
+	guard := func(work func()) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				respond = failed(api.present(ctx, api.recovered(ctx, cause)))
+			}
+		}()
+		work()
+	}
+	guard(func() { respond = next(ctx) })
+	return func(ctx context.Context) (response *graphql.Response) {
+		answered := false
+		guard(func() { response, answered = respond(ctx), true })
+		if !answered {
+			return respond(ctx)
+		}
+		return response
+	}
 }
 
 // present decides what a client learns of an error. Detail goes to the log under the request's id.

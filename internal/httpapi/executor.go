@@ -32,7 +32,7 @@ func (api *API) newExecutor() *executor.Executor {
 	exec := executor.New(schema)
 	exec.SetParserTokenLimit(maxTokens)
 	exec.SetErrorPresenter(api.present)
-	exec.SetRecoverFunc(recovered)
+	exec.SetRecoverFunc(api.recovered)
 	documents := newTextCache(documentCacheBytes, func(query string, _ *ast.QueryDocument) int { return len(query) })
 	exec.SetQueryCache(documents)
 	exec.Use(extension.Introspection{})
@@ -41,6 +41,7 @@ func (api *API) newExecutor() *executor.Executor {
 	})
 	exec.Use(shapeGuard{valid: documents})
 	exec.Use(limits{schema: schema.Schema(), maxDepth: api.config.MaxDepth, maxCost: api.config.MaxCost})
+	exec.AroundOperations(api.contain)
 	exec.AroundOperations(api.observe)
 	exec.AroundOperations(api.bound)
 	exec.AroundOperations(api.authenticate)
@@ -62,7 +63,9 @@ func newTextCache[V any](bytes uint64, size func(string, V) int) textCache[V] {
 func (c textCache[V]) Get(_ context.Context, key string) (V, bool) {
 	return c.entries.GetIfPresent(key)
 }
-func (c textCache[V]) Add(_ context.Context, key string, value V) { c.entries.Set(key, value) }
+func (c textCache[V]) Add(_ context.Context, key string, value V) {
+	c.entries.Set(strings.Clone(key), value)
+}
 
 func isSubscription(ctx context.Context) bool {
 	return graphql.GetOperationContext(ctx).Operation.Operation == ast.Subscription

@@ -14,7 +14,7 @@ import (
 	"souk/internal/page"
 )
 
-// assumedListSize stands in for the length of a list that has no `first`.
+// assumedListSize stands in for the length of a list that has neither `first` nor a declared size.
 const assumedListSize = 10
 
 const (
@@ -32,7 +32,7 @@ type limits struct {
 // measure describes a selection.
 type measure struct {
 	depth  int
-	cost   int // fields in the largest response
+	cost   int // roughly, the fields in its response
 	maxAge int // seconds for which it may be shared
 }
 
@@ -50,6 +50,8 @@ func (l limits) MutateOperationContext(_ context.Context, op *graphql.OperationC
 	switch {
 	case w.err != nil:
 		return w.err
+	case op.Operation.Operation == ast.Subscription && len(graphql.CollectFields(op, op.Operation.SelectionSet, nil)) != 1:
+		return coded(fault.BadInput, "a subscription selects exactly one field")
 	case m.depth > l.maxDepth:
 		return coded(fault.BadInput, "the query is %d fields deep; the limit is %d", m.depth, l.maxDepth)
 	case m.cost > l.maxCost:
@@ -86,12 +88,13 @@ func (w *walker) selections(set ast.SelectionSet, pageSize int) measure {
 		var m measure
 		switch s := selection.(type) {
 		case *ast.Field:
+			w.checkDirectives(s.Directives)
 			m = w.field(s, pageSize)
 		case *ast.InlineFragment:
-			w.refuseDefer(s.Directives)
+			w.checkDirectives(s.Directives)
 			m = w.selections(s.SelectionSet, pageSize)
 		case *ast.FragmentSpread:
-			w.refuseDefer(s.Directives)
+			w.checkDirectives(s.Directives)
 			m = w.fragment(s, pageSize)
 		}
 		total.depth = max(total.depth, m.depth)
@@ -140,7 +143,7 @@ func (w *walker) field(f *ast.Field, parentPageSize int) measure {
 func (w *walker) first(f *ast.Field) int {
 	declared := f.Definition.Arguments.ForName("first")
 	if declared == nil {
-		return assumedListSize
+		return argumentOf(f.Definition.Directives.ForName("cost"), "listSize", assumedListSize)
 	}
 	given, _ := declared.DefaultValue.Value(nil)
 	if argument := f.Arguments.ForName("first"); argument != nil {
@@ -156,9 +159,17 @@ func (w *walker) first(f *ast.Field) int {
 	return size
 }
 
-func (w *walker) refuseDefer(directives ast.DirectiveList) {
-	if directives.ForName("defer") != nil {
-		w.err = coded(fault.BadInput, "@defer is not supported")
+func (w *walker) checkDirectives(directives ast.DirectiveList) {
+	for _, directive := range directives {
+		if directive.Name == "defer" {
+			w.err = coded(fault.BadInput, "@defer is not supported")
+		} else if condition := directive.Arguments.ForName("if"); condition != nil {
+			// Validation lets a variable with a default be null, and gqlgen panics on it.
+			value, _ := condition.Value.Value(w.variables)
+			if _, ok := value.(bool); !ok {
+				w.err = coded(fault.BadInput, "`if` of @%s must be true or false", directive.Name)
+			}
+		}
 	}
 }
 

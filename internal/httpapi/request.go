@@ -67,7 +67,8 @@ func parseRequest(method, text string) (*graphql.RawParams, *refusal) {
 	if err != nil {
 		return nil, &refusal{http.StatusBadRequest, "the query string is not URL-encoded"}
 	}
-	params.Query, params.OperationName = query.Get("query"), query.Get("operationName")
+	// A cached query must not keep the rest of its URL in memory.
+	params.Query, params.OperationName = strings.Clone(query.Get("query")), query.Get("operationName")
 	for name, target := range map[string]*map[string]any{"variables": &params.Variables, "extensions": &params.Extensions} {
 		if value := query.Get(name); value != "" && decodeJSON(value, target) != nil {
 			return nil, &refusal{http.StatusBadRequest, "`" + name + "` must be a JSON object"}

@@ -27,7 +27,7 @@ type NewVariant struct {
 
 // CreateCategory adds a category.
 func (d Desk) CreateCategory(ctx context.Context, n catalog.NewCategory) (category *catalog.Category, err error) {
-	err = d.DB.InTx(ctx, func(tx *store.Tx) error {
+	err = d.DB.InLockingTx(ctx, func(tx *store.Tx) error {
 		category, err = d.Catalog.CreateCategory(ctx, tx, n)
 		return fault.At(err, "input")
 	})
@@ -38,7 +38,7 @@ func (d Desk) CreateCategory(ctx context.Context, n catalog.NewCategory) (catego
 func (d Desk) CreateProduct(
 	ctx context.Context, editor *int64, details catalog.Details, variants []NewVariant,
 ) (product *catalog.Product, err error) {
-	err = d.DB.InTx(ctx, func(tx *store.Tx) error {
+	err = d.DB.InLockingTx(ctx, func(tx *store.Tx) error {
 		product, err = d.AddProduct(ctx, tx, editor, details, variants)
 		return err
 	})
@@ -75,7 +75,7 @@ func (d Desk) AddProduct(
 func (d Desk) UpdateProduct(
 	ctx context.Context, editor *int64, id int64, version int, edit func(*catalog.Details) error,
 ) (product *catalog.Product, err error) {
-	err = d.DB.InTx(ctx, func(tx *store.Tx) error {
+	err = d.DB.InLockingTx(ctx, func(tx *store.Tx) error {
 		product, err = d.Catalog.UpdateProduct(ctx, tx, editor, id, version, edit)
 		return err
 	})
@@ -86,7 +86,7 @@ func (d Desk) UpdateProduct(
 func (d Desk) UpdateVariant(
 	ctx context.Context, editor *int64, key ids.VariantKey, version int, edit func(*catalog.VariantDetails) error,
 ) (variant *catalog.Variant, err error) {
-	err = d.DB.InTx(ctx, func(tx *store.Tx) error {
+	err = d.DB.InLockingTx(ctx, func(tx *store.Tx) error {
 		variant, err = d.Catalog.UpdateVariant(ctx, tx, editor, key, version, edit)
 		return err
 	})
@@ -103,6 +103,6 @@ func (d Desk) AdjustStock(ctx context.Context, productID int64, a inventory.Adju
 	if variant == nil {
 		return nil, catalog.ErrNoVariant.At("input", "variantId")
 	}
-	err = d.DB.InTx(ctx, func(tx *store.Tx) error { return d.Inventory.Adjust(ctx, tx, a) })
+	err = d.DB.InLockingTx(ctx, func(tx *store.Tx) error { return d.Inventory.Adjust(ctx, tx, a) })
 	return variant, fault.At(err, "input")
 }

@@ -74,3 +74,8 @@ WHERE owed.id IS NULL
    OR coalesce(paid.refunded, 0) <> owed.refunded
    OR paid.currency <> owed.currency
 LIMIT @max_rows;
+
+-- name: AuditRefunds :many
+SELECT format('payments intent_id=%s: %s %s owed back since %s', intent_id, amount, currency, changed_at)::text
+FROM payments WHERE status = 'REFUNDING' AND changed_at < now() - interval '1 hour'
+LIMIT @max_rows;

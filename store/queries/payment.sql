@@ -6,7 +6,8 @@ INSERT INTO payments (intent_id, order_id, status, applied, amount, currency)
 SELECT unnest(@intent_ids::text[]), unnest(@order_ids::uuid[]), unnest(@statuses::text[]),
        unnest(@applied::boolean[]), unnest(@amounts::bigint[]), unnest(@currencies::text[])
 ON CONFLICT (intent_id) DO UPDATE
-SET status = excluded.status, applied = excluded.applied, amount = excluded.amount, currency = excluded.currency;
+SET status = excluded.status, applied = excluded.applied, amount = excluded.amount, currency = excluded.currency,
+    changed_at = now();
 
 -- Returns the ids that were not seen before.
 -- name: InsertStripeEvents :many
