@@ -112,6 +112,7 @@ models:
     model: souk/internal/order.Order
     fields:
       id: { fieldName: GlobalID }
+      lines: { resolver: true }
   OrderStatus: { model: souk/internal/order.Status }
   OrderLine:
     model: souk/internal/order.Line

@@ -3,6 +3,7 @@ package e2e
 import (
 	"context"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -48,10 +49,13 @@ func TestSeedFillsARunningShop(t *testing.T) {
 		WHERE o.status = 'PAID' GROUP BY p.slug ORDER BY sum(l.quantity) DESC LIMIT 1`).Scan(&bestSeller))
 	testenv.Eventually(t, func(c *assert.CollectT) {
 		assert.EqualValues(c, 50, other.Field(listing, nil).Get("totalCount").Int())
-		found := other.Field(`{ search(sort: BEST_SELLING, first: 1) { totalCount nodes { slug } } }`, nil)
+		found := other.Field(`{ search { totalCount } }`, nil)
 		assert.EqualValues(c, 200, found.Get("totalCount").Int())
-		assert.Equal(c, bestSeller, found.Get("nodes.0.slug").String())
 	})
+	// Ranking rests for some twenty seconds after each hundred products.
+	require.Eventually(t, func() bool {
+		return other.Field(`{ search(sort: BEST_SELLING, first: 1) { nodes { slug } } }`, nil).Get("nodes.0.slug").String() == bestSeller
+	}, 3*testenv.Patience, 100*time.Millisecond)
 
 	product := shop.Field(`query($slug: String) { product(slug: $slug) { variants { nodes { id } } } }`, vars{"slug": bestSeller})
 	shop.Pay(shop.Buy(line(product.Get("variants.nodes.0.id").String(), 1)))

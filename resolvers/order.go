@@ -19,9 +19,7 @@ func claim(ctx context.Context, id string, token *string) checkout.Claim {
 }
 
 func (r queryResolver) Order(ctx context.Context, id string, token *string) (*order.Order, error) {
-	o, err := orNull(r.Checkout.Order(ctx, claim(ctx, id, token)))
-	expectLines(ctx, o)
-	return o, err
+	return orNull(r.Checkout.Order(ctx, claim(ctx, id, token)))
 }
 
 func (r queryResolver) Orders(ctx context.Context, filter *graph.OrderFilter, first *int, after *string) (*graph.OrderConnection, error) {
@@ -37,17 +35,20 @@ func (r userResolver) Orders(ctx context.Context, user *account.User, first *int
 func (r *Root) listOrders(ctx context.Context, filter order.Filter, req page.Request) (*graph.OrderConnection, error) {
 	orders, err := r.Orders.List(ctx, filter, req)
 	for _, o := range orders.Nodes {
-		expectLines(ctx, o)
+		expectLines(ctx, o.Lines)
 	}
 	return &orders, err
 }
 
-func expectLines(ctx context.Context, o *order.Order) {
-	if o == nil {
-		return
-	}
-	keys := make([]int64, len(o.Lines))
-	for i, line := range o.Lines {
+func (r orderResolver) Lines(ctx context.Context, o *order.Order) ([]order.Line, error) {
+	lines, err := r.Orders.Lines(ctx, o)
+	expectLines(ctx, lines)
+	return lines, err
+}
+
+func expectLines(ctx context.Context, lines []order.Line) {
+	keys := make([]int64, len(lines))
+	for i, line := range lines {
 		keys[i] = line.VariantKey.Product
 	}
 	l := loadersOf(ctx)
@@ -64,7 +65,6 @@ func (r mutationResolver) CheckoutComplete(ctx context.Context, in graph.Checkou
 	if o == nil {
 		return &graph.CheckoutCompletePayload{UserErrors: refusals}, err
 	}
-	expectLines(ctx, o)
 	return &graph.CheckoutCompletePayload{Order: o, OrderToken: new(r.Orders.Token(o.ID))}, nil
 }
 
@@ -89,7 +89,6 @@ func (r mutationResolver) PaymentStart(ctx context.Context, orderID string, toke
 func (r mutationResolver) OrderCancel(ctx context.Context, id string, token *string) (*graph.OrderPayload, error) {
 	o, err := r.Checkout.Cancel(ctx, claim(ctx, id, token))
 	o, refusals, err := outcome(o, fault.At(err, "id"))
-	expectLines(ctx, o)
 	return &graph.OrderPayload{Order: o, UserErrors: refusals}, err
 }
 

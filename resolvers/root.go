@@ -50,6 +50,7 @@ type (
 	cartResolver         struct{ *Root }
 	categoryResolver     struct{ *Root }
 	listingResolver      struct{ *Root }
+	orderResolver        struct{ *Root }
 	orderLineResolver    struct{ *Root }
 	productResolver      struct{ *Root }
 	userResolver         struct{ *Root }
@@ -63,6 +64,7 @@ func (r resolvers) Mutation() graph.MutationResolver         { return mutationRe
 func (r resolvers) Subscription() graph.SubscriptionResolver { return subscriptionResolver{r.root} }
 func (r resolvers) Cart() graph.CartResolver                 { return cartResolver{r.root} }
 func (r resolvers) Category() graph.CategoryResolver         { return categoryResolver{r.root} }
+func (r resolvers) Order() graph.OrderResolver               { return orderResolver{r.root} }
 func (r resolvers) OrderLine() graph.OrderLineResolver       { return orderLineResolver{r.root} }
 func (r resolvers) Product() graph.ProductResolver           { return productResolver{r.root} }
 func (r resolvers) User() graph.UserResolver                 { return userResolver{r.root} }

@@ -275,6 +275,37 @@ func (q *Queries) LockOrders(ctx context.Context, ids []uuid.UUID) ([]Order, err
 	return items, nil
 }
 
+const orderByID = `-- name: OrderByID :one
+SELECT id, number, version, status, user_id, email, email_key, shipping_address, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, expires_at FROM orders WHERE id = $1
+`
+
+func (q *Queries) OrderByID(ctx context.Context, id uuid.UUID) (Order, error) {
+	row := q.db.QueryRow(ctx, orderByID, id)
+	var i Order
+	err := row.Scan(
+		&i.ID,
+		&i.Number,
+		&i.Version,
+		&i.Status,
+		&i.UserID,
+		&i.Email,
+		&i.EmailKey,
+		&i.ShippingAddress,
+		&i.Currency,
+		&i.Subtotal,
+		&i.Discount,
+		&i.Shipping,
+		&i.Tax,
+		&i.TaxIncluded,
+		&i.Total,
+		&i.StoreCredit,
+		&i.Refunded,
+		&i.PlacedAt,
+		&i.ExpiresAt,
+	)
+	return i, err
+}
+
 const orderKeys = `-- name: OrderKeys :many
 SELECT cart_hash, order_id FROM order_keys WHERE cart_hash = ANY($1::bytea[])
 `

@@ -45,7 +45,7 @@ type Order struct {
 	UserID          *int64
 	Email           string
 	ShippingAddress *postal.Address
-	Lines           []Line
+	Lines           []Line // nil if it was read without them
 	Totals          pricing.Totals
 	Refunded        money.Money
 	PlacedAt        time.Time

@@ -14,13 +14,27 @@ import (
 	"souk/store"
 )
 
-// Get returns nil for an unknown order.
+// Get returns an order without its lines, which most callers do not need, or nil.
 func (s *Orders) Get(ctx context.Context, id uuid.UUID) (*Order, error) {
-	orders, err := s.getMany(ctx, []uuid.UUID{id})
-	if err != nil || len(orders) == 0 {
+	row, err := s.db.OrderByID(ctx, id)
+	if store.IsNoRows(err) {
+		return nil, nil
+	}
+	if err != nil {
 		return nil, err
 	}
-	return orders[0], nil
+	return fromRows([]store.Order{row})[0], nil
+}
+
+// Lines returns an order's lines, reading them if it came without.
+func (s *Orders) Lines(ctx context.Context, o *Order) ([]Line, error) {
+	if o.Lines != nil {
+		return o.Lines, nil
+	}
+	// Other goroutines may be reading o.
+	filled := *o
+	err := LoadLines(ctx, s.db.Queries, []*Order{&filled})
+	return filled.Lines, err
 }
 
 func (s *Orders) getMany(ctx context.Context, orderIDs []uuid.UUID) ([]*Order, error) {

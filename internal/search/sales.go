@@ -14,10 +14,12 @@ import (
 // salesChanged names a product whose place among the best sellers may have moved.
 const salesChanged outbox.Topic = "product.sales_changed"
 
-// However many orders are paid, a server causes at most rankBatch index writes in each rankInterval.
+// A round of ranking is followed by a rest for each product in it. A quiet shop is ranked at once,
+// and a busy one in a few large rounds: every index write and refresh takes cores from checkout.
 const (
 	rankInterval = 2 * time.Second
 	rankBatch    = 100
+	rankRest     = 200 * time.Millisecond
 )
 
 // salesCounter counts each order once, because the count commits with its position.
@@ -34,22 +36,33 @@ var salesCounter = outbox.Consumer{
 	},
 }
 
-// rankSales shows to searches the counts that are furthest behind.
+// rankSales shows to searches the counts that are furthest behind, and then rests.
 func (s *Search) rankSales(ctx context.Context) error {
+	ranked, err := s.rankRound(ctx)
+	select {
+	case <-ctx.Done():
+	case <-time.After(time.Duration(ranked) * rankRest):
+	}
+	return err
+}
+
+func (s *Search) rankRound(ctx context.Context) (ranked int, err error) {
 	ctx, cancel := context.WithTimeout(ctx, postgresTimeout)
 	defer cancel()
 
-	return s.db.InTx(ctx, func(tx *store.Tx) error {
+	err = s.db.InTx(ctx, func(tx *store.Tx) error {
 		productIDs, err := tx.RankSales(ctx, rankBatch)
 		if err != nil {
 			return err
 		}
+		ranked = len(productIDs)
 		events := make([]outbox.Event, len(productIDs))
 		for i, id := range productIDs {
 			events[i] = outbox.Event{Topic: salesChanged, Subject: ids.Product.Format(id)}
 		}
 		return outbox.Write(ctx, tx, events...)
 	})
+	return ranked, err
 }
 
 func loadSales(ctx context.Context, q *store.Queries, productIDs []int64) (map[int64]int64, error) {

@@ -23,6 +23,9 @@ INSERT INTO order_lines (
 -- name: OrderKeys :many
 SELECT * FROM order_keys WHERE cart_hash = ANY(@cart_hashes::bytea[]);
 
+-- name: OrderByID :one
+SELECT * FROM orders WHERE id = @id;
+
 -- name: OrdersByID :many
 SELECT * FROM orders WHERE id = ANY(@ids::uuid[]);
 
