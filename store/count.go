@@ -17,11 +17,21 @@ func WithQueryCount(ctx context.Context) (context.Context, *atomic.Int64) {
 
 type queryCounter struct{}
 
-func (queryCounter) TraceQueryStart(ctx context.Context, _ *pgx.Conn, _ pgx.TraceQueryStartData) context.Context {
+func counted(ctx context.Context, statements int) context.Context {
 	if count, ok := ctx.Value(countKey{}).(*atomic.Int64); ok {
-		count.Add(1)
+		count.Add(int64(statements))
 	}
 	return ctx
 }
 
-func (queryCounter) TraceQueryEnd(context.Context, *pgx.Conn, pgx.TraceQueryEndData) {}
+func (queryCounter) TraceQueryStart(ctx context.Context, _ *pgx.Conn, _ pgx.TraceQueryStartData) context.Context {
+	return counted(ctx, 1)
+}
+
+func (queryCounter) TraceBatchStart(ctx context.Context, _ *pgx.Conn, data pgx.TraceBatchStartData) context.Context {
+	return counted(ctx, data.Batch.Len())
+}
+
+func (queryCounter) TraceQueryEnd(context.Context, *pgx.Conn, pgx.TraceQueryEndData)     {}
+func (queryCounter) TraceBatchQuery(context.Context, *pgx.Conn, pgx.TraceBatchQueryData) {}
+func (queryCounter) TraceBatchEnd(context.Context, *pgx.Conn, pgx.TraceBatchEndData)     {}

@@ -62,6 +62,10 @@ func (db *DB) Ping(ctx context.Context) error { return db.pool.Ping(ctx) }
 // Tx is an open transaction. Only the function that opened it ends it.
 type Tx struct {
 	*Queries
+	// Later takes writes whose result nobody needs, and sends them together just before the commit.
+	// The transaction's own reads do not see them, and their errors come from InTx.
+	Later *Queries
+
 	tx          pgx.Tx
 	jobs        *JobClient
 	afterCommit []func()
@@ -87,8 +91,12 @@ func (db *DB) InSnapshot(ctx context.Context, work func(*Tx) error) error {
 func (db *DB) inTx(ctx context.Context, options pgx.TxOptions, work func(*Tx) error) error {
 	t := &Tx{jobs: db.jobs}
 	err := pgx.BeginTxFunc(ctx, db.pool, options, func(tx pgx.Tx) error {
-		t.Queries, t.tx = New(tx), tx
-		return work(t)
+		writes := &later{Tx: tx}
+		t.Queries, t.Later, t.tx = New(tx), New(writes), tx
+		if err := work(t); err != nil {
+			return err
+		}
+		return writes.send(ctx)
 	})
 	if err != nil {
 		return err

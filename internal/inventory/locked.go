@@ -64,7 +64,7 @@ func (l *Locked) Save(ctx context.Context) error {
 	if len(variantIDs) == 0 {
 		return nil
 	}
-	if err := l.tx.MoveStock(ctx, variantIDs, onHand, reserved); err != nil {
+	if err := l.tx.Later.MoveStock(ctx, variantIDs, onHand, reserved); err != nil {
 		return err
 	}
 	return outbox.Write(ctx, l.tx, events...)

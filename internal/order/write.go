@@ -43,10 +43,10 @@ func (s *Orders) Insert(ctx context.Context, tx *store.Tx, placed []Placed) erro
 		}
 		events, o.unsaved = append(events, o.unsaved...), nil
 	}
-	if _, err := tx.InsertOrders(ctx, rows); err != nil {
+	if _, err := tx.Later.InsertOrders(ctx, rows); err != nil {
 		return err
 	}
-	if _, err := tx.InsertOrderLines(ctx, lines); err != nil {
+	if _, err := tx.Later.InsertOrderLines(ctx, lines); err != nil {
 		return err
 	}
 	return outbox.Write(ctx, tx, events...)
@@ -124,7 +124,7 @@ func (s *Orders) Save(ctx context.Context, tx *store.Tx, orders map[uuid.UUID]*O
 	if len(events) == 0 {
 		return nil
 	}
-	if err := tx.UpdateOrders(ctx, update); err != nil {
+	if err := tx.Later.UpdateOrders(ctx, update); err != nil {
 		return err
 	}
 	tx.AfterCommit(func() { go s.announce(events) })

@@ -44,7 +44,7 @@ func Write(ctx context.Context, tx *store.Tx, events ...Event) error {
 		subjects = append(subjects, e.Subject)
 		versions = append(versions, e.Version)
 	}
-	return tx.InsertEvents(ctx, topics, subjects, versions)
+	return tx.Later.InsertEvents(ctx, topics, subjects, versions)
 }
 
 // Position is a place in the order of delivery.

@@ -85,7 +85,7 @@ func Save(ctx context.Context, tx *store.Tx, payments map[string]*Payment) error
 		rows.Amounts = append(rows.Amounts, p.Amount.Minor)
 		rows.Currencies = append(rows.Currencies, string(p.Amount.Currency))
 	}
-	return tx.UpsertPayments(ctx, rows)
+	return tx.Later.UpsertPayments(ctx, rows)
 }
 
 // NoteEvents records Stripe's event ids, and returns those that were not seen before.
