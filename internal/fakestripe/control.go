@@ -5,6 +5,11 @@ import (
 	"fmt"
 )
 
+// Calls returns how many API calls have been answered since New, refusals included.
+func (s *Server) Calls() int64 {
+	return s.calls.Load()
+}
+
 // Intent is a PaymentIntent as Stripe's dashboard would show it. Its currency
 // is in lower case and its amounts are in minor units.
 type Intent struct {

@@ -2,6 +2,7 @@ package fakestripe
 
 import (
 	"context"
+	"math/rand/v2"
 	"slices"
 	"time"
 )
@@ -9,10 +10,19 @@ import (
 // Delivery says how webhooks are sent. The zero value sends each once, at once.
 type Delivery struct {
 	Delay time.Duration
+	// Jitter is the most that each event is further delayed, at random, which reorders them.
+	Jitter time.Duration
 	// Copies of each event are sent at the same moment; 0 means 1.
 	Copies int
 	// Drop loses events for good. Hold keeps them until Release.
 	Drop, Hold bool
+}
+
+func (d Delivery) nextDelay() time.Duration {
+	if d.Jitter <= 0 {
+		return d.Delay
+	}
+	return d.Delay + rand.N(d.Jitter)
 }
 
 // SendWebhooksTo sets the endpoint. Events wait until there is one, and their

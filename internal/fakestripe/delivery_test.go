@@ -58,6 +58,20 @@ func TestHeldEventsShowTheIntentAsItWas(t *testing.T) {
 	}
 }
 
+func TestJitterReordersEvents(t *testing.T) {
+	f := start(t, "")
+	f.SetDelivery(fakestripe.Delivery{Jitter: 500 * time.Millisecond})
+	var sent, arrived []string
+	for range 20 {
+		sent = append(sent, f.confirmed("pm_card_visa"))
+	}
+	for _, event := range f.delivered() {
+		arrived = append(arrived, event.GetObjectValue("id"))
+	}
+	assert.ElementsMatch(t, sent, arrived)
+	assert.NotEqual(t, sent, arrived)
+}
+
 func TestRefusedEventsAreRetried(t *testing.T) {
 	f := start(t, "")
 	f.refusals.Store(3)

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Fault disturbs the next calls that match it.
@@ -14,11 +15,16 @@ type Fault struct {
 	// Times is how many calls to disturb; 0 means 1. Each of a client's own
 	// retries counts.
 	Times int
+	// Delay holds the call before it takes effect, which it does even if the
+	// client has left. Its idempotency key stays free, so a retry can overtake it.
+	Delay time.Duration
 	// Status is answered instead of performing the call. On a cancellation, 400
 	// is Stripe's refusal of a bank debit that is too far along to stop.
 	Status int
 	// Stored makes the failure a 500 that the idempotency key replays.
 	Stored bool
+	// Applied, with Stored, lets the call take effect behind its 500.
+	Applied bool
 	// After, with Status 0, runs once the call has taken effect and before the
 	// reply is sent. Meanwhile its idempotency key is in use. It may call the
 	// Server, or panic with http.ErrAbortHandler to lose the reply.
@@ -30,6 +36,13 @@ func (s *Server) Inject(f Fault) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.faults = append(s.faults, f)
+}
+
+// ClearFaults removes the faults that no call has met yet.
+func (s *Server) ClearFaults() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.faults = nil
 }
 
 // takeFault returns the zero Fault when none matches.
@@ -47,6 +60,18 @@ func (s *Server) takeFault(r *http.Request) Fault {
 		return f
 	}
 	return Fault{}
+}
+
+// storedFailure stands in for an operation that meets a Stored fault.
+func (s *Server) storedFailure(op operation, f Fault) operation {
+	return func(c call) *outcome {
+		if !f.Applied {
+			return s.failure(c, f)
+		}
+		o := op(c)
+		o.Error = s.failure(c, Fault{Status: max(f.Status, http.StatusInternalServerError)}).Error
+		return o
+	}
 }
 
 // failure is the error that Stripe sends with the fault's status. The caller holds s.mu.

@@ -37,7 +37,7 @@ func (s *Server) routes() *http.ServeMux {
 	mux.Handle("POST /v1/refunds", s.handle(secretKeyOnly, s.createRefund))
 	mux.HandleFunc("OPTIONS /", preflight)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		respond(w, call{}, unrecognizedURL(r))
+		s.respond(w, call{}, unrecognizedURL(r))
 	})
 	return mux
 }
@@ -60,10 +60,10 @@ func (s *Server) handle(allowed access, op operation) http.HandlerFunc {
 		r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
 		c, refusal := s.readCall(r, allowed)
 		if refusal != nil {
-			respond(w, c, refusal)
+			s.respond(w, c, refusal)
 			return
 		}
-		respond(w, c, s.run(w.Header(), c, op, s.takeFault(r)))
+		s.respond(w, c, s.run(w.Header(), c, op, s.takeFault(r)))
 	}
 }
 
@@ -106,7 +106,8 @@ func (s *Server) onIntent(op func(*intent, call) *outcome) operation {
 	}
 }
 
-func respond(w http.ResponseWriter, c call, o *outcome) {
+func (s *Server) respond(w http.ResponseWriter, c call, o *outcome) {
+	s.calls.Add(1)
 	status, body := o.render(c.browser)
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Request-Id", newID("req"))

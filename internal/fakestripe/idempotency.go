@@ -3,6 +3,7 @@ package fakestripe
 import (
 	"hash/fnv"
 	"net/http"
+	"time"
 )
 
 const maxKeyLength = 255
@@ -16,8 +17,9 @@ func fingerprint(bearer string, r *http.Request) uint64 {
 
 // run performs a call at most once for its idempotency key.
 func (s *Server) run(header http.Header, c call, op operation, fault Fault) *outcome {
+	time.Sleep(fault.Delay)
 	if fault.Stored {
-		op = func(c call) *outcome { return s.failure(c, fault) }
+		op = s.storedFailure(op, fault)
 	}
 
 	s.mu.Lock()

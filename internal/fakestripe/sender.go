@@ -78,7 +78,7 @@ func (s *sender) publish(o *outcome) {
 	case s.delivery.Hold:
 		s.held = append(s.held, j)
 	default:
-		s.enqueue(j, s.delivery.Delay)
+		s.enqueue(j, s.delivery.nextDelay())
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"sync"
+	"sync/atomic"
 )
 
 const apiVersion = "2023-10-16"
@@ -28,6 +29,7 @@ type Server struct {
 	mux     *http.ServeMux
 	journal *journal
 	sender  *sender
+	calls   atomic.Int64
 
 	mu        sync.Mutex
 	intents   []*intent           // the latest version of each, oldest first
