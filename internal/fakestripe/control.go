@@ -1,49 +1,17 @@
 package fakestripe
 
 import (
-	"encoding/json"
 	"fmt"
+	"net/url"
+	"strconv"
 )
-
-// Calls returns how many API calls have been answered since New, refusals included.
-func (s *Server) Calls() int64 {
-	return s.calls.Load()
-}
-
-// Intent is a PaymentIntent as Stripe's dashboard would show it. Its currency
-// is in lower case and its amounts are in minor units.
-type Intent struct {
-	ID, ClientSecret, Status, Currency string
-	Amount, Received, Refunded         int64
-	Metadata                           map[string]string
-}
-
-// Intents returns every intent, oldest first.
-func (s *Server) Intents() []Intent {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	all := make([]Intent, len(s.intents))
-	for i, in := range s.intents {
-		all[i] = Intent{
-			ID:           in.ID,
-			ClientSecret: in.ClientSecret,
-			Status:       in.Status,
-			Currency:     in.Currency,
-			Amount:       in.Amount,
-			Received:     in.Received,
-			Refunded:     in.Refunded,
-		}
-		_ = json.Unmarshal(in.Metadata, &all[i].Metadata) // readMetadata wrote it
-	}
-	return all
-}
 
 // Settle ends a processing intent as its bank would. One that fails needs a
 // payment method again.
 func (s *Server) Settle(id string, succeed bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	in := s.find(id)
+	in := s.intents.find(id)
 	if in == nil || in.Status != statusProcessing {
 		return fmt.Errorf("fakestripe: no processing intent %q", id)
 	}
@@ -58,9 +26,51 @@ func (s *Server) Settle(id string, succeed bool) error {
 func (s *Server) ForceSuccess(id string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	in := s.find(id)
+	in := s.intents.find(id)
 	if in == nil {
 		return fmt.Errorf("fakestripe: no intent %q", id)
 	}
 	return s.commit(in.succeed())
+}
+
+// SetRefundsPending makes the refunds that follow wait for SettleRefund.
+func (s *Server) SetRefundsPending(pending bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.refundsPending = pending
+}
+
+// SettleRefund ends a pending refund as its bank would. A refund that has
+// succeeded can still fail.
+func (s *Server) SettleRefund(id string, succeed bool) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	r := s.refunds.find(id)
+	switch {
+	case r == nil:
+		return fmt.Errorf("fakestripe: no refund %q", id)
+	case succeed && r.Status == statusPending:
+		return s.commit(r.become(statusSucceeded))
+	case !succeed && r.Status != statusFailed:
+		return s.commit(r.fail(*s.intents.find(r.IntentID)))
+	default:
+		return fmt.Errorf("fakestripe: refund %q has already %s", id, r.Status)
+	}
+}
+
+// DashboardRefund refunds as a person would in Stripe's dashboard: with no metadata.
+func (s *Server) DashboardRefund(intentID string, amount int64) (refundID string, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	o := s.createRefund(call{form: url.Values{
+		"payment_intent": {intentID},
+		"amount":         {strconv.FormatInt(amount, 10)},
+	}})
+	if o.Error != nil {
+		return "", fmt.Errorf("fakestripe: refund intent %q: %s", intentID, o.Error.Message)
+	}
+	if err := s.commit(o); err != nil {
+		return "", err
+	}
+	return o.Refund.ID, nil
 }

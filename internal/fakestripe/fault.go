@@ -77,7 +77,7 @@ func (s *Server) storedFailure(op operation, f Fault) operation {
 // failure is the error that Stripe sends with the fault's status. The caller holds s.mu.
 func (s *Server) failure(c call, f Fault) *outcome {
 	status := cmp.Or(f.Status, http.StatusInternalServerError)
-	in := s.find(c.intentID)
+	in := s.intents.find(c.id)
 	switch {
 	case status >= http.StatusInternalServerError:
 		return serverError(status, "An unknown error occurred.")

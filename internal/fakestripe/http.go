@@ -11,7 +11,9 @@ const maxBodyBytes = 1 << 20
 
 // call is an authenticated request.
 type call struct {
-	intentID    string
+	path        string
+	id          string // of the object in the path
+	readOnly    bool
 	form        url.Values
 	browser     bool // made with the publishable key
 	key         string
@@ -31,10 +33,13 @@ const (
 func (s *Server) routes() *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.Handle("POST /v1/payment_intents", s.handle(secretKeyOnly, createIntent))
+	mux.Handle("GET /v1/payment_intents", s.handle(secretKeyOnly, s.listIntents))
 	mux.Handle("GET /v1/payment_intents/{id}", s.handle(eitherKey, s.onIntent(retrieveIntent)))
 	mux.Handle("POST /v1/payment_intents/{id}/confirm", s.handle(eitherKey, s.onIntent(confirmIntent)))
 	mux.Handle("POST /v1/payment_intents/{id}/cancel", s.handle(secretKeyOnly, s.onIntent(cancelIntent)))
 	mux.Handle("POST /v1/refunds", s.handle(secretKeyOnly, s.createRefund))
+	mux.Handle("GET /v1/refunds", s.handle(secretKeyOnly, listByIntent(s, &s.refunds, refund.render)))
+	mux.Handle("GET /v1/disputes", s.handle(secretKeyOnly, listByIntent(s, &s.disputes, dispute.render)))
 	mux.HandleFunc("OPTIONS /", preflight)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		s.respond(w, call{}, unrecognizedURL(r))
@@ -69,7 +74,12 @@ func (s *Server) handle(allowed access, op operation) http.HandlerFunc {
 
 func (s *Server) readCall(r *http.Request, allowed access) (call, *outcome) {
 	bearer, _ := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
-	c := call{intentID: r.PathValue("id"), browser: bearer != s.opts.SecretKey}
+	c := call{
+		path:     r.URL.Path,
+		id:       r.PathValue("id"),
+		readOnly: r.Method == http.MethodGet || r.Method == http.MethodHead,
+		browser:  bearer != s.opts.SecretKey,
+	}
 	if c.browser && bearer != s.opts.PublishableKey {
 		return c, refuse(http.StatusUnauthorized, "", "Invalid API Key provided.")
 	}
@@ -94,9 +104,9 @@ func (s *Server) readCall(r *http.Request, allowed access) (call, *outcome) {
 // onIntent finds the intent in the path. A browser must know its client secret.
 func (s *Server) onIntent(op func(*intent, call) *outcome) operation {
 	return func(c call) *outcome {
-		in := s.find(c.intentID)
+		in := s.intents.find(c.id)
 		if in == nil {
-			return missing(http.StatusNotFound, "intent", "payment_intent", c.intentID)
+			return missing(http.StatusNotFound, "intent", "payment_intent", c.id)
 		}
 		if c.browser && c.form.Get("client_secret") != in.ClientSecret {
 			return invalid("client_secret", "payment_intent_invalid_parameter",

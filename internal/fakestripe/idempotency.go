@@ -66,20 +66,23 @@ func (s *Server) replay(header http.Header, c call) *outcome {
 
 func (s *Server) execute(c call, op operation) *outcome {
 	o := op(c)
-	// Stripe stores nothing for a request that fails validation.
-	if o.Intent == nil && o.Error.Status < http.StatusInternalServerError {
+	if c.readOnly || o.failedValidation() {
 		return o
 	}
 	if c.key != "" {
 		o.Key = c.key
 		o.Fingerprint = c.fingerprint
-	} else if o.Intent == nil || o.Intent == s.find(o.Intent.ID) {
-		return o // nothing changed, and there is no key to remember
 	}
 	if err := s.commit(o); err != nil {
 		return serverError(http.StatusInternalServerError, err.Error())
 	}
 	return o
+}
+
+// failedValidation reports a refusal that no object's state caused. Stripe
+// stores nothing for one.
+func (o *outcome) failedValidation() bool {
+	return o.Error != nil && o.Error.Status < http.StatusInternalServerError && o.Intent == nil
 }
 
 func (s *Server) releaseKey(key string) {

@@ -40,9 +40,17 @@ func newID(prefix string) string {
 	return prefix + "_" + rand.Text()[:24]
 }
 
-// chargeID names the intent's charge, which needs no state of its own.
-func (in intent) chargeID() string {
-	return "ch_" + strings.TrimPrefix(in.ID, "pi_")
+func (in intent) key() rowKey {
+	return rowKey{id: in.ID, created: in.Created}
+}
+
+// chargeID names an intent's charge, which needs no state of its own.
+func chargeID(intentID string) string {
+	return "ch_" + strings.TrimPrefix(intentID, "pi_")
+}
+
+func (in intent) refundable() int64 {
+	return in.Received - in.Refunded
 }
 
 // become returns the outcome of moving a copy of the intent to a status.

@@ -131,34 +131,3 @@ func TestUnknownObjects(t *testing.T) {
 	refused(t, err, http.StatusNotFound, "")
 	assert.Error(t, f.ForceSuccess("pi_unknown"))
 }
-
-func TestRefundsAddUpToTheCharge(t *testing.T) {
-	f := start(t, "")
-	id := f.intent()
-	refund := func(amount *int64) (*stripe.Refund, error) {
-		return f.api.Refunds.New(&stripe.RefundParams{PaymentIntent: &id, Amount: amount})
-	}
-	_, err := refund(nil)
-	refused(t, err, http.StatusBadRequest, "")
-	require.NoError(t, f.ForceSuccess(id))
-	f.delivered()
-
-	part, err := refund(stripe.Int64(2000))
-	require.NoError(t, err)
-	assert.Equal(t, stripe.RefundStatusSucceeded, part.Status)
-	var charge stripe.Charge
-	require.NoError(t, json.Unmarshal(f.delivered()[1].Data.Raw, &charge))
-	assert.Equal(t, id, charge.PaymentIntent.ID)
-	assert.EqualValues(t, 2000, charge.AmountRefunded)
-	assert.False(t, charge.Refunded)
-
-	_, err = refund(stripe.Int64(3001))
-	refused(t, err, http.StatusBadRequest, stripe.ErrorCodeAmountTooLarge)
-	rest, err := f.api.Refunds.New(&stripe.RefundParams{Charge: &charge.ID})
-	require.NoError(t, err)
-	assert.EqualValues(t, 3000, rest.Amount)
-	_, err = refund(nil)
-	refused(t, err, http.StatusBadRequest, stripe.ErrorCodeChargeAlreadyRefunded)
-	assert.EqualValues(t, 5000, f.Intents()[0].Refunded)
-	assert.Equal(t, []string{"charge.refunded", "charge.refunded"}, f.deliveredTypes()[1:])
-}

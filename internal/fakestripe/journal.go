@@ -16,6 +16,15 @@ type entry struct {
 	Delivered string `json:"delivered,omitempty"`
 }
 
+// upgrade completes a refund that was written when refunds had no state.
+func (e *entry) upgrade() {
+	if r := e.Refund; r != nil && r.Status == "" && e.Intent != nil {
+		r.IntentID = e.Intent.ID
+		r.Status = statusSucceeded
+		r.Currency = e.Intent.Currency
+	}
+}
+
 // journal is an append-only file of entries; a nil one discards them. It never
 // syncs, because what a process has written survives that process's death.
 type journal struct {
@@ -70,6 +79,7 @@ func (s *Server) restore() error {
 	var events []*outcome
 	delivered := map[string]bool{}
 	err = s.journal.read(func(e *entry) {
+		e.upgrade()
 		s.apply(&e.outcome)
 		if e.Event != nil {
 			events = append(events, &e.outcome)

@@ -1,12 +1,14 @@
 package fakestripe_test
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/stripe/stripe-go/v76"
 
 	"souk/internal/fakestripe"
 )
@@ -30,6 +32,37 @@ func TestStateSurvivesACrash(t *testing.T) {
 	again, err := after.create("order-1", 5000, "usd")
 	require.NoError(t, err)
 	assert.Equal(t, first.LastResponse.RawJSON, again.LastResponse.RawJSON)
+}
+
+func TestRefundsAndDisputesSurviveACrash(t *testing.T) {
+	stateFile := filepath.Join(t.TempDir(), "stripe.jsonl")
+	before := start(t, stateFile)
+	id := before.confirmed("pm_card_visa")
+	before.SetRefundsPending(true)
+	failed, pending := before.refunded(id, 1000), before.refunded(id, 2000)
+	before.delivered()
+	before.SetDelivery(fakestripe.Delivery{Hold: true})
+	require.NoError(t, before.SettleRefund(failed, false))
+	before.disputed(id)
+
+	after := start(t, stateFile)
+	assert.Equal(t, before.Intents(), after.Intents())
+	assert.Equal(t, before.Refunds(), after.Refunds())
+	assert.Equal(t, before.Disputes(), after.Disputes())
+	assert.ElementsMatch(t, []string{"charge.refund.updated", "charge.dispute.created"}, after.deliveredTypes())
+	listed := after.api.Refunds.List(&stripe.RefundListParams{PaymentIntent: &id})
+	assert.Equal(t, []string{pending, failed}, listedIDs(t, listed.Iter))
+	assert.NoError(t, after.SettleRefund(pending, true))
+	_, err := after.api.Refunds.New(&stripe.RefundParams{PaymentIntent: &id})
+	refused(t, err, http.StatusBadRequest, stripe.ErrorCodeChargeDisputed)
+}
+
+func TestRefundJournalledWithoutAStatusHasSucceeded(t *testing.T) {
+	stateFile := filepath.Join(t.TempDir(), "stripe.jsonl")
+	line := `{"intent":{"id":"pi_1"},"refund":{"id":"re_1","amount":100}}` + "\n"
+	require.NoError(t, os.WriteFile(stateFile, []byte(line), 0o600))
+	want := []fakestripe.Refund{{ID: "re_1", IntentID: "pi_1", Status: "succeeded", Amount: 100}}
+	assert.Equal(t, want, start(t, stateFile).Refunds())
 }
 
 func TestUnfinishedLastLineIsDiscarded(t *testing.T) {

@@ -17,6 +17,25 @@ var minimums = map[string]int64{"usd": 50, "eur": 50, "gbp": 30, "jpy": 50, "pln
 
 var threeDecimalCurrencies = []string{"bhd", "jod", "kwd", "omr", "tnd"}
 
+// checkSupported refuses parameters that Stripe may honour and the stand-in would
+// not, where ignoring one would give a believable but wrong answer.
+func checkSupported(form url.Values, supported ...string) *outcome {
+	for field := range form {
+		if !slices.Contains(supported, field) {
+			return invalid(field, "parameter_unknown", "The Stripe stand-in does not support the parameter "+field+" here.")
+		}
+	}
+	return nil
+}
+
+// valueOr returns a copy, so that keeping it does not keep the whole request body alive.
+func valueOr(form url.Values, field, absent string) string {
+	if !form.Has(field) {
+		return absent
+	}
+	return strings.Clone(form.Get(field))
+}
+
 func readAmount(form url.Values, currency string) (int64, *outcome) {
 	if !form.Has("amount") {
 		return 0, required("amount")

@@ -18,7 +18,7 @@ type Options struct {
 	SecretKey      string
 	PublishableKey string
 	WebhookSecret  string
-	// StateFile is an optional append-only journal. With it, intents,
+	// StateFile is an optional append-only journal. With it, objects,
 	// idempotency keys and undelivered events survive a restart or kill -9.
 	StateFile string
 }
@@ -31,12 +31,14 @@ type Server struct {
 	sender  *sender
 	calls   atomic.Int64
 
-	mu        sync.Mutex
-	intents   []*intent           // the latest version of each, oldest first
-	positions map[string]int      // into intents, by id
-	replays   map[string]*outcome // by idempotency key
-	keysInUse map[string]bool
-	faults    []Fault
+	mu             sync.Mutex
+	intents        table[intent]
+	refunds        table[refund]
+	disputes       table[dispute]
+	replays        map[string]*outcome // by idempotency key
+	keysInUse      map[string]bool
+	faults         []Fault
+	refundsPending bool
 }
 
 // New returns a Server, restored from its state file if it has one.
@@ -46,7 +48,6 @@ func New(opts Options) (*Server, error) {
 	}
 	s := &Server{
 		opts:      opts,
-		positions: map[string]int{},
 		replays:   map[string]*outcome{},
 		keysInUse: map[string]bool{},
 	}
@@ -72,10 +73,13 @@ func (s *Server) Close() error {
 type outcome struct {
 	Intent      *intent   `json:"intent,omitempty"`
 	Refund      *refund   `json:"refund,omitempty"`
+	Dispute     *dispute  `json:"dispute,omitempty"`
 	Error       *apiError `json:"error,omitempty"`
 	Event       *event    `json:"event,omitempty"`
 	Key         string    `json:"key,omitempty"`
 	Fingerprint uint64    `json:"fingerprint,omitempty"`
+
+	page *page // the answer to a list, which is never journalled
 }
 
 // commit makes an outcome take effect. The caller holds s.mu.
@@ -94,21 +98,7 @@ func (s *Server) apply(o *outcome) {
 	if o.Key != "" {
 		s.replays[o.Key] = o
 	}
-	if o.Intent == nil {
-		return
-	}
-	if position, ok := s.positions[o.Intent.ID]; ok {
-		s.intents[position] = o.Intent
-		return
-	}
-	s.positions[o.Intent.ID] = len(s.intents)
-	s.intents = append(s.intents, o.Intent)
-}
-
-func (s *Server) find(id string) *intent {
-	position, ok := s.positions[id]
-	if !ok {
-		return nil
-	}
-	return s.intents[position]
+	s.intents.put(o.Intent)
+	s.refunds.put(o.Refund)
+	s.disputes.put(o.Dispute)
 }

@@ -2,9 +2,11 @@ package fakestripe_test
 
 import (
 	"context"
+	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -134,6 +136,45 @@ func (f *fixture) confirmed(method string) string {
 	_, err := f.confirm(id, method)
 	require.NoError(f.t, err)
 	return id
+}
+
+// refunded returns the id of a new refund.
+func (f *fixture) refunded(intentID string, amount int64) string {
+	f.t.Helper()
+	id, err := f.DashboardRefund(intentID, amount)
+	require.NoError(f.t, err)
+	return id
+}
+
+// disputed returns the id of a new dispute.
+func (f *fixture) disputed(intentID string) string {
+	f.t.Helper()
+	id, err := f.OpenDispute(intentID)
+	require.NoError(f.t, err)
+	return id
+}
+
+// lastEvent returns the object of the last event to arrive, which must be of the type.
+func lastEvent[T any](f *fixture, eventType stripe.EventType) T {
+	f.t.Helper()
+	events := f.delivered()
+	require.NotEmpty(f.t, events)
+	last := events[len(events)-1]
+	require.Equal(f.t, eventType, last.Type)
+	var subject T
+	require.NoError(f.t, json.Unmarshal(last.Data.Raw, &subject))
+	return subject
+}
+
+// listedIDs follows a list through all its pages.
+func listedIDs(t testing.TB, list *stripe.Iter) []string {
+	t.Helper()
+	var ids []string
+	for list.Next() {
+		ids = append(ids, reflect.ValueOf(list.Current()).Elem().FieldByName("ID").String())
+	}
+	require.NoError(t, list.Err())
+	return ids
 }
 
 func refused(t *testing.T, err error, status int, code stripe.ErrorCode) stripe.Error {

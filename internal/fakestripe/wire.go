@@ -39,15 +39,27 @@ func (o *outcome) render(browser bool) (int, any) {
 			body.Intent = o.Intent.render(browser)
 		}
 		return o.Error.Status, object{"error": body}
-	case o.Refund != nil:
-		return http.StatusOK, o.Refund.render(o.Intent)
+	case o.page != nil:
+		return http.StatusOK, o.page
 	default:
-		return http.StatusOK, o.Intent.render(browser)
+		return http.StatusOK, o.renderSubject(browser)
+	}
+}
+
+// renderSubject picks, of the objects in the outcome, the one that was acted on.
+func (o *outcome) renderSubject(browser bool) any {
+	switch {
+	case o.Refund != nil:
+		return o.Refund.render()
+	case o.Dispute != nil:
+		return o.Dispute.render()
+	default:
+		return o.Intent.render(browser)
 	}
 }
 
 func (o *outcome) renderEvent() object {
-	var subject any = o.Intent.render(false)
+	subject := o.renderSubject(false)
 	if o.Event.Type == eventChargeRefunded {
 		subject = o.Intent.renderCharge()
 	}
@@ -68,7 +80,7 @@ func (in intent) render(browser bool) *wireIntent {
 	if browser {
 		wire.Metadata = nil
 	} else if in.Status == statusSucceeded || in.Status == statusProcessing {
-		wire.LatestCharge = in.chargeID()
+		wire.LatestCharge = chargeID(in.ID)
 	}
 	return wire
 }
@@ -76,7 +88,7 @@ func (in intent) render(browser bool) *wireIntent {
 // renderCharge leaves out the list of refunds, as Stripe does unless it is expanded.
 func (in intent) renderCharge() object {
 	return object{
-		"id":              in.chargeID(),
+		"id":              chargeID(in.ID),
 		"object":          "charge",
 		"amount":          in.Amount,
 		"amount_captured": in.Received,
@@ -92,13 +104,27 @@ func (in intent) renderCharge() object {
 	}
 }
 
-func (r *refund) render(in *intent) any {
+func (r refund) render() any {
 	return struct {
-		*refund
-		Object   string `json:"object"`
-		Status   string `json:"status"`
-		Currency string `json:"currency"`
-		Charge   string `json:"charge"`
-		Intent   string `json:"payment_intent"`
-	}{r, "refund", statusSucceeded, in.Currency, in.chargeID(), in.ID}
+		refund
+		Object string `json:"object"`
+		Charge string `json:"charge"`
+	}{r, "refund", chargeID(r.IntentID)}
+}
+
+func (d dispute) render() any {
+	return struct {
+		dispute
+		Object     string `json:"object"`
+		Livemode   bool   `json:"livemode"`
+		Charge     string `json:"charge"`
+		Reason     string `json:"reason"`
+		Refundable bool   `json:"is_charge_refundable"`
+	}{
+		dispute:    d,
+		Object:     "dispute",
+		Charge:     chargeID(d.IntentID),
+		Reason:     "fraudulent",
+		Refundable: d.Status == statusWon,
+	}
 }

@@ -1,0 +1,53 @@
+package fakestripe_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/stripe/stripe-go/v76"
+
+	"souk/internal/fakestripe"
+)
+
+func TestDisputeBlocksRefundsUnlessWon(t *testing.T) {
+	for won, status := range map[bool]string{true: "won", false: "lost"} {
+		f := start(t, "")
+		id := f.confirmed("pm_card_visa")
+		f.refunded(id, 1000)
+		f.delivered()
+
+		disputeID := f.disputed(id)
+		opened := lastEvent[stripe.Dispute](f, "charge.dispute.created")
+		assert.Equal(t, stripe.DisputeStatusNeedsResponse, opened.Status)
+		assert.Equal(t, stripe.DisputeReasonFraudulent, opened.Reason)
+		assert.Equal(t, stripe.CurrencyUSD, opened.Currency)
+		assert.Equal(t, id, opened.PaymentIntent.ID)
+		_, err := f.api.Refunds.New(&stripe.RefundParams{Charge: &opened.Charge.ID})
+		refused(t, err, http.StatusBadRequest, stripe.ErrorCodeChargeDisputed)
+
+		require.NoError(t, f.CloseDispute(disputeID, won))
+		assert.EqualValues(t, status, lastEvent[stripe.Dispute](f, "charge.dispute.closed").Status)
+		assert.Error(t, f.CloseDispute(disputeID, !won))
+		assert.Equal(t, []fakestripe.Dispute{{ID: disputeID, IntentID: id, Status: status, Amount: 4000}}, f.Disputes())
+
+		_, err = f.api.Refunds.New(&stripe.RefundParams{PaymentIntent: &id})
+		if won {
+			assert.NoError(t, err)
+		} else {
+			refused(t, err, http.StatusBadRequest, stripe.ErrorCodeChargeDisputed)
+		}
+	}
+}
+
+func TestOnlyMoneyStillHeldCanBeDisputed(t *testing.T) {
+	f := start(t, "")
+	refunded, disputed := f.confirmed("pm_card_visa"), f.confirmed("pm_card_visa")
+	f.refunded(refunded, 5000)
+	f.disputed(disputed)
+	for _, id := range []string{"pi_unknown", f.intent(), refunded, disputed} {
+		_, err := f.OpenDispute(id)
+		assert.Error(t, err)
+	}
+}

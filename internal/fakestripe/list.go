@@ -1,0 +1,72 @@
+package fakestripe
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+)
+
+const (
+	defaultLimit = 10
+	maxLimit     = 100
+)
+
+type page struct {
+	Object  string `json:"object"`
+	URL     string `json:"url"`
+	HasMore bool   `json:"has_more"`
+	Data    []any  `json:"data"`
+}
+
+// list answers with a page of an owner's objects, or of all if the owner is empty.
+func list[T row](c call, t *table[T], owner string, render func(T) any) *outcome {
+	limit, err := strconv.Atoi(valueOr(c.form, "limit", strconv.Itoa(defaultLimit)))
+	if err != nil || limit < 1 || limit > maxLimit {
+		return invalid("limit", "parameter_invalid_integer", fmt.Sprintf("The limit must be from 1 to %d.", maxLimit))
+	}
+	since, err := strconv.ParseInt(valueOr(c.form, "created[gte]", "0"), 10, 64)
+	if err != nil {
+		return invalid("created[gte]", "parameter_invalid_integer", "Invalid integer: "+c.form.Get("created[gte]"))
+	}
+	end := len(t.rows)
+	if id := c.form.Get("starting_after"); id != "" {
+		var ok bool
+		if end, ok = t.positions[id]; !ok {
+			return missing(http.StatusBadRequest, "starting_after", "object", id)
+		}
+	}
+
+	p := &page{Object: "list", URL: c.path, Data: []any{}}
+	for version := range t.before(end, owner) {
+		if version.key().created < since {
+			break
+		}
+		if len(p.Data) == limit {
+			p.HasMore = true
+			break
+		}
+		p.Data = append(p.Data, render(version))
+	}
+	return &outcome{page: p}
+}
+
+func (s *Server) listIntents(c call) *outcome {
+	if refusal := checkSupported(c.form, "limit", "starting_after", "created[gte]"); refusal != nil {
+		return refusal
+	}
+	return list(c, &s.intents, "", func(in intent) any { return in.render(false) })
+}
+
+// listByIntent lists objects that belong to intents and can be filtered by one.
+func listByIntent[T row](s *Server, t *table[T], render func(T) any) operation {
+	return func(c call) *outcome {
+		if refusal := checkSupported(c.form, "limit", "starting_after", "created[gte]", "payment_intent"); refusal != nil {
+			return refusal
+		}
+		id := c.form.Get("payment_intent")
+		if c.form.Has("payment_intent") && s.intents.find(id) == nil {
+			return missing(http.StatusBadRequest, "payment_intent", "payment_intent", id)
+		}
+		return list(c, t, id, render)
+	}
+}
