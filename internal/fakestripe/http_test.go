@@ -44,7 +44,10 @@ func TestOtherCallsNeedTheSecretKey(t *testing.T) {
 	_, createErr := browser.PaymentIntents.New(&stripe.PaymentIntentParams{})
 	_, cancelErr := browser.PaymentIntents.Cancel(id, nil)
 	_, refundErr := browser.Refunds.New(&stripe.RefundParams{PaymentIntent: &id})
-	for _, err := range []error{createErr, cancelErr, refundErr} {
+	_, updateErr := browser.PaymentIntents.Update(id, nil)
+	_, setupErr := browser.SetupIntents.New(nil)
+	listErr := browser.PaymentIntents.List(&stripe.PaymentIntentListParams{}).Err()
+	for _, err := range []error{createErr, cancelErr, refundErr, updateErr, setupErr, listErr} {
 		refused(t, err, http.StatusForbidden, stripe.ErrorCodeSecretKeyRequired)
 	}
 

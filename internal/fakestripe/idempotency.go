@@ -82,7 +82,7 @@ func (s *Server) execute(c call, op operation) *outcome {
 // failedValidation reports a refusal that no object's state caused. Stripe
 // stores nothing for one.
 func (o *outcome) failedValidation() bool {
-	return o.Error != nil && o.Error.Status < http.StatusInternalServerError && o.Intent == nil
+	return o.Error != nil && o.Error.Status < http.StatusInternalServerError && o.Intent == nil && o.Setup == nil
 }
 
 func (s *Server) releaseKey(key string) {

@@ -71,3 +71,20 @@ func (s *Server) Disputes() []Dispute {
 	}
 	return all
 }
+
+// Customer is a customer as Stripe's dashboard would show it.
+type Customer struct {
+	ID      string
+	Deleted bool
+}
+
+// Customers returns every customer, oldest first.
+func (s *Server) Customers() []Customer {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	all := make([]Customer, len(s.customers.rows))
+	for i, cus := range s.customers.rows {
+		all[i] = Customer{ID: cus.ID, Deleted: cus.Deleted}
+	}
+	return all
+}

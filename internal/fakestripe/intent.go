@@ -1,9 +1,9 @@
 package fakestripe
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -31,6 +31,8 @@ type intent struct {
 	Refunded           int64           `json:"amount_refunded,omitempty"`
 	Created            int64           `json:"created"`
 	PaymentMethod      string          `json:"payment_method,omitempty"`
+	Customer           string          `json:"customer,omitempty"`
+	SetupFutureUsage   string          `json:"setup_future_usage,omitempty"`
 	CancellationReason string          `json:"cancellation_reason,omitempty"`
 	LastError          *apiError       `json:"last_payment_error,omitempty"`
 	Metadata           json.RawMessage `json:"metadata,omitempty"`
@@ -40,6 +42,13 @@ func newID(prefix string) string {
 	return prefix + "_" + rand.Text()[:24]
 }
 
+// newIDWithSecret returns an id that shares its client secret's memory.
+func newIDWithSecret(prefix string) (id, secret string) {
+	secret = newID(newID(prefix) + "_secret")
+	id, _, _ = strings.Cut(secret, "_secret")
+	return id, secret
+}
+
 func (in intent) key() rowKey {
 	return rowKey{id: in.ID, created: in.Created}
 }
@@ -47,6 +56,10 @@ func (in intent) key() rowKey {
 // chargeID names an intent's charge, which needs no state of its own.
 func chargeID(intentID string) string {
 	return "ch_" + strings.TrimPrefix(intentID, "pi_")
+}
+
+func (in intent) awaitsPayment() bool {
+	return in.Status == statusNeedsMethod || in.Status == statusNeedsConfirm
 }
 
 func (in intent) refundable() int64 {
@@ -72,7 +85,7 @@ func (in intent) fail(reason *apiError) *outcome {
 	return in.become(statusNeedsMethod, "payment_intent.payment_failed")
 }
 
-func createIntent(c call) *outcome {
+func (s *Server) createIntent(c call) *outcome {
 	currency := strings.ToLower(c.form.Get("currency"))
 	if currency == "" {
 		return required("currency")
@@ -88,9 +101,8 @@ func createIntent(c call) *outcome {
 		return refusal
 	}
 
-	secret := newID(newID("pi") + "_secret")
-	id, _, _ := strings.Cut(secret, "_secret")
-	in := &intent{
+	id, secret := newIDWithSecret("pi")
+	in := intent{
 		ID:           id,
 		ClientSecret: secret,
 		Status:       statusNeedsMethod,
@@ -99,43 +111,80 @@ func createIntent(c call) *outcome {
 		Created:      time.Now().Unix(),
 		Metadata:     readMetadata(c.form),
 	}
-	if c.form.Get("confirm") == "true" {
-		return confirmIntent(in, c)
+	o := s.setPayer(in, c)
+	if o.Error == nil && c.form.Get("confirm") == "true" {
+		return s.confirmIntent(o.Intent, c)
 	}
-	if method := c.form.Get("payment_method"); method != "" {
-		in.PaymentMethod = strings.Clone(method)
-		in.Status = statusNeedsConfirm
-	}
-	return &outcome{Intent: in}
+	return o
 }
 
 func retrieveIntent(in *intent, _ call) *outcome {
 	return &outcome{Intent: in}
 }
 
-func confirmIntent(in *intent, c call) *outcome {
-	if in.Status != statusNeedsMethod && in.Status != statusNeedsConfirm {
+func (s *Server) updateIntent(in *intent, c call) *outcome {
+	if refusal := checkSupported(c.form, "customer", "payment_method", "setup_future_usage"); refusal != nil {
+		return refusal
+	}
+	if !in.awaitsPayment() {
+		return unexpectedState(in, "update")
+	}
+	return s.setPayer(*in, c)
+}
+
+// setPayer sets who pays and how. An empty parameter unsets its field.
+func (s *Server) setPayer(in intent, c call) *outcome {
+	if refusal := cmp.Or(s.checkCustomer(c), checkUsage(c.form, "setup_future_usage")); refusal != nil {
+		return refusal
+	}
+	in.Customer = valueOr(c.form, "customer", in.Customer)
+	in.PaymentMethod = valueOr(c.form, "payment_method", in.PaymentMethod)
+	in.SetupFutureUsage = valueOr(c.form, "setup_future_usage", in.SetupFutureUsage)
+	in.Status = statusNeedsMethod
+	if in.PaymentMethod != "" {
+		if refusal := s.checkMethod(in.PaymentMethod, in.Customer); refusal != nil {
+			return refusal
+		}
+		in.Status = statusNeedsConfirm
+	}
+	return &outcome{Intent: &in}
+}
+
+func (s *Server) confirmIntent(in *intent, c call) *outcome {
+	if !in.awaitsPayment() {
 		return unexpectedState(in, "confirm")
 	}
 	next := *in
-	if method := c.form.Get("payment_method"); method != "" {
-		next.PaymentMethod = strings.Clone(method)
+	next.PaymentMethod = cmp.Or(valueOr(c.form, "payment_method", ""), in.PaymentMethod)
+	next.SetupFutureUsage = valueOr(c.form, "setup_future_usage", in.SetupFutureUsage)
+	refusal := cmp.Or(checkUsage(c.form, "setup_future_usage"), s.checkMethod(next.PaymentMethod, next.Customer))
+	if refusal != nil {
+		return refusal
 	}
 	switch next.PaymentMethod {
-	case "pm_card_visa", "pm_card_mastercard":
-		return next.succeed()
-	case "pm_card_chargeDeclined":
+	case methodDeclined:
 		o := next.fail(cardDeclined)
 		o.Error = cardDeclined
 		return o
-	case "pm_usBankAccount_processing":
+	case methodBankDebit:
 		next.LastError = nil
 		return next.become(statusProcessing, "payment_intent.processing")
-	case "":
-		return required("payment_method")
 	default:
-		return missing(http.StatusBadRequest, "payment_method", "PaymentMethod", next.PaymentMethod)
+		return s.chargeCard(next)
 	}
+}
+
+// chargeCard also saves a new card if the intent asks for that.
+func (s *Server) chargeCard(in intent) *outcome {
+	card, unsaved := goodCards[in.PaymentMethod]
+	if !unsaved || in.SetupFutureUsage == "" || !s.customerExists(in.Customer) {
+		return in.succeed()
+	}
+	saved := card.saveFor(in.Customer)
+	in.PaymentMethod = saved.ID
+	o := in.succeed()
+	o.Method = saved
+	return o
 }
 
 // cancelIntent also cancels a processing intent: Stripe allows that for bank

@@ -63,7 +63,8 @@ func TestFinalStatesRefuseChange(t *testing.T) {
 	for status, id := range map[string]string{"canceled": canceled, "succeeded": f.confirmed("pm_card_visa")} {
 		_, cancelErr := f.api.PaymentIntents.Cancel(id, nil)
 		_, confirmErr := f.confirm(id, "pm_card_visa")
-		for _, err := range []error{cancelErr, confirmErr} {
+		_, updateErr := f.api.PaymentIntents.Update(id, &stripe.PaymentIntentParams{PaymentMethod: stripe.String("pm_card_visa")})
+		for _, err := range []error{cancelErr, confirmErr, updateErr} {
 			refusal := refused(t, err, http.StatusBadRequest, stripe.ErrorCodePaymentIntentUnexpectedState)
 			assert.EqualValues(t, status, refusal.PaymentIntent.Status)
 		}
@@ -127,7 +128,7 @@ func TestUnknownObjects(t *testing.T) {
 	refused(t, err, http.StatusNotFound, stripe.ErrorCodeResourceMissing)
 	_, err = f.confirm(f.intent(), "pm_unknown")
 	refused(t, err, http.StatusBadRequest, stripe.ErrorCodeResourceMissing)
-	_, err = f.api.Customers.New(nil)
+	_, err = f.api.Products.New(nil)
 	refused(t, err, http.StatusNotFound, "")
 	assert.Error(t, f.ForceSuccess("pi_unknown"))
 }

@@ -57,6 +57,31 @@ func TestRefundsAndDisputesSurviveACrash(t *testing.T) {
 	refused(t, err, http.StatusBadRequest, stripe.ErrorCodeChargeDisputed)
 }
 
+func TestCustomersAndCardsSurviveACrash(t *testing.T) {
+	stateFile := filepath.Join(t.TempDir(), "stripe.jsonl")
+	before := start(t, stateFile)
+	owner, deleted := before.customer(), before.customer()
+	kept, detached, orphan := before.savedCard(owner), before.savedCard(owner), before.savedCard(deleted)
+	_, err := before.api.PaymentMethods.Detach(detached, nil)
+	require.NoError(t, err)
+	_, err = before.api.Customers.Del(deleted, nil)
+	require.NoError(t, err)
+	setup := before.setup(owner)
+	id := before.updated(&stripe.PaymentIntentParams{Customer: &owner, PaymentMethod: &kept})
+
+	after := start(t, stateFile)
+	assert.Equal(t, []fakestripe.Customer{{ID: owner}, {ID: deleted, Deleted: true}}, after.Customers())
+	assert.Equal(t, []string{kept}, after.cardsOf(owner))
+	card, err := after.api.PaymentMethods.Get(orphan, nil)
+	require.NoError(t, err)
+	assert.Nil(t, card.Customer)
+	assert.Equal(t, "4242", card.Card.Last4)
+	_, err = after.confirmSetup(setup, "pm_card_visa")
+	assert.NoError(t, err)
+	_, err = after.api.PaymentIntents.Confirm(id, nil)
+	assert.NoError(t, err)
+}
+
 func TestRefundJournalledWithoutAStatusHasSucceeded(t *testing.T) {
 	stateFile := filepath.Join(t.TempDir(), "stripe.jsonl")
 	line := `{"intent":{"id":"pi_1"},"refund":{"id":"re_1","amount":100}}` + "\n"

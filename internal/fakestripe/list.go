@@ -18,6 +18,10 @@ type page struct {
 	Data    []any  `json:"data"`
 }
 
+func emptyPage(c call) *page {
+	return &page{Object: "list", URL: c.path, Data: []any{}}
+}
+
 // list answers with a page of an owner's objects, or of all if the owner is empty.
 func list[T row](c call, t *table[T], owner string, render func(T) any) *outcome {
 	limit, err := strconv.Atoi(valueOr(c.form, "limit", strconv.Itoa(defaultLimit)))
@@ -36,7 +40,7 @@ func list[T row](c call, t *table[T], owner string, render func(T) any) *outcome
 		}
 	}
 
-	p := &page{Object: "list", URL: c.path, Data: []any{}}
+	p := emptyPage(c)
 	for version := range t.before(end, owner) {
 		if version.key().created < since {
 			break
@@ -69,4 +73,31 @@ func listByIntent[T row](s *Server, t *table[T], render func(T) any) operation {
 		}
 		return list(c, t, id, render)
 	}
+}
+
+func (s *Server) listMethods(c call) *outcome {
+	if c.form.Get("customer") == "" {
+		return required("customer")
+	}
+	if refusal := s.checkCustomer(c); refusal != nil {
+		return refusal
+	}
+	return s.listMethodsOf(c.form.Get("customer"), c)
+}
+
+func (s *Server) listCustomerMethods(c call) *outcome {
+	if !s.customerExists(c.id) {
+		return missing(http.StatusNotFound, "customer", "customer", c.id)
+	}
+	return s.listMethodsOf(c.id, c)
+}
+
+func (s *Server) listMethodsOf(customerID string, c call) *outcome {
+	if refusal := checkSupported(c.form, "limit", "starting_after", "customer", "type"); refusal != nil {
+		return refusal
+	}
+	if valueOr(c.form, "type", "card") != "card" {
+		return &outcome{page: emptyPage(c)}
+	}
+	return list(c, &s.methods, customerID, method.render)
 }

@@ -62,6 +62,13 @@ func checkChargeable(amount int64, currency string) *outcome {
 	return nil
 }
 
+func checkUsage(form url.Values, field string) *outcome {
+	if usage := form.Get(field); usage != "" && usage != "on_session" && usage != "off_session" {
+		return invalid(field, "", "Invalid "+field+": must be one of on_session or off_session.")
+	}
+	return nil
+}
+
 // readMetadata returns JSON, which takes a fraction of a map's memory.
 func readMetadata(form url.Values) json.RawMessage {
 	metadata := map[string]string{}

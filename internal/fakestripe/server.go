@@ -35,6 +35,9 @@ type Server struct {
 	intents        table[intent]
 	refunds        table[refund]
 	disputes       table[dispute]
+	customers      table[customer]
+	setups         table[setupIntent]
+	methods        table[method]
 	replays        map[string]*outcome // by idempotency key
 	keysInUse      map[string]bool
 	faults         []Fault
@@ -71,13 +74,16 @@ func (s *Server) Close() error {
 // outcome is everything one call did. It is journalled as a single line, so a
 // crash cannot separate a change from its event or its idempotency key.
 type outcome struct {
-	Intent      *intent   `json:"intent,omitempty"`
-	Refund      *refund   `json:"refund,omitempty"`
-	Dispute     *dispute  `json:"dispute,omitempty"`
-	Error       *apiError `json:"error,omitempty"`
-	Event       *event    `json:"event,omitempty"`
-	Key         string    `json:"key,omitempty"`
-	Fingerprint uint64    `json:"fingerprint,omitempty"`
+	Intent      *intent      `json:"intent,omitempty"`
+	Refund      *refund      `json:"refund,omitempty"`
+	Dispute     *dispute     `json:"dispute,omitempty"`
+	Customer    *customer    `json:"customer,omitempty"`
+	Setup       *setupIntent `json:"setup_intent,omitempty"`
+	Method      *method      `json:"payment_method,omitempty"`
+	Error       *apiError    `json:"error,omitempty"`
+	Event       *event       `json:"event,omitempty"`
+	Key         string       `json:"key,omitempty"`
+	Fingerprint uint64       `json:"fingerprint,omitempty"`
 
 	page *page // the answer to a list, which is never journalled
 }
@@ -101,4 +107,12 @@ func (s *Server) apply(o *outcome) {
 	s.intents.put(o.Intent)
 	s.refunds.put(o.Refund)
 	s.disputes.put(o.Dispute)
+	s.customers.put(o.Customer)
+	s.setups.put(o.Setup)
+	s.methods.put(o.Method)
+	if o.Customer != nil && o.Customer.Deleted {
+		for m := range s.methods.ownedBy(o.Customer.ID) {
+			s.methods.put(m.detached())
+		}
+	}
 }

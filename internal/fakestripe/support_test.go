@@ -154,6 +154,49 @@ func (f *fixture) disputed(intentID string) string {
 	return id
 }
 
+// customer returns the id of a new customer.
+func (f *fixture) customer() string {
+	f.t.Helper()
+	created, err := f.api.Customers.New(nil)
+	require.NoError(f.t, err)
+	return created.ID
+}
+
+func (f *fixture) setup(customerID string) *stripe.SetupIntent {
+	f.t.Helper()
+	setup, err := f.api.SetupIntents.New(&stripe.SetupIntentParams{Customer: &customerID})
+	require.NoError(f.t, err)
+	return setup
+}
+
+// confirmSetup confirms as a browser does.
+func (f *fixture) confirmSetup(setup *stripe.SetupIntent, method string) (*stripe.SetupIntent, error) {
+	params := &stripe.SetupIntentConfirmParams{PaymentMethod: &method}
+	params.AddExtra("client_secret", setup.ClientSecret)
+	return f.client(publishableKey).SetupIntents.Confirm(setup.ID, params)
+}
+
+// savedCard returns the id of a new card of the customer's.
+func (f *fixture) savedCard(customerID string) string {
+	f.t.Helper()
+	setup, err := f.confirmSetup(f.setup(customerID), "pm_card_visa")
+	require.NoError(f.t, err)
+	return setup.PaymentMethod.ID
+}
+
+func (f *fixture) cardsOf(customerID string) []string {
+	f.t.Helper()
+	return listedIDs(f.t, f.api.PaymentMethods.List(&stripe.PaymentMethodListParams{Customer: &customerID}).Iter)
+}
+
+// updated returns the id of a new intent, updated with the parameters.
+func (f *fixture) updated(params *stripe.PaymentIntentParams) string {
+	f.t.Helper()
+	updated, err := f.api.PaymentIntents.Update(f.intent(), params)
+	require.NoError(f.t, err)
+	return updated.ID
+}
+
 // lastEvent returns the object of the last event to arrive, which must be of the type.
 func lastEvent[T any](f *fixture, eventType stripe.EventType) T {
 	f.t.Helper()

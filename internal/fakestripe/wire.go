@@ -24,9 +24,16 @@ type wireIntent struct {
 	LatestCharge string `json:"latest_charge,omitempty"`
 }
 
+type wireSetup struct {
+	setupIntent
+	Object   string `json:"object"`
+	Livemode bool   `json:"livemode"`
+}
+
 type wireError struct {
 	apiError
 	Intent *wireIntent `json:"payment_intent,omitempty"`
+	Setup  *wireSetup  `json:"setup_intent,omitempty"`
 }
 
 // render returns the outcome as the API's status and body.
@@ -35,7 +42,9 @@ func (o *outcome) render(browser bool) (int, any) {
 	case o.Error != nil:
 		body := wireError{apiError: *o.Error}
 		body.Status = 0
-		if body.Code == codeCardDeclined || body.Code == codeUnexpectedState {
+		if o.Setup != nil && o.Error.Status < http.StatusInternalServerError {
+			body.Setup = o.Setup.render(browser)
+		} else if body.Code == codeCardDeclined || body.Code == codeUnexpectedState {
 			body.Intent = o.Intent.render(browser)
 		}
 		return o.Error.Status, object{"error": body}
@@ -53,8 +62,14 @@ func (o *outcome) renderSubject(browser bool) any {
 		return o.Refund.render()
 	case o.Dispute != nil:
 		return o.Dispute.render()
-	default:
+	case o.Intent != nil:
 		return o.Intent.render(browser)
+	case o.Setup != nil:
+		return o.Setup.render(browser)
+	case o.Customer != nil:
+		return o.Customer.render()
+	default:
+		return o.Method.render()
 	}
 }
 
@@ -79,6 +94,7 @@ func (in intent) render(browser bool) *wireIntent {
 	wire.Refunded = 0 // Stripe shows refunds only on the charge
 	if browser {
 		wire.Metadata = nil
+		wire.Customer = ""
 	} else if in.Status == statusSucceeded || in.Status == statusProcessing {
 		wire.LatestCharge = chargeID(in.ID)
 	}
@@ -127,4 +143,32 @@ func (d dispute) render() any {
 		Reason:     "fraudulent",
 		Refundable: d.Status == statusWon,
 	}
+}
+
+func (si setupIntent) render(browser bool) *wireSetup {
+	if browser {
+		si.Metadata = nil
+		si.Customer = ""
+	}
+	return &wireSetup{setupIntent: si, Object: "setup_intent"}
+}
+
+func (cus customer) render() any {
+	if cus.Deleted {
+		return object{"id": cus.ID, "object": "customer", "deleted": true}
+	}
+	return struct {
+		customer
+		Object   string `json:"object"`
+		Livemode bool   `json:"livemode"`
+	}{customer: cus, Object: "customer"}
+}
+
+func (m method) render() any {
+	return struct {
+		method
+		Object   string `json:"object"`
+		Livemode bool   `json:"livemode"`
+		Type     string `json:"type"`
+	}{method: m, Object: "payment_method", Type: "card"}
 }
