@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// cachedHomes is a directory of OpenSearch homes kept on behalf of stacks. Each
+// cachedHomes is a directory of services' homes kept on behalf of stacks. Each
 // entry holds a "home", and an "owner" that points back at the stack's link.
 type cachedHomes string
 

@@ -33,6 +33,11 @@ var (
 		title:    "OpenSearch",
 		packages: []string{"opensearch=3.5.0"},
 	}
+	mailCatcher = bundle{
+		name:     "mail",
+		title:    "Mailpit",
+		packages: []string{"mailpit=1.30.1"},
+	}
 )
 
 // installedMarker is written last. A prefix has its own path built in and

@@ -24,8 +24,8 @@ func scriptInstaller(t *testing.T, script string) string {
 	return cache
 }
 
-// scriptSearchInstaller is scriptInstaller with the real databases already in place.
-func scriptSearchInstaller(t *testing.T, script string) string {
+// scriptExtrasInstaller is scriptInstaller with the real databases already in place.
+func scriptExtrasInstaller(t *testing.T, script string) string {
 	t.Helper()
 	prefix, err := newHost(t, t.TempDir()).install(t.Context(), databases)
 	require.NoError(t, err)
@@ -37,7 +37,7 @@ func scriptSearchInstaller(t *testing.T, script string) string {
 func TestMissingInstallerIsExplained(t *testing.T) {
 	t.Setenv("SOUK_CACHE_DIR", publicDir(t))
 	t.Setenv("PATH", t.TempDir())
-	_, err := Start(t.Context(), Options{Dir: t.TempDir()})
+	_, err := Start(t.Context(), Options{Dir: t.TempDir(), NoMail: true})
 	require.ErrorContains(t, err, "install micromamba")
 }
 
@@ -75,8 +75,8 @@ func TestConcurrentStacksInstallOnce(t *testing.T) {
 }
 
 func TestStopEndsAnInstall(t *testing.T) {
-	cache := scriptSearchInstaller(t, `sleep 60 & echo $! >"$prefix.child"; wait`)
-	stack := start(t, Options{Dir: publicDir(t)})
+	cache := scriptExtrasInstaller(t, `sleep 60 & echo $! >"$prefix.child"; wait`)
+	stack := start(t, Options{Dir: publicDir(t), NoMail: true})
 	var child int
 	eventually(t, func() bool {
 		content, _ := os.ReadFile(searchEngine.prefix(cache) + ".child")

@@ -33,7 +33,7 @@ func TestRecoveryAfterKill(t *testing.T) {
 		eventually(t, func() bool { return !redis.running() })
 	}
 
-	assertData(t, start(t, Options{Dir: dir, NoSearch: true}))
+	assertData(t, start(t, Options{Dir: dir, NoSearch: true, NoMail: true}))
 	assert.False(t, redis.running())
 }
 

@@ -15,12 +15,12 @@ const (
 )
 
 type ports struct {
-	postgres, redis, search, searchTransport int
+	postgres, redis, search, searchTransport, smtp, mail int
 }
 
 func freePorts() (ports, error) {
 	var p ports
-	for _, port := range []*int{&p.postgres, &p.redis, &p.search, &p.searchTransport} {
+	for _, port := range []*int{&p.postgres, &p.redis, &p.search, &p.searchTransport, &p.smtp, &p.mail} {
 		listener, err := listenOnFreePort()
 		if err != nil {
 			return ports{}, err

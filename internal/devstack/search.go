@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"path/filepath"
 	"syscall"
-	"time"
 )
 
 var errStopped = errors.New("the stack was stopped before OpenSearch was ready")
@@ -46,7 +44,7 @@ func startSearch(ctx context.Context, h *host, ports ports) (*process, error) {
 		return nil, err
 	}
 	h.say("Starting OpenSearch in the background")
-	home, err := h.openSearchHome(ctx)
+	home, err := h.openHome(ctx, searchHome)
 	if err != nil {
 		return nil, err
 	}
@@ -80,17 +78,5 @@ func startSearch(ctx context.Context, h *host, ports ports) (*process, error) {
 
 // searchHealthy settles for yellow, which is all that one node with replicas reaches.
 func searchHealthy(ctx context.Context, port int) bool {
-	url := "http://" + loopback(port) + "/_cluster/health?wait_for_status=yellow&timeout=1s"
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
-	if err != nil {
-		return false
-	}
-	request.Close = true
-	client := http.Client{Timeout: 5 * time.Second}
-	response, err := client.Do(request)
-	if err != nil {
-		return false
-	}
-	_ = response.Body.Close()
-	return response.StatusCode == http.StatusOK
+	return answersOK(ctx, "http://"+loopback(port)+"/_cluster/health?wait_for_status=yellow&timeout=1s")
 }

@@ -16,7 +16,7 @@ import (
 func TestSearchBootsInTheBackground(t *testing.T) {
 	dir := privateDir(t)
 	var progress strings.Builder
-	stack := start(t, Options{Dir: dir, Progress: &progress})
+	stack := start(t, Options{Dir: dir, Progress: &progress, NoMail: true})
 
 	impatient, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 	defer cancel()
@@ -37,13 +37,13 @@ func TestSearchBootsInTheBackground(t *testing.T) {
 }
 
 func TestSearchFailureSparesTheRest(t *testing.T) {
-	scriptSearchInstaller(t, `
+	scriptExtrasInstaller(t, `
 		mkdir -p "$prefix/libexec/opensearch" && cd "$prefix/libexec/opensearch"
 		mkdir bin config
 		touch config/jvm.options config/log4j2.properties
 		printf '#!/bin/sh\necho out of memory; exit 1' >bin/opensearch
 		chmod +x bin/opensearch`)
-	stack := start(t, Options{Dir: publicDir(t)})
+	stack := start(t, Options{Dir: publicDir(t), NoMail: true})
 
 	require.ErrorContains(t, stack.WaitSearch(t.Context()), "out of memory")
 	assert.Equal(t, "1", psql(t, stack, "SELECT 1"))

@@ -1,11 +1,12 @@
 package devstack
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 )
+
+var searchHome = home{name: "opensearch", cache: "search-homes", holds: "the search index"}
 
 const searchConfig = `cluster.name: souk
 node.name: souk
@@ -53,37 +54,4 @@ func furnishSearchHome(home *workdir, installation string, ports ports) error {
 		return err
 	}
 	return home.handOver()
-}
-
-// openSearchHome opens the stack's "opensearch" directory. Java resolves every
-// path, so an inherited descriptor is no way past a closed parent. In that
-// case the directory is a link into the cache, which suits an index: it can be
-// rebuilt from Postgres.
-func (h *host) openSearchHome(ctx context.Context) (*workdir, error) {
-	link := h.path("opensearch")
-	homes := cachedHomes(filepath.Join(h.cache, "search-homes"))
-	homes.sweep()
-	if home, ok := homes.linkedFrom(link); ok {
-		return openWorkdir(ctx, h.account, home)
-	}
-	// Any other link came with a copied or moved directory, or outlived the cache.
-	if _, err := os.Readlink(link); err == nil {
-		if err := os.Remove(link); err != nil {
-			return nil, err
-		}
-	}
-
-	reachable, err := h.account.canEnter(ctx, h.dir)
-	if err != nil {
-		return nil, err
-	}
-	if reachable {
-		return openWorkdir(ctx, h.account, link)
-	}
-	home, err := homes.create(link)
-	if err != nil {
-		return nil, fmt.Errorf("keep the search index in the cache: %w", err)
-	}
-	h.say("Keeping the search index in %s, as only root can enter %s", home, h.dir)
-	return openWorkdir(ctx, h.account, home)
 }

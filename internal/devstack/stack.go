@@ -1,5 +1,5 @@
-// Package devstack installs and runs Postgres, Redis and OpenSearch on this
-// computer, for development and tests.
+// Package devstack installs and runs Postgres, Redis, OpenSearch and Mailpit on
+// this computer, for development and tests.
 //
 // The programs are pinned conda-forge builds, kept in a cache that all stacks
 // share. Everything else belongs to one stack's directory:
@@ -9,6 +9,7 @@
 //	logs/                           each program's output
 //	run/                            which processes were started
 //	postgres/ redis/ opensearch/    the services' own files
+//	mailpit/                        the mail that was caught
 package devstack
 
 import (
@@ -30,6 +31,8 @@ type Options struct {
 	Progress io.Writer
 	// NoSearch leaves OpenSearch out.
 	NoSearch bool
+	// NoMail leaves Mailpit out.
+	NoMail bool
 }
 
 // Stack is a set of running services.
@@ -40,18 +43,25 @@ type Stack struct {
 	RedisURL string
 	// SearchURL answers once WaitSearch returns nil. It is empty with NoSearch.
 	SearchURL string
+	// SMTPURL accepts any mail and passes none on. It is empty with NoMail or MailErr.
+	SMTPURL string
+	// MailURL shows that mail, as web pages and an API. It is empty when SMTPURL is.
+	MailURL string
+	// MailErr says why Mailpit could not be installed or started.
+	MailErr error
 
 	host     *host
 	postgres *process
 	redis    *process
+	mail     *process
 	search   *searchBoot
 	stopOnce sync.Once
 	stopErr  error
 }
 
-// Start returns once Postgres and Redis answer; OpenSearch installs and boots
-// in the background. The context bounds Start alone: the services run until
-// Stop, so that they outlive a server that is draining.
+// Start returns once Postgres, Redis and Mailpit answer; OpenSearch installs
+// and boots in the background. The context bounds Start alone: the services run
+// until Stop, so that they outlive a server that is draining.
 func Start(ctx context.Context, opts Options) (*Stack, error) {
 	h, err := openHost(opts)
 	if err != nil {
@@ -75,6 +85,13 @@ func (s *Stack) start(ctx context.Context, opts Options) error {
 	prefix, err := s.host.install(ctx, databases)
 	if err != nil {
 		return err
+	}
+	if !opts.NoMail {
+		s.mail, s.MailErr = startMail(ctx, s.host, ports)
+	}
+	if s.mail != nil {
+		s.SMTPURL = "smtp://" + loopback(ports.smtp)
+		s.MailURL = "http://" + loopback(ports.mail)
 	}
 	if !opts.NoSearch {
 		s.SearchURL = "http://" + loopback(ports.search)
@@ -118,6 +135,9 @@ func (s *Stack) Stop() error {
 		}
 		if s.redis != nil {
 			group.Go(s.redis.stop)
+		}
+		if s.mail != nil {
+			group.Go(s.mail.stop)
 		}
 		if s.search != nil {
 			group.Go(s.search.stop)

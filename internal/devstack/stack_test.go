@@ -14,7 +14,7 @@ import (
 
 func TestStack(t *testing.T) {
 	dir := publicDir(t)
-	opts := Options{Dir: dir, NoSearch: true}
+	opts := Options{Dir: dir, NoSearch: true, NoMail: true}
 	ctx, cancel := context.WithCancel(t.Context())
 	stack, err := Start(ctx, opts)
 	cancel() // The services must outlive the context.
@@ -65,6 +65,12 @@ func TestStack(t *testing.T) {
 	t.Run("has no search", func(t *testing.T) {
 		assert.Empty(t, stack.SearchURL)
 		assert.ErrorContains(t, stack.WaitSearch(t.Context()), "without OpenSearch")
+	})
+
+	t.Run("has no mail", func(t *testing.T) {
+		assert.Empty(t, stack.SMTPURL)
+		assert.Empty(t, stack.MailURL)
+		assert.NoError(t, stack.MailErr)
 	})
 
 	t.Run("refuses to share its directory", func(t *testing.T) {

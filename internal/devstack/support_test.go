@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 	if dir == "" {
 		os.Exit(m.Run())
 	}
-	stack, err := Start(context.Background(), Options{Dir: dir, NoSearch: true})
+	stack, err := Start(context.Background(), Options{Dir: dir, NoSearch: true, NoMail: true})
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
