@@ -91,10 +91,10 @@ linters:
 
         use-cases-and-domains:
           files:
-            - "${config-path}/internal/{account,catalog,cart,inventory,order,payment}/**"
-            - "${config-path}/internal/outbox/**"
+            - "${config-path}/internal/{account,catalog,cart,inventory,ledger,order,payment,promotion,saved,tariff}/**"
+            - "${config-path}/internal/{outbox,once,mail,openid}/**"
             - "${config-path}/store/**"
-            - &pure "${config-path}/internal/{money,pricing,fault,postal,ids,page,batch}/**"
+            - &pure "${config-path}/internal/{money,pricing,fault,postal,ids,page,batch,buyer}/**"
             - "!$test"
           deny:
             - pkg: souk/internal/checkout
@@ -104,6 +104,12 @@ linters:
             - pkg: souk/internal/merchant
               desc: *use-case
             - pkg: souk/internal/audit
+              desc: *use-case
+            - pkg: souk/internal/customer
+              desc: *use-case
+            - pkg: souk/internal/notify
+              desc: *use-case
+            - pkg: souk/internal/terms
               desc: *use-case
             - pkg: souk/internal/account
               desc: &domain a domain is imported only from above; work that spans domains is a use case
@@ -116,6 +122,14 @@ linters:
             - pkg: souk/internal/order
               desc: *domain
             - pkg: souk/internal/payment
+              desc: *domain
+            - pkg: souk/internal/ledger
+              desc: *domain
+            - pkg: souk/internal/promotion
+              desc: *domain
+            - pkg: souk/internal/saved
+              desc: *domain
+            - pkg: souk/internal/tariff
               desc: *domain
 
         outbox:

@@ -81,6 +81,10 @@ models:
       options: { omittable: true }
       prices: { omittable: true }
       compareAtPrices: { omittable: true }
+      weightGrams: { omittable: true }
+      needsShipping: { omittable: true }
+      taxClass: { omittable: true }
+      purchaseLimit: { omittable: true }
 
   SearchFilter: { model: souk/internal/search.Filter }
   FacetFilter: { model: souk/internal/search.FacetFilter }
@@ -95,28 +99,125 @@ models:
     fields:
       id: { fieldName: GlobalID }
   Role: { model: souk/internal/account.Role }
+  Permission: { model: souk/internal/account.Permission }
+  SavedAddress:
+    model: souk/internal/account.SavedAddress
+    fields:
+      id: { fieldName: GlobalID }
+  SavedList: { model: souk/internal/saved.List }
+  SavedItem: { model: souk/internal/saved.Item }
+  PaymentMethod: { model: souk/internal/payment.Method }
+  StaffAction:
+    model: souk/internal/account.Action
+    fields:
+      id: { fieldName: GlobalID }
+  StaffActionConnection: { model: souk/graph.StaffActionConnection }
+  StaffActionEdge: { model: souk/graph.StaffActionEdge }
+  UserConnection: { model: souk/graph.UserConnection }
+  UserEdge: { model: souk/graph.UserEdge }
+  UserUpdateInput:
+    fields:
+      name: { omittable: true }
+      phone: { omittable: true }
 
   Cart: { model: souk/internal/checkout.Quote }
   CartLine: { model: souk/internal/checkout.QuoteLine }
   UnavailableCartLine: { model: souk/internal/checkout.UnavailableLine }
-  ShippingOption: { model: souk/internal/checkout.ShippingOption }
+  ShippingOption:
+    model: souk/internal/pricing.ShippingOption
+    fields:
+      id: { fieldName: GlobalID }
   Totals: { model: souk/internal/pricing.Totals }
-  StripePayment: { model: souk/internal/checkout.StripePayment }
+  StripePayment: { model: souk/internal/payment.Session }
   CartDetailsInput:
     fields:
       email: { omittable: true }
       shippingAddress: { omittable: true }
       shippingOptionId: { omittable: true }
+      billingAddress: { omittable: true }
+      discountCodes: { omittable: true }
+      giftCardCodes: { omittable: true }
+      storeCredit: { omittable: true }
 
   Order:
     model: souk/internal/order.Order
     fields:
       id: { fieldName: GlobalID }
       lines: { resolver: true }
+      shipments: { resolver: true }
+      timeline: { resolver: true }
   OrderStatus: { model: souk/internal/order.Status }
   OrderLine:
     model: souk/internal/order.Line
     fields:
       id: { fieldName: GlobalID }
+      quantityShipped: { fieldName: Shipped }
+      quantityRefunded: { fieldName: Refunded }
+      quantityUnshipped: { fieldName: Unshipped }
   OrderConnection: { model: souk/graph.OrderConnection }
   OrderEdge: { model: souk/graph.OrderEdge }
+  OrderEvent: { model: souk/internal/order.Event }
+  OrderEventKind: { model: souk/internal/order.Kind }
+  Shipment:
+    model: souk/internal/order.Shipment
+    fields:
+      id: { fieldName: GlobalID }
+  ShipmentLine: { model: souk/internal/order.Pick }
+  OrderLineQuantityInput: { model: souk/internal/order.Pick }
+  Refund:
+    model: souk/internal/payment.Refund
+    fields:
+      id: { fieldName: GlobalID }
+  RefundStatus: { model: souk/internal/payment.RefundStatus }
+  RefundOrigin: { model: souk/internal/payment.Origin }
+  Dispute: { model: souk/internal/payment.Dispute }
+  DisputeStatus: { model: souk/internal/payment.DisputeStatus }
+
+  Discount:
+    model: souk/internal/promotion.Discount
+    fields:
+      id: { fieldName: GlobalID }
+      percentOff: { fieldName: Percentage }
+  BuyXGetY:
+    model: souk/internal/pricing.BuyXGetY
+    fields:
+      percentOff: { fieldName: Percentage }
+  AppliedDiscount: { model: souk/internal/promotion.Applied }
+  DiscountConnection: { model: souk/graph.DiscountConnection }
+  DiscountEdge: { model: souk/graph.DiscountEdge }
+  DiscountUpdateInput:
+    fields:
+      name: { omittable: true }
+      usageLimit: { omittable: true }
+      usageLimitPerCustomer: { omittable: true }
+      startsAt: { omittable: true }
+      endsAt: { omittable: true }
+
+  Taxes: { model: souk/internal/tariff.Tariff }
+  TaxRate:
+    model: souk/internal/tariff.TaxRate
+    fields:
+      id: { fieldName: GlobalID }
+  ShippingZone:
+    model: souk/internal/tariff.Zone
+    fields:
+      id: { fieldName: GlobalID }
+  ShippingMethod:
+    model: souk/internal/pricing.ShippingMethod
+    fields:
+      id: { fieldName: GlobalID }
+
+  LedgerEntry:
+    model: souk/internal/ledger.Entry
+    fields:
+      id: { fieldName: GlobalID }
+  LedgerEntryKind: { model: souk/internal/ledger.Kind }
+  LedgerEntryConnection: { model: souk/graph.LedgerEntryConnection }
+  LedgerEntryEdge: { model: souk/graph.LedgerEntryEdge }
+  GiftCard:
+    model: souk/internal/ledger.Account
+    fields:
+      id: { fieldName: GlobalID }
+  GiftCardConnection: { model: souk/graph.GiftCardConnection }
+  GiftCardEdge: { model: souk/graph.GiftCardEdge }
+  AppliedGiftCard: { model: souk/internal/checkout.CardDraw }

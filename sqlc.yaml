@@ -18,12 +18,22 @@ sql:
         overrides:
           - db_type: uuid
             go_type: github.com/google/uuid.UUID
+          - db_type: uuid
+            nullable: true
+            go_type: { type: UUID, import: github.com/google/uuid, pointer: true }
+          - db_type: pg_catalog.int4
+            nullable: true
+            go_type: { type: int, pointer: true }
           - db_type: timestamptz
             go_type: time.Time
           - db_type: timestamptz
             nullable: true
             go_type: { type: Time, import: time, pointer: true }
-          - column: orders.shipping_address
+          - column: orders.*_address
             go_type: { type: Address, import: souk/internal/postal, pointer: true }
+          - column: addresses.address
+            go_type: souk/internal/postal.Address
+          - column: discounts.offer
+            go_type: souk/internal/pricing.Offer
           - column: "*.currency"
             go_type: souk/internal/money.Currency

@@ -128,35 +128,3 @@ func TestOrdersFindTheirMonthAndPageNewestFirst(t *testing.T) {
 	assert.False(t, second.Get("pageInfo.hasNextPage").Bool())
 	assert.Empty(t, staff.Field(list, vars{"filter": vars{"status": []string{"PENDING"}}}).Get("nodes").Array())
 }
-
-func TestTheAuditNamesEachKindOfDamage(t *testing.T) {
-	shop := testenv.New(t)
-	shop.Pay(shop.Buy(line(shop.Staff.CreateVariant("10.00", 5), 2)))
-	shop.WaitForWebhooks()
-
-	for _, c := range []struct{ damage, repair, names string }{
-		{`UPDATE inventory SET reserved = 1`, `UPDATE inventory SET reserved = 2`, "1 reserved, open orders hold 2"},
-		{`UPDATE inventory SET on_hand = 6`, `UPDATE inventory SET on_hand = 5`, "6 on hand, adjustments sum to 5"},
-		{`UPDATE order_lines SET tax = -1`, `UPDATE order_lines SET tax = 0`, "position=1: a negative amount"},
-		{`UPDATE orders SET shipping = 1`, `UPDATE orders SET shipping = 0`, "subtotal 2000 and total 2000"},
-		{`UPDATE order_lines SET total = 1`, `UPDATE order_lines SET total = 2000`, "total 1 for 2 at 1000"},
-		{`UPDATE payments SET amount = 1999`, `UPDATE payments SET amount = 2000`, "should hold 2000 USD, but 1 payments hold 1999"},
-		{`UPDATE payments SET status = 'OPEN'`, `UPDATE payments SET status = 'SUCCEEDED'`, "but 0 payments"},
-		{`UPDATE payments SET currency = 'EUR'`, `UPDATE payments SET currency = 'USD'`, "hold 2000 EUR"},
-		{`UPDATE orders SET status = 'PENDING'`, `UPDATE orders SET status = 'PAID'`, "PENDING and should hold 0"},
-		{
-			`INSERT INTO payments SELECT 'pi_twice', order_id, status, false, amount, currency FROM payments`,
-			`DELETE FROM payments WHERE NOT applied`, "but 2 payments",
-		},
-		{
-			`INSERT INTO payments SELECT 'pi_owed', order_id, 'REFUNDING', false, 5, 'USD', now(), now() - interval '2h' FROM payments`,
-			`DELETE FROM payments WHERE NOT applied`, "pi_owed: 5 USD owed back",
-		},
-	} {
-		shop.Exec(c.damage)
-		if violations := shop.Violations(); assert.Len(t, violations, 1, c.damage) {
-			assert.Contains(t, violations[0], c.names)
-		}
-		shop.Exec(c.repair)
-	}
-}

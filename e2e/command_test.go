@@ -69,7 +69,7 @@ func TestTheBinaryRunsAShopThatSurvivesAKill(t *testing.T) {
 	testenv.Eventually(t, func(c *assert.CollectT) { assert.Equal(c, "PAID", client.Status(ticket)) })
 
 	for _, command := range [][]string{
-		{"migrate"}, {"reindex"}, {"audit"},
+		{"migrate"}, {"reindex"}, {"audit"}, {"reconcile", "--since", "1h"},
 		{"admin", "create", "--email", "second@example.com", "--password", testenv.Password},
 	} {
 		output, err := souk(command...)

@@ -50,3 +50,8 @@ func twoServers(t *testing.T) (*testenv.Shop, func(i int) *testenv.Client) {
 }
 
 func usd(amount string) vars { return testenv.Money(amount, "USD") }
+
+// createVariant returns the id of a new product's only variant.
+func createVariant(shop *testenv.Shop, variant vars) string {
+	return shop.Staff.CreateProduct(vars{"name": "Kettle", "variants": []vars{variant}}).Get("variants.nodes.0.id").String()
+}

@@ -156,9 +156,20 @@ func TestAFreeOrderSkipsStripe(t *testing.T) {
 	assert.Empty(t, shop.Stripe.Intents())
 }
 
-func TestAnAmountThatStripeRefusesIsExplained(t *testing.T) {
-	shop, ticket := pendingOrder(t, "0.10")
-	assert.Contains(t, shop.StartPayment(ticket).Get("userErrors.0.message").String(), "Stripe cannot charge 0.10 USD")
+func TestAnAmountThatStripeWouldRefuseTakesNoOrder(t *testing.T) {
+	shop := testenv.New(t)
+	for price, reason := range map[[2]string]string{
+		{"0.49", "USD"}:       "at least 0.50 USD",
+		{"49", "JPY"}:         "at least 50 JPY",
+		{"1000000.00", "USD"}: "at most 999999.99 USD",
+		{"18.605", "KWD"}:     "a multiple of 0.010 KWD",
+	} {
+		variant := createVariant(shop, vars{"prices": []vars{testenv.Money(price[0], price[1])}})
+		cart := shop.TryCreateCart(vars{"currency": price[1], "lines": []vars{line(variant, 1)}, "details": testenv.Details()}).Get("cart")
+		assert.Contains(t, cart.Get("warnings.0.message").String(), reason)
+		assert.Equal(t, "NOT_CHARGEABLE", refusal(shop.Checkout(cart)))
+	}
+	assert.Zero(t, shop.Count(`SELECT count(*) FROM orders`))
 }
 
 func TestOnlyStaffCancelAPaidOrderWhichRefundsIt(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"souk/internal/money"
 	"souk/internal/order"
 	"souk/internal/payment"
+	"souk/internal/testenv"
 )
 
 // startStripeMock runs Stripe's own mock, which checks requests against Stripe's API description but keeps no state.
@@ -52,5 +53,30 @@ func TestStripesOwnMockAcceptsOurRequests(t *testing.T) {
 	assert.NoError(t, err)
 	_, err = stripe.Cancel(t.Context(), &intent.Payment)
 	assert.NoError(t, err)
-	assert.NoError(t, stripe.Refund(t.Context(), intent.IntentID))
+	assert.NoError(t, stripe.Choose(t.Context(), intent.IntentID, "cus_1", payment.Choice{MethodID: new("pm_1"), Save: true}))
+	assert.NoError(t, stripe.Choose(t.Context(), intent.IntentID, "cus_1", payment.Choice{}))
+
+	refund, err := stripe.Refund(t.Context(), payment.Refund{IntentID: &intent.IntentID, Card: due, CreatedAt: time.Now()}, time.Now())
+	require.NoError(t, err)
+	assert.Equal(t, payment.RefundSucceeded, refund.Status)
+	refunds, err := stripe.RefundsOf(t.Context(), intent.IntentID)
+	assert.NoError(t, err)
+	assert.NotEmpty(t, refunds)
+	disputes, err := stripe.DisputesOf(t.Context(), intent.IntentID)
+	assert.NoError(t, err)
+	assert.NotEmpty(t, disputes)
+	assert.NoError(t, stripe.IntentsSince(t.Context(), time.Now(), func([]payment.Intent) error { return nil }))
+	assert.NoError(t, stripe.RefundsSince(t.Context(), time.Now(), func([]payment.Refund) error { return nil }))
+	assert.NoError(t, stripe.DisputesSince(t.Context(), time.Now(), func([]payment.Dispute) error { return nil }))
+
+	shop := testenv.New(t)
+	db, user := shop.App.DB.Queries, int64(1)
+	setup, err := stripe.SetUpMethod(t.Context(), db, user)
+	require.NoError(t, err)
+	assert.NotEmpty(t, setup.ClientSecret)
+	methods, err := stripe.Methods(t.Context(), db, user)
+	require.NoError(t, err)
+	require.NotEmpty(t, methods)
+	assert.NoError(t, stripe.DeleteMethod(t.Context(), db, user, methods[0].ID))
+	assert.NoError(t, stripe.DeleteCustomer(t.Context(), db, user))
 }

@@ -9,13 +9,31 @@ import (
 	"souk/internal/catalog"
 	"souk/internal/checkout"
 	"souk/internal/fault"
+	"souk/internal/ledger"
 	"souk/internal/money"
 	"souk/internal/order"
+	"souk/internal/payment"
 	"souk/internal/postal"
+	"souk/internal/pricing"
+	"souk/internal/promotion"
+	"souk/internal/tariff"
 	"strconv"
+	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 )
+
+// For each `buy` units, the cheapest `get` others are reduced.
+type BuyXGetYInput struct {
+	// At least 1.
+	Buy int `json:"buy"`
+	// At least 1.
+	Get int `json:"get"`
+	// 100 makes them free.
+	PercentOff money.Decimal `json:"percentOff"`
+	// The products to reduce, which then do not count as bought. Leave out for any covered one.
+	ProductIds []string `json:"productIds,omitempty"`
+}
 
 // A new cart.
 type CartCreateInput struct {
@@ -35,6 +53,14 @@ type CartDetailsInput struct {
 	ShippingAddress graphql.Omittable[*postal.Address] `json:"shippingAddress,omitempty"`
 	// One of the cart's `shippingOptions`.
 	ShippingOptionID graphql.Omittable[*string] `json:"shippingOptionId,omitempty"`
+	// Where the buyer lives.
+	BillingAddress graphql.Omittable[*postal.Address] `json:"billingAddress,omitempty"`
+	// At most 10, in any letter case. One that is unknown, expired or used up is refused.
+	DiscountCodes graphql.Omittable[[]string] `json:"discountCodes,omitempty"`
+	// At most 5. Each pays up to the balance that it has now.
+	GiftCardCodes graphql.Omittable[[]string] `json:"giftCardCodes,omitempty"`
+	// The most to take from the signed-in customer's credit.
+	StoreCredit graphql.Omittable[*MoneyInput] `json:"storeCredit,omitempty"`
 }
 
 // A quantity of one variant.
@@ -89,6 +115,98 @@ type CheckoutCompletePayload struct {
 	UserErrors []fault.Error `json:"userErrors"`
 }
 
+// Give exactly one of percentOff, amountOff, freeShipping and buyXGetY.
+type DiscountCreateInput struct {
+	// The code if left out.
+	Name *string `json:"name,omitempty"`
+	// At most 64 characters; letter case does not matter. Leave out for a discount that applies by itself.
+	Code *string `json:"code,omitempty"`
+	// Above 0 and at most 100, with up to four decimals.
+	PercentOff *money.Decimal `json:"percentOff,omitempty"`
+	// Applies to carts in its currency only.
+	AmountOff *MoneyInput `json:"amountOff,omitempty"`
+	// True waives the price of any shipping option.
+	FreeShipping *bool `json:"freeShipping,omitempty"`
+	// Reduces some units for each few bought.
+	BuyXGetY *BuyXGetYInput `json:"buyXGetY,omitempty"`
+	// At most 1,000. With neither these nor categories, it covers every line.
+	ProductIds []string `json:"productIds,omitempty"`
+	// At most 1,000. Their descendants count too.
+	CategoryIds []string `json:"categoryIds,omitempty"`
+	// Of the covered lines, before discounts. It then applies to carts in this currency only.
+	MinimumSubtotal *MoneyInput `json:"minimumSubtotal,omitempty"`
+	// Of the covered lines.
+	MinimumQuantity *int `json:"minimumQuantity,omitempty"`
+	// True keeps it from combining. The buyer gets it alone or the rest together, whichever costs less.
+	Exclusive *bool `json:"exclusive,omitempty"`
+	// The most orders that may use it.
+	UsageLimit *int `json:"usageLimit,omitempty"`
+	// The most for one account or e-mail address.
+	UsageLimitPerCustomer *int `json:"usageLimitPerCustomer,omitempty"`
+	// Included.
+	StartsAt *time.Time `json:"startsAt,omitempty"`
+	// Excluded.
+	EndsAt *time.Time `json:"endsAt,omitempty"`
+}
+
+// The result of a change to a discount.
+type DiscountPayload struct {
+	// Null if refused.
+	Discount *promotion.Discount `json:"discount,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
+// A field left out stays as it is; null clears it.
+type DiscountUpdateInput struct {
+	// Cannot be cleared.
+	Name graphql.Omittable[*string] `json:"name,omitempty"`
+	// At least the uses so far.
+	UsageLimit graphql.Omittable[*int] `json:"usageLimit,omitempty"`
+	// The most for one account or e-mail address.
+	UsageLimitPerCustomer graphql.Omittable[*int] `json:"usageLimitPerCustomer,omitempty"`
+	// Included.
+	StartsAt graphql.Omittable[*time.Time] `json:"startsAt,omitempty"`
+	// Excluded.
+	EndsAt graphql.Omittable[*time.Time] `json:"endsAt,omitempty"`
+}
+
+// The result of a change that has nothing to show.
+type EmptyPayload struct {
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
+// The result of an export.
+type ExportPayload struct {
+	// One JSON object. Amounts are in minor units. Null if refused.
+	Data *string `json:"data,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
+// A new gift card.
+type GiftCardIssueInput struct {
+	// Above 0.
+	Amount *MoneyInput `json:"amount"`
+	// Leave out for a card that never expires.
+	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
+	// The card's holder sees it, and it is kept for good, so leave personal details out.
+	Reason *string `json:"reason,omitempty"`
+	// A repeat with the same key gives the same card, without its code.
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// The result of a change to a gift card.
+type GiftCardPayload struct {
+	// Null if refused.
+	GiftCard *ledger.Account `json:"giftCard,omitempty"`
+	// Given once, when the card is issued. The shop keeps only its hash.
+	Code *string `json:"code,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
 // A change to the stock on hand.
 type InventoryAdjustInput struct {
 	// A variant whose stock is tracked.
@@ -109,12 +227,40 @@ type MoneyInput struct {
 	Currency money.Currency `json:"currency"`
 }
 
+// What the provider sent back, with the secret from `openIdStart`.
+type OpenIDCompleteInput struct {
+	// From the redirect's query.
+	Code string `json:"code"`
+	// From the redirect's query.
+	State string `json:"state"`
+	// As `openIdStart` gave it.
+	Secret string `json:"secret"`
+	// A cart filled before signing in.
+	GuestCartID *string `json:"guestCartId,omitempty"`
+}
+
+// The result of beginning a sign-in.
+type OpenIDStartPayload struct {
+	// Where to send the browser. Null if refused.
+	URL *string `json:"url,omitempty"`
+	// Keep it in the browser until it comes back.
+	Secret *string `json:"secret,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
 // All that is given must hold.
 type OrderFilter struct {
 	// Any one of these.
 	Status []order.Status `json:"status,omitempty"`
 	// The whole address, in any letter case.
 	Email *string `json:"email,omitempty"`
+	// With or without a leading #.
+	Number *string `json:"number,omitempty"`
+	// A product that is on one of the lines.
+	ProductID *string `json:"productId,omitempty"`
+	// Part of a line's name, or its whole SKU, in any letter case.
+	Product *string `json:"product,omitempty"`
 }
 
 // The result of a change to an order.
@@ -125,10 +271,48 @@ type OrderPayload struct {
 	UserErrors []fault.Error `json:"userErrors"`
 }
 
+// A refund. It never returns more than remains of what was paid.
+type OrderRefundInput struct {
+	// An order that was paid.
+	OrderID string `json:"orderId"`
+	// Leave out to refund all that remains, shipping included. With `amount` or `shipping: true`, leaving it out means no units.
+	Lines []order.Pick `json:"lines,omitempty"`
+	// Whether to return the price of delivery. If left out, it goes back with the last unit.
+	Shipping *bool `json:"shipping,omitempty"`
+	// Returns this instead of what was paid for the units, as for goodwill or less a fee.
+	Amount *MoneyInput `json:"amount,omitempty"`
+	// Whether shipped units go back on hand. Unshipped units are always released.
+	Restock *bool `json:"restock,omitempty"`
+	// A repeat with the same key changes nothing. The same key with other input is refused.
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// A shipment.
+type OrderShipInput struct {
+	// A paid order.
+	OrderID string `json:"orderId"`
+	// Leave out to ship all that remains.
+	Lines []order.Pick `json:"lines,omitempty"`
+	// At most 200 characters.
+	Carrier *string `json:"carrier,omitempty"`
+	// At most 200 characters.
+	TrackingNumber *string `json:"trackingNumber,omitempty"`
+	// A repeat with the same key changes nothing. The same key with other input is refused.
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// The result of starting to save a way to pay.
+type PaymentMethodSetupPayload struct {
+	// Null if refused.
+	Setup *payment.Session `json:"setup,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
 // The result of starting a payment.
 type PaymentStartPayload struct {
 	// Null if refused, as for an order that is no longer pending.
-	Payment *checkout.StripePayment `json:"payment,omitempty"`
+	Payment *payment.Session `json:"payment,omitempty"`
 	// Empty on success.
 	UserErrors []fault.Error `json:"userErrors"`
 }
@@ -219,6 +403,48 @@ type SessionPayload struct {
 	Warnings []fault.Error `json:"warnings"`
 }
 
+// A method. All its amounts are in one currency.
+type ShippingMethodInput struct {
+	// What buyers see.
+	Name string `json:"name"`
+	// For any cart.
+	Price *MoneyInput `json:"price"`
+	// Added for each kilogram begun.
+	PricePerKg *MoneyInput `json:"pricePerKg,omitempty"`
+	// It is free for goods of at least this much, after discounts.
+	FreeFrom *MoneyInput `json:"freeFrom,omitempty"`
+	// Not offered to lighter carts.
+	MinWeightGrams *int `json:"minWeightGrams,omitempty"`
+	// Not offered to heavier carts.
+	MaxWeightGrams *int `json:"maxWeightGrams,omitempty"`
+}
+
+// The result of a change to a method.
+type ShippingMethodPayload struct {
+	// Null if refused.
+	ShippingMethod *pricing.ShippingMethod `json:"shippingMethod,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
+// A zone.
+type ShippingZoneInput struct {
+	// For staff.
+	Name string `json:"name"`
+	// Leave out for the rest of the world.
+	Countries []postal.Country `json:"countries,omitempty"`
+	// Of its one country, as addresses spell them, in any letter case.
+	Regions []string `json:"regions,omitempty"`
+}
+
+// The result of a change to a zone.
+type ShippingZonePayload struct {
+	// Null if refused.
+	ShippingZone *tariff.Zone `json:"shippingZone,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
 // The shop's settings.
 type Shop struct {
 	// For display.
@@ -227,6 +453,54 @@ type Shop struct {
 	DefaultCurrency money.Currency `json:"defaultCurrency"`
 	// Those that prices and carts may be in.
 	Currencies []money.Currency `json:"currencies"`
+}
+
+// A change to a customer's store credit.
+type StoreCreditGrantInput struct {
+	// The customer.
+	UserID string `json:"userId"`
+	// Above 0.
+	Amount *MoneyInput `json:"amount"`
+	// The customer sees it, and it is kept for good, so leave personal details out.
+	Reason *string `json:"reason,omitempty"`
+	// A repeat with the same key changes nothing. The same key with other input is refused.
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// A tax rate.
+type TaxRateInput struct {
+	// Of the destination.
+	Country postal.Country `json:"country"`
+	// As addresses spell it, in any letter case. Leave out for the whole country.
+	Region *string `json:"region,omitempty"`
+	// `shipping` is the class of delivery.
+	TaxClass string `json:"taxClass"`
+	// From 0 to 100, with up to four decimals.
+	Percent money.Decimal `json:"percent"`
+}
+
+// The result of a change to a tax rate.
+type TaxRatePayload struct {
+	// Null if refused.
+	TaxRate *tariff.TaxRate `json:"taxRate,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
+// The result of a change to how tax is charged.
+type TaxesPayload struct {
+	// Null if refused.
+	Taxes *tariff.Tariff `json:"taxes,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
+// All that is given must hold.
+type UserFilter struct {
+	// The whole address, in any letter case.
+	Email *string `json:"email,omitempty"`
+	// True keeps only those who have a permission.
+	StaffOnly *bool `json:"staffOnly,omitempty"`
 }
 
 // The result of a change to a user.
@@ -247,6 +521,14 @@ type UserRegisterInput struct {
 	Name string `json:"name"`
 }
 
+// A field left out stays as it is; null clears it.
+type UserUpdateInput struct {
+	// Cannot be cleared.
+	Name graphql.Omittable[*string] `json:"name,omitempty"`
+	// At most 200 characters.
+	Phone graphql.Omittable[*string] `json:"phone,omitempty"`
+}
+
 // A variant of a new product.
 type VariantCreateInput struct {
 	// The merchant's own code.
@@ -259,6 +541,14 @@ type VariantCreateInput struct {
 	CompareAtPrices []MoneyInput `json:"compareAtPrices,omitempty"`
 	// Leave out for goods whose stock is not tracked.
 	OnHand *int `json:"onHand,omitempty"`
+	// Of one unit, from 0 to 10,000,000.
+	WeightGrams *int `json:"weightGrams,omitempty"`
+	// False for goods that go to no address. Null means true.
+	NeedsShipping *bool `json:"needsShipping,omitempty"`
+	// As in `TaxRate.taxClass`. Null means `standard`.
+	TaxClass *string `json:"taxClass,omitempty"`
+	// The most units that one customer may buy, over all their orders.
+	PurchaseLimit *int `json:"purchaseLimit,omitempty"`
 }
 
 // The result of a change to a variant.
@@ -279,6 +569,14 @@ type VariantUpdateInput struct {
 	Prices graphql.Omittable[[]MoneyInput] `json:"prices,omitempty"`
 	// Replaces all former prices.
 	CompareAtPrices graphql.Omittable[[]MoneyInput] `json:"compareAtPrices,omitempty"`
+	// Of one unit, from 0 to 10,000,000.
+	WeightGrams graphql.Omittable[*int] `json:"weightGrams,omitempty"`
+	// False for goods that go to no address. Null means true.
+	NeedsShipping graphql.Omittable[*bool] `json:"needsShipping,omitempty"`
+	// As in `TaxRate.taxClass`. Null means `standard`.
+	TaxClass graphql.Omittable[*string] `json:"taxClass,omitempty"`
+	// The most units that one customer may buy, over all their orders.
+	PurchaseLimit graphql.Omittable[*int] `json:"purchaseLimit,omitempty"`
 }
 
 // The callers that a field admits.

@@ -2,9 +2,12 @@
 package graph
 
 import (
+	"souk/internal/account"
 	"souk/internal/catalog"
+	"souk/internal/ledger"
 	"souk/internal/order"
 	"souk/internal/page"
+	"souk/internal/promotion"
 )
 
 // Node is an object that the `node` field can return.
@@ -22,4 +25,24 @@ type (
 	OrderEdge = page.Edge[*order.Order]
 	// OrderConnection is a page of orders.
 	OrderConnection = page.Page[*order.Order]
+	// UserEdge is a user with its cursor.
+	UserEdge = page.Edge[*account.User]
+	// UserConnection is a page of users.
+	UserConnection = page.Page[*account.User]
+	// StaffActionEdge is an action with its cursor.
+	StaffActionEdge = page.Edge[*account.Action]
+	// StaffActionConnection is a page of actions.
+	StaffActionConnection = page.Page[*account.Action]
+	// DiscountEdge is a discount with its cursor.
+	DiscountEdge = page.Edge[*promotion.Discount]
+	// DiscountConnection is a page of discounts.
+	DiscountConnection = page.Page[*promotion.Discount]
+	// LedgerEntryEdge is an entry with its cursor.
+	LedgerEntryEdge = page.Edge[*ledger.Entry]
+	// LedgerEntryConnection is a page of entries.
+	LedgerEntryConnection = page.Page[*ledger.Entry]
+	// GiftCardEdge is a gift card with its cursor.
+	GiftCardEdge = page.Edge[*ledger.Account]
+	// GiftCardConnection is a page of gift cards.
+	GiftCardConnection = page.Page[*ledger.Account]
 )

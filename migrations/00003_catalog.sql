@@ -40,6 +40,10 @@ CREATE TABLE variants (
     options jsonb NOT NULL,
     prices jsonb NOT NULL,
     compare_at_prices jsonb NOT NULL,
+    weight_grams integer NOT NULL DEFAULT 0,
+    needs_shipping boolean NOT NULL DEFAULT true,
+    tax_class text,
+    purchase_limit integer,
     edited_by bigint
 );
 CREATE INDEX ON variants (product_id, id);

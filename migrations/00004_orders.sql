@@ -13,6 +13,8 @@ CREATE TABLE orders (
     email text NOT NULL,
     email_key text NOT NULL,
     shipping_address jsonb,
+    billing_address jsonb,
+    shipping_method text,
     currency text NOT NULL,
     subtotal bigint NOT NULL,
     discount bigint NOT NULL,
@@ -23,14 +25,17 @@ CREATE TABLE orders (
     store_credit bigint NOT NULL,
     refunded bigint NOT NULL DEFAULT 0,
     placed_at timestamptz NOT NULL,
+    paid_at timestamptz,
     expires_at timestamptz
 ) PARTITION BY RANGE (id);
 CREATE INDEX ON orders (user_id, id) WHERE user_id IS NOT NULL;
 CREATE INDEX ON orders (email_key, id);
 CREATE INDEX ON orders (status, id);
+CREATE INDEX ON orders (number);
 CREATE INDEX ON orders (expires_at, id) WHERE expires_at IS NOT NULL;
 
--- tracked says whether the line reserved stock.
+-- tracked says whether the line reserved stock. A refunded unit counts as released if it had not
+-- shipped, and otherwise as returned.
 CREATE TABLE order_lines (
     order_id uuid NOT NULL,
     position integer NOT NULL,
@@ -44,7 +49,26 @@ CREATE TABLE order_lines (
     discount bigint NOT NULL,
     tax bigint NOT NULL,
     total bigint NOT NULL,
+    needs_shipping boolean NOT NULL,
+    shipped integer NOT NULL DEFAULT 0,
+    released integer NOT NULL DEFAULT 0,
+    returned integer NOT NULL DEFAULT 0,
+    restocked integer NOT NULL DEFAULT 0,
+    CONSTRAINT units_add_up CHECK (shipped + released <= quantity AND restocked <= returned AND returned <= shipped),
     PRIMARY KEY (order_id, position)
+) PARTITION BY RANGE (order_id);
+CREATE INDEX ON order_lines (product_id, order_id);
+
+-- The timeline: one row for each version after the first, which the order's own row describes.
+-- currency is empty where there is no amount.
+CREATE TABLE order_events (
+    order_id uuid NOT NULL,
+    version integer NOT NULL,
+    kind text NOT NULL,
+    amount bigint,
+    currency text NOT NULL,
+    happened_at timestamptz NOT NULL,
+    PRIMARY KEY (order_id, version)
 ) PARTITION BY RANGE (order_id);
 
 -- One order for each cart. Unpartitioned, because a unique key cannot span partitions.
@@ -78,7 +102,7 @@ BEGIN
     FOR month IN
         SELECT generate_series(date_trunc('month', since AT TIME ZONE 'UTC'), until AT TIME ZONE 'UTC', '1 month')
     LOOP
-        FOREACH parent IN ARRAY ARRAY['orders', 'order_lines'] LOOP
+        FOREACH parent IN ARRAY ARRAY['orders', 'order_lines', 'order_events'] LOOP
             child := parent || to_char(month, '_YYYY_MM');
             CONTINUE WHEN EXISTS (SELECT FROM pg_tables WHERE schemaname = current_schema() AND tablename = child);
             EXECUTE format('CREATE TABLE %I (LIKE %I INCLUDING DEFAULTS INCLUDING CONSTRAINTS)', child, parent);
@@ -91,17 +115,19 @@ $$;
 -- +goose StatementEnd
 
 -- One row for each PaymentIntent. applied marks the one that paid the order; other money goes back.
+-- checked_at is when reconciliation first found it at Stripe.
 CREATE TABLE payments (
     intent_id text PRIMARY KEY,
     order_id uuid NOT NULL,
-    status text NOT NULL CHECK (status IN ('OPEN', 'CANCELLED', 'SUCCEEDED', 'REFUNDING', 'REFUNDED')),
+    status text NOT NULL CHECK (status IN ('OPEN', 'CANCELLED', 'SUCCEEDED')),
     applied boolean NOT NULL,
     amount bigint NOT NULL,
     currency text NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now(),
-    changed_at timestamptz NOT NULL DEFAULT now()
+    checked_at timestamptz
 );
 CREATE INDEX ON payments (order_id);
+CREATE INDEX ON payments USING brin (created_at);
 CREATE UNIQUE INDEX paid_once ON payments (order_id) WHERE applied;
 
 CREATE TABLE stripe_events (

@@ -33,9 +33,15 @@ func sessionOf(ctx context.Context) session {
 func viewer(ctx context.Context) *account.User { return sessionOf(ctx).user }
 
 // access implements @access.
-func access(ctx context.Context, _ any, next graphql.Resolver, rule graph.Access) (any, error) {
+func access(ctx context.Context, _ any, next graphql.Resolver, rule graph.Access, needs *account.Permission) (any, error) {
 	if err := require(ctx, rule); err != nil {
 		return nil, err
+	}
+	if needs != nil && !viewer(ctx).Can(*needs) {
+		return nil, fault.New(fault.Forbidden, "this needs the %s permission", *needs)
+	}
+	if rule == graph.AccessStaff && graphql.GetFieldContext(ctx).Object == "Mutation" {
+		ctx = logged(ctx)
 	}
 	return next(ctx)
 }
@@ -53,13 +59,18 @@ func require(ctx context.Context, rule graph.Access) error {
 	return fault.New(fault.Forbidden, "only staff may do this")
 }
 
-// Validate denies access by default: a server does not start with a root field that declares no rule.
+// Validate denies access by default: a server does not start with a root field that declares no rule,
+// or that admits staff and names no permission.
 func (*Root) Validate(executable graphql.ExecutableSchema) error {
 	schema := executable.Schema()
 	for _, root := range []string{schema.Query.Name, schema.Mutation.Name, schema.Subscription.Name} {
 		for _, field := range schema.Types[root].Fields {
-			if !strings.HasPrefix(field.Name, "__") && field.Directives.ForName("access") == nil {
+			switch declared := field.Directives.ForName("access"); {
+			case strings.HasPrefix(field.Name, "__"):
+			case declared == nil:
 				return fmt.Errorf("%s.%s declares no @access rule", root, field.Name)
+			case declared.Arguments.ForName("rule").Value.Raw == "STAFF" && declared.Arguments.ForName("needs") == nil:
+				return fmt.Errorf("%s.%s is for staff, but names no permission", root, field.Name)
 			}
 		}
 	}

@@ -10,44 +10,101 @@ import (
 
 func (queryResolver) Me(ctx context.Context) (*account.User, error) { return viewer(ctx), nil }
 
-// user returns nil unless the caller is that user or staff.
+// user returns nil unless the caller is that user or may read customers.
 func (r *Root) user(ctx context.Context, id int64) (*account.User, error) {
-	if caller := viewer(ctx); caller.Key() != id && !caller.IsStaff() {
+	if caller := viewer(ctx); caller.Key() != id && !caller.Can(account.Customers) {
 		return nil, nil
 	}
 	return r.Accounts.ByID(ctx, id)
 }
 
+// isSelf also holds in the payload of the mutation that signed the user in.
+func isSelf(ctx context.Context, user *account.User) bool {
+	return user.ID == viewer(ctx).Key() || user == loadersOf(ctx).signedIn
+}
+
+func userPayload(user *account.User, err error) (*graph.UserPayload, error) {
+	user, refusals, err := outcome(user, err)
+	return &graph.UserPayload{User: user, UserErrors: refusals}, err
+}
+
+func emptyPayload(err error) (*graph.EmptyPayload, error) {
+	_, refusals, err := outcome[struct{}](nil, err)
+	return &graph.EmptyPayload{UserErrors: refusals}, err
+}
+
 func (r mutationResolver) UserRegister(ctx context.Context, in graph.UserRegisterInput) (*graph.SessionPayload, error) {
-	user, err := r.Accounts.Create(ctx, account.NewUser{Email: in.Email, Password: in.Password, Name: in.Name, Role: account.Customer})
-	return r.signIn(ctx, user, fault.At(err, "input"))
+	user, err := r.Accounts.Create(ctx, account.NewUser{Email: in.Email, Password: in.Password, Name: in.Name})
+	return r.signIn(ctx, user, nil, fault.At(err, "input"))
 }
 
 func (r mutationResolver) SessionCreate(ctx context.Context, in graph.SessionCreateInput) (*graph.SessionPayload, error) {
 	user, err := r.Accounts.Verify(ctx, in.Email, in.Password)
-	payload, err := r.signIn(ctx, user, err)
-	if err == nil && payload.User != nil && in.GuestCartID != nil {
-		if warning := r.Checkout.MergeCart(ctx, user, *in.GuestCartID); warning != nil {
-			payload.Warnings = []fault.Error{*warning.At("input", "guestCartId")}
-		}
-	}
-	return payload, err
+	return r.signIn(ctx, user, in.GuestCartID, err)
 }
 
-func (r *Root) signIn(ctx context.Context, user *account.User, err error) (*graph.SessionPayload, error) {
-	user, refusals, err := outcome(user, err)
-	if user == nil {
+func (r *Root) signIn(ctx context.Context, user *account.User, guestCartID *string, err error) (*graph.SessionPayload, error) {
+	var token string
+	if err == nil {
+		token, err = r.Accounts.StartSession(ctx, user)
+	}
+	if err != nil {
+		_, refusals, err := outcome(user, err)
 		return &graph.SessionPayload{UserErrors: refusals}, err
 	}
-	token, err := r.Accounts.StartSession(ctx, user)
 	loadersOf(ctx).signedIn = user
-	return &graph.SessionPayload{Token: &token, User: user}, err
+	payload := &graph.SessionPayload{Token: &token, User: user}
+	if guestCartID != nil {
+		for _, warning := range r.Checkout.MergeCart(ctx, user, *guestCartID) {
+			payload.Warnings = append(payload.Warnings, *warning.At("input", "guestCartId"))
+		}
+	}
+	return payload, nil
 }
 
 func (r mutationResolver) SessionDelete(ctx context.Context, everywhere bool) (*graph.UserPayload, error) {
 	s := sessionOf(ctx)
 	if everywhere {
-		return &graph.UserPayload{User: s.user}, r.Accounts.EndSessions(ctx, s.user)
+		return userPayload(s.user, r.Accounts.EndSessions(ctx, s.user))
 	}
-	return &graph.UserPayload{User: s.user}, r.Accounts.EndSession(ctx, s.token)
+	return userPayload(s.user, r.Accounts.EndSession(ctx, s.token))
+}
+
+func (r mutationResolver) OpenIDStart(ctx context.Context) (*graph.OpenIDStartPayload, error) {
+	start, refusals, err := outcome(r.Customers.OpenID.Start(ctx))
+	if start == nil {
+		return &graph.OpenIDStartPayload{UserErrors: refusals}, err
+	}
+	return &graph.OpenIDStartPayload{URL: &start.URL, Secret: &start.Secret}, nil
+}
+
+func (r mutationResolver) OpenIDComplete(ctx context.Context, in graph.OpenIDCompleteInput) (*graph.SessionPayload, error) {
+	user, err := r.Customers.Identify(ctx, in.Code, in.State, in.Secret)
+	return r.signIn(ctx, user, in.GuestCartID, err)
+}
+
+func (r mutationResolver) PasswordChange(ctx context.Context, current, password string) (*graph.UserPayload, error) {
+	s := sessionOf(ctx)
+	return userPayload(s.user, r.Accounts.ChangePassword(ctx, s.user, current, password, s.token))
+}
+
+func (r mutationResolver) PasswordResetRequest(ctx context.Context, email string) (*graph.EmptyPayload, error) {
+	return emptyPayload(r.Accounts.RequestReset(ctx, email))
+}
+
+func (r mutationResolver) PasswordReset(ctx context.Context, token, password string) (*graph.SessionPayload, error) {
+	user, err := r.Accounts.ResetPassword(ctx, token, password)
+	return r.signIn(ctx, user, nil, err)
+}
+
+func (r mutationResolver) EmailVerificationRequest(ctx context.Context) (*graph.UserPayload, error) {
+	return userPayload(viewer(ctx), r.Accounts.RequestVerification(ctx, viewer(ctx)))
+}
+
+func (r mutationResolver) EmailChange(ctx context.Context, email string, password *string) (*graph.UserPayload, error) {
+	return userPayload(viewer(ctx), r.Accounts.RequestEmailChange(ctx, viewer(ctx), email, value(password)))
+}
+
+func (r mutationResolver) EmailVerify(ctx context.Context, token string) (*graph.UserPayload, error) {
+	return userPayload(r.Customers.VerifyEmail(ctx, viewer(ctx).ID, token))
 }

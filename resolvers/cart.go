@@ -1,6 +1,7 @@
 package resolvers
 
 import (
+	"cmp"
 	"context"
 
 	"souk/graph"
@@ -18,7 +19,7 @@ func (r queryResolver) Cart(ctx context.Context, id string) (*checkout.Quote, er
 
 // Cart is hidden even from staff, because a cart's id is its secret.
 func (r userResolver) Cart(ctx context.Context, user *account.User) (*checkout.Quote, error) {
-	if user.ID != viewer(ctx).Key() && user != loadersOf(ctx).signedIn {
+	if !isSelf(ctx, user) {
 		return nil, nil
 	}
 	q, err := orNull(r.Checkout.CurrentCart(ctx, user))
@@ -36,9 +37,14 @@ func (r mutationResolver) CartCreate(ctx context.Context, in graph.CartCreateInp
 		if err := addLines(c); err != nil {
 			return err
 		}
-		return fault.At(setDetails(c, value(in.Details)), "details")
+		return fault.At(r.setDetails(ctx, c, value(in.Details)), "details")
 	})
 	return cartPayload(ctx, q, fault.At(err, "input"))
+}
+
+func (r mutationResolver) CartCreateFromOrder(ctx context.Context, orderID string, token *string) (*graph.CartPayload, error) {
+	q, err := r.Checkout.Reorder(ctx, claim(ctx, orderID, token))
+	return cartPayload(ctx, q, fault.At(err, "orderId"))
 }
 
 func (r mutationResolver) CartLinesAdd(ctx context.Context, id string, lines []graph.CartLineInput) (*graph.CartPayload, error) {
@@ -50,7 +56,7 @@ func (r mutationResolver) CartLinesSet(ctx context.Context, id string, lines []g
 }
 
 func (r mutationResolver) CartUpdate(ctx context.Context, id string, in graph.CartDetailsInput) (*graph.CartPayload, error) {
-	return r.editCart(ctx, id, func(c *cart.Cart) error { return fault.At(setDetails(c, in), "input") })
+	return r.editCart(ctx, id, func(c *cart.Cart) error { return fault.At(r.setDetails(ctx, c, in), "input") })
 }
 
 func (r *Root) editCart(ctx context.Context, id string, edit checkout.Edit) (*graph.CartPayload, error) {
@@ -58,11 +64,26 @@ func (r *Root) editCart(ctx context.Context, id string, edit checkout.Edit) (*gr
 	return cartPayload(ctx, q, err)
 }
 
-func setDetails(c *cart.Cart, in graph.CartDetailsInput) error {
+// setDetails takes the addresses first, because the rest is checked against them.
+func (r *Root) setDetails(ctx context.Context, c *cart.Cart, in graph.CartDetailsInput) error {
 	assign(&c.Email, in.Email)
 	assign(&c.ShippingAddress, in.ShippingAddress)
-	assign(&c.ShippingOptionID, in.ShippingOptionID)
-	return checkout.CleanDetails(c)
+	assign(&c.BillingAddress, in.BillingAddress)
+	err := checkout.CleanDetails(c)
+	if codes, ok := in.DiscountCodes.ValueOK(); ok && err == nil {
+		err = r.Checkout.SetCodes(ctx, viewer(ctx), c, codes)
+	}
+	if codes, ok := in.GiftCardCodes.ValueOK(); ok && err == nil {
+		err = r.Checkout.SetGiftCards(ctx, c, codes)
+	}
+	if given, ok := in.StoreCredit.ValueOK(); ok && err == nil {
+		amount, parseErr := parseMoney("storeCredit", given)
+		err = cmp.Or(parseErr, checkout.SetStoreCredit(viewer(ctx), c, amount))
+	}
+	if optionID, ok := in.ShippingOptionID.ValueOK(); ok && err == nil {
+		err = r.Checkout.ChooseShipping(ctx, viewer(ctx), c, optionID)
+	}
+	return err
 }
 
 func wanted(lines []graph.CartLineInput) []checkout.Wanted {

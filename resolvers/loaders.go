@@ -15,32 +15,32 @@ import (
 	"souk/internal/inventory"
 )
 
-// loader batches one kind of read, by product key, for one response.
+// loader batches one kind of read, for one response.
 //
 // A resolver that returns a list tells it which keys to expect, and the first miss fetches them
 // all. The number of queries then depends neither on the list's length nor on timing.
-type loader[V any] struct {
-	fetch func(context.Context, []int64) (map[int64]V, error)
+type loader[K comparable, V any] struct {
+	fetch func(context.Context, []K) (map[K]V, error)
 
 	mu       sync.Mutex
-	batches  *dataloader.Loader[int64, V]
-	expected []int64
-	loaded   map[int64]V
+	batches  *dataloader.Loader[K, V]
+	expected []K
+	loaded   map[K]V
 }
 
-func (l *loader[V]) expect(keys []int64) {
+func (l *loader[K, V]) expect(keys []K) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.expected = append(l.expected, keys...)
 }
 
-func (l *loader[V]) load(ctx context.Context, key int64) (V, error) {
+func (l *loader[K, V]) load(ctx context.Context, key K) (V, error) {
 	l.mu.Lock()
 	v, ok := l.loaded[key]
 	if !ok && l.batches == nil {
 		// The default wait of 16 ms would be paid at every level of nesting.
 		l.batches = dataloader.NewBatchedLoader(l.loadBatch,
-			dataloader.WithWait[int64, V](10*time.Microsecond), dataloader.WithInputCapacity[int64, V](16))
+			dataloader.WithWait[K, V](10*time.Microsecond), dataloader.WithInputCapacity[K, V](16))
 	}
 	l.mu.Unlock()
 	if ok {
@@ -49,7 +49,7 @@ func (l *loader[V]) load(ctx context.Context, key int64) (V, error) {
 	return l.batches.Load(ctx, key)()
 }
 
-func (l *loader[V]) loadBatch(ctx context.Context, keys []int64) []*dataloader.Result[V] {
+func (l *loader[K, V]) loadBatch(ctx context.Context, keys []K) []*dataloader.Result[V] {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	err := l.fetchMissing(ctx, append(l.expected, keys...))
@@ -62,8 +62,8 @@ func (l *loader[V]) loadBatch(ctx context.Context, keys []int64) []*dataloader.R
 	return results
 }
 
-func (l *loader[V]) fetchMissing(ctx context.Context, keys []int64) error {
-	var missing []int64
+func (l *loader[K, V]) fetchMissing(ctx context.Context, keys []K) error {
+	var missing []K
 	for _, key := range keys {
 		if _, ok := l.loaded[key]; !ok {
 			missing = append(missing, key)
@@ -77,7 +77,7 @@ func (l *loader[V]) fetchMissing(ctx context.Context, keys []int64) error {
 		return err
 	}
 	if l.loaded == nil {
-		l.loaded = make(map[int64]V, len(missing))
+		l.loaded = make(map[K]V, len(missing))
 	}
 	for _, key := range missing {
 		l.loaded[key] = fetched[key]
@@ -86,10 +86,18 @@ func (l *loader[V]) fetchMissing(ctx context.Context, keys []int64) error {
 }
 
 type loaders struct {
-	products   loader[*catalog.Product]
-	stock      loader[inventory.Stock]
+	products   loader[int64, *catalog.Product]
+	stock      loader[int64, inventory.Stock]
 	categories atomic.Int64  // listed so far
 	signedIn   *account.User // by this mutation, whose payload may show their cart
+
+	makeRecords sync.Once
+	records     *records
+}
+
+func (l *loaders) expectProducts(keys []int64) {
+	l.products.expect(keys)
+	l.stock.expect(keys)
 }
 
 type loadersKey struct{}

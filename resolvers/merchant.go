@@ -15,12 +15,7 @@ import (
 
 func editor(ctx context.Context) *int64 { return &viewer(ctx).ID }
 
-func categoryKey(id *string) *int64 {
-	if id == nil {
-		return nil
-	}
-	return new(ids.Category.Parse(*id))
-}
+func isFalse(given *bool) bool { return given != nil && !*given }
 
 func productPayload(p *catalog.Product, err error) (*graph.ProductPayload, error) {
 	p, refusals, err := outcome(p, err)
@@ -33,7 +28,7 @@ func variantPayload(v *catalog.Variant, err error) (*graph.VariantPayload, error
 }
 
 func (r mutationResolver) CategoryCreate(ctx context.Context, in graph.CategoryCreateInput) (*graph.CategoryPayload, error) {
-	n := catalog.NewCategory{Name: in.Name, Slug: value(in.Slug), ParentID: categoryKey(in.ParentID)}
+	n := catalog.NewCategory{Name: in.Name, Slug: value(in.Slug), ParentID: ids.Category.ParseOptional(in.ParentID)}
 	category, refusals, err := outcome(r.Merchant.CreateCategory(ctx, n))
 	return &graph.CategoryPayload{Category: category, UserErrors: refusals}, err
 }
@@ -43,6 +38,8 @@ func (r mutationResolver) ProductCreate(ctx context.Context, in graph.ProductCre
 	for i, given := range in.Variants {
 		v := &variants[i]
 		v.SKU, v.Options, v.OnHand = given.Sku, given.Options, given.OnHand
+		v.WeightGrams, v.NoShipping = value(given.WeightGrams), isFalse(given.NeedsShipping)
+		v.TaxClass, v.PurchaseLimit = given.TaxClass, given.PurchaseLimit
 		err := cmp.Or(
 			r.setPrices(&v.Prices, "prices", given.Prices),
 			r.setPrices(&v.CompareAtPrices, "compareAtPrices", given.CompareAtPrices),
@@ -57,7 +54,7 @@ func (r mutationResolver) ProductCreate(ctx context.Context, in graph.ProductCre
 		DescriptionHTML: value(in.DescriptionHTML),
 		Brand:           in.Brand,
 		Status:          cmp.Or(value(in.Status), catalog.Draft),
-		CategoryID:      categoryKey(in.CategoryID),
+		CategoryID:      ids.Category.ParseOptional(in.CategoryID),
 		Tags:            in.Tags,
 		Attributes:      in.Attributes,
 		Images:          in.Images,
@@ -78,7 +75,7 @@ func (r mutationResolver) ProductUpdate(
 		assign(&d.Attributes, in.Attributes)
 		assign(&d.Images, in.Images)
 		if categoryID, ok := in.CategoryID.ValueOK(); ok {
-			d.CategoryID = categoryKey(categoryID)
+			d.CategoryID = ids.Category.ParseOptional(categoryID)
 		}
 		return nil
 	}
@@ -91,6 +88,12 @@ func (r mutationResolver) VariantUpdate(
 	edit := func(d *catalog.VariantDetails) (err error) {
 		assign(&d.SKU, in.Sku)
 		assign(&d.Options, in.Options)
+		assignValue(&d.WeightGrams, in.WeightGrams)
+		assign(&d.TaxClass, in.TaxClass)
+		assign(&d.PurchaseLimit, in.PurchaseLimit)
+		if given, ok := in.NeedsShipping.ValueOK(); ok {
+			d.NoShipping = isFalse(given)
+		}
 		if given, ok := in.Prices.ValueOK(); ok {
 			err = r.setPrices(&d.Prices, "prices", given)
 		}

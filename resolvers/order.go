@@ -9,13 +9,13 @@ import (
 	"souk/internal/checkout"
 	"souk/internal/fault"
 	"souk/internal/ids"
-	"souk/internal/money"
 	"souk/internal/order"
 	"souk/internal/page"
+	"souk/internal/payment"
 )
 
 func claim(ctx context.Context, id string, token *string) checkout.Claim {
-	return checkout.Claim{OrderID: ids.ParseOrder(id), User: viewer(ctx), Token: value(token)}
+	return checkout.Claim{OrderID: ids.Order.ParseUUID(id), User: viewer(ctx), Token: value(token)}
 }
 
 func (r queryResolver) Order(ctx context.Context, id string, token *string) (*order.Order, error) {
@@ -23,17 +23,27 @@ func (r queryResolver) Order(ctx context.Context, id string, token *string) (*or
 }
 
 func (r queryResolver) Orders(ctx context.Context, filter *graph.OrderFilter, first *int, after *string) (*graph.OrderConnection, error) {
-	given := value(filter)
-	return r.listOrders(ctx, order.Filter{Statuses: given.Status, Email: given.Email}, pageOf(ctx, first, after))
+	return r.listOrders(ctx, nil, value(filter), pageOf(ctx, first, after))
 }
 
 // Orders needs no check of its own: only the user and staff can reach a User.
-func (r userResolver) Orders(ctx context.Context, user *account.User, first *int, after *string) (*graph.OrderConnection, error) {
-	return r.listOrders(ctx, order.Filter{UserID: &user.ID}, pageOf(ctx, first, after))
+func (r userResolver) Orders(
+	ctx context.Context, user *account.User, filter *graph.OrderFilter, first *int, after *string,
+) (*graph.OrderConnection, error) {
+	return r.listOrders(ctx, new(checkout.Owner(user)), value(filter), pageOf(ctx, first, after))
 }
 
-func (r *Root) listOrders(ctx context.Context, filter order.Filter, req page.Request) (*graph.OrderConnection, error) {
+func (r *Root) listOrders(ctx context.Context, owner *order.Owner, given graph.OrderFilter, req page.Request) (*graph.OrderConnection, error) {
+	filter := order.Filter{
+		Owner:     owner,
+		Statuses:  given.Status,
+		Email:     given.Email,
+		Number:    given.Number,
+		ProductID: ids.Product.ParseOptional(given.ProductID),
+		Product:   given.Product,
+	}
 	orders, err := r.Orders.List(ctx, filter, req)
+	r.records(ctx).expectOrders(orders.Nodes)
 	for _, o := range orders.Nodes {
 		expectLines(ctx, o.Lines)
 	}
@@ -51,9 +61,7 @@ func expectLines(ctx context.Context, lines []order.Line) {
 	for i, line := range lines {
 		keys[i] = line.VariantKey.Product
 	}
-	l := loadersOf(ctx)
-	l.products.expect(keys)
-	l.stock.expect(keys)
+	loadersOf(ctx).expectProducts(keys)
 }
 
 func (r orderLineResolver) Variant(ctx context.Context, line *order.Line) (*catalog.Variant, error) {
@@ -69,26 +77,32 @@ func (r mutationResolver) CheckoutComplete(ctx context.Context, in graph.Checkou
 }
 
 func (r *Root) complete(ctx context.Context, in graph.CheckoutCompleteInput) (*order.Order, error) {
-	expected, err := money.Parse(in.ExpectedTotal.Amount, in.ExpectedTotal.Currency)
+	expected, err := parseMoney("expectedTotal", in.ExpectedTotal)
 	if err != nil {
-		return nil, fault.At(err, "input", "expectedTotal", "amount")
+		return nil, fault.At(err, "input")
 	}
-	o, err := r.Checkout.Complete(ctx, viewer(ctx), in.CartID, expected)
+	o, err := r.Checkout.Complete(ctx, viewer(ctx), in.CartID, *expected)
 	if fault.Is(err, fault.TotalChanged) {
 		return nil, fault.At(err, "input")
 	}
 	return o, fault.At(err, "input", "cartId")
 }
 
-func (r mutationResolver) PaymentStart(ctx context.Context, orderID string, token *string) (*graph.PaymentStartPayload, error) {
-	payment, err := r.Checkout.StartPayment(ctx, claim(ctx, orderID, token))
-	payment, refusals, err := outcome(payment, fault.At(err, "orderId"))
-	return &graph.PaymentStartPayload{Payment: payment, UserErrors: refusals}, err
+func (r mutationResolver) PaymentStart(
+	ctx context.Context, orderID string, token, methodID *string, save bool,
+) (*graph.PaymentStartPayload, error) {
+	choice := payment.Choice{MethodID: methodID, Save: save}
+	session, refusals, err := outcome(r.Checkout.StartPayment(ctx, claim(ctx, orderID, token), choice))
+	return &graph.PaymentStartPayload{Payment: session, UserErrors: refusals}, err
 }
 
 func (r mutationResolver) OrderCancel(ctx context.Context, id string, token *string) (*graph.OrderPayload, error) {
-	o, err := r.Checkout.Cancel(ctx, claim(ctx, id, token))
-	o, refusals, err := outcome(o, fault.At(err, "id"))
+	o, err := r.Checkout.Cancel(logged(ctx), claim(ctx, id, token))
+	return orderPayload(o, fault.At(err, "id"))
+}
+
+func orderPayload(o *order.Order, err error) (*graph.OrderPayload, error) {
+	o, refusals, err := outcome(o, err)
 	return &graph.OrderPayload{Order: o, UserErrors: refusals}, err
 }
 

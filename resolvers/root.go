@@ -11,6 +11,7 @@ import (
 	"souk/internal/account"
 	"souk/internal/catalog"
 	"souk/internal/checkout"
+	"souk/internal/customer"
 	"souk/internal/fault"
 	"souk/internal/ids"
 	"souk/internal/inventory"
@@ -19,18 +20,23 @@ import (
 	"souk/internal/order"
 	"souk/internal/page"
 	"souk/internal/search"
+	"souk/internal/terms"
+	"souk/store"
 )
 
 // Root is what the resolvers work with.
 type Root struct {
 	ShopName   string
 	Currencies money.Currencies
+	DB         *store.DB
 	Accounts   *account.Accounts
 	Catalog    *catalog.Catalog
 	Inventory  *inventory.Inventory
 	Orders     *order.Orders
 	Checkout   *checkout.Checkout
 	Merchant   merchant.Desk
+	Customers  customer.Desk
+	Terms      *terms.Desk
 	Search     *search.Search
 }
 
@@ -49,10 +55,12 @@ type (
 	subscriptionResolver struct{ *Root }
 	cartResolver         struct{ *Root }
 	categoryResolver     struct{ *Root }
+	giftCardResolver     struct{ *Root }
 	listingResolver      struct{ *Root }
 	orderResolver        struct{ *Root }
 	orderLineResolver    struct{ *Root }
 	productResolver      struct{ *Root }
+	savedItemResolver    struct{ *Root }
 	userResolver         struct{ *Root }
 	variantResolver      struct{ *Root }
 )
@@ -64,9 +72,11 @@ func (r resolvers) Mutation() graph.MutationResolver         { return mutationRe
 func (r resolvers) Subscription() graph.SubscriptionResolver { return subscriptionResolver{r.root} }
 func (r resolvers) Cart() graph.CartResolver                 { return cartResolver{r.root} }
 func (r resolvers) Category() graph.CategoryResolver         { return categoryResolver{r.root} }
+func (r resolvers) GiftCard() graph.GiftCardResolver         { return giftCardResolver{r.root} }
 func (r resolvers) Order() graph.OrderResolver               { return orderResolver{r.root} }
 func (r resolvers) OrderLine() graph.OrderLineResolver       { return orderLineResolver{r.root} }
 func (r resolvers) Product() graph.ProductResolver           { return productResolver{r.root} }
+func (r resolvers) SavedItem() graph.SavedItemResolver       { return savedItemResolver{r.root} }
 func (r resolvers) User() graph.UserResolver                 { return userResolver{r.root} }
 func (r resolvers) Variant() graph.VariantResolver           { return variantResolver{r.root} }
 
@@ -89,6 +99,8 @@ func (r queryResolver) Node(ctx context.Context, id string) (graph.Node, error) 
 		return node(r.Category(ctx, &id, nil))
 	case ids.User:
 		return node(r.user(ctx, ids.User.Parse(id)))
+	case ids.Discount:
+		return node(r.discount(ctx, ids.Discount.Parse(id)))
 	case ids.Order:
 		return node(r.Order(ctx, id, nil))
 	}
@@ -130,6 +142,25 @@ func pageOf(ctx context.Context, first *int, after *string) page.Request {
 		first = &size
 	}
 	return page.Request{First: *first, After: value(after)}
+}
+
+// parseMoney returns nil for an amount that was left out.
+func parseMoney(field string, in *graph.MoneyInput) (*money.Money, error) {
+	if in == nil {
+		return nil, nil
+	}
+	amount, err := money.Parse(in.Amount, in.Currency)
+	return &amount, fault.At(err, field, "amount")
+}
+
+// money is parseMoney for an amount that must be in one of the shop's currencies.
+func (r *Root) money(field string, in *graph.MoneyInput) (*money.Money, error) {
+	if in != nil {
+		if err := r.Currencies.Check(in.Currency); err != nil {
+			return nil, fault.At(err, field, "currency")
+		}
+	}
+	return parseMoney(field, in)
 }
 
 // value returns the zero value for nil.

@@ -8,10 +8,99 @@ package store
 import (
 	"context"
 	"time"
+
+	"souk/internal/postal"
 )
 
+const addressesOfUsers = `-- name: AddressesOfUsers :many
+SELECT id, user_id, address, is_default FROM addresses WHERE user_id = ANY($1::bigint[]) ORDER BY is_default DESC, id
+`
+
+func (q *Queries) AddressesOfUsers(ctx context.Context, userIds []int64) ([]Address, error) {
+	rows, err := q.db.Query(ctx, addressesOfUsers, userIds)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Address
+	for rows.Next() {
+		var i Address
+		if err := rows.Scan(
+			&i.ID,
+			&i.UserID,
+			&i.Address,
+			&i.IsDefault,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const armChallenge = `-- name: ArmChallenge :one
+UPDATE challenges SET token_hash = $1 WHERE id = $2 AND expires_at > $3 RETURNING id, user_id, purpose, email, token_hash, expires_at
+`
+
+func (q *Queries) ArmChallenge(ctx context.Context, tokenHash []byte, iD int64, now time.Time) (Challenge, error) {
+	row := q.db.QueryRow(ctx, armChallenge, tokenHash, iD, now)
+	var i Challenge
+	err := row.Scan(
+		&i.ID,
+		&i.UserID,
+		&i.Purpose,
+		&i.Email,
+		&i.TokenHash,
+		&i.ExpiresAt,
+	)
+	return i, err
+}
+
+const challengeByToken = `-- name: ChallengeByToken :one
+SELECT id, user_id, purpose, email, token_hash, expires_at FROM challenges WHERE token_hash = $1 AND purpose = $2 AND expires_at > $3
+`
+
+func (q *Queries) ChallengeByToken(ctx context.Context, tokenHash []byte, purpose string, now time.Time) (Challenge, error) {
+	row := q.db.QueryRow(ctx, challengeByToken, tokenHash, purpose, now)
+	var i Challenge
+	err := row.Scan(
+		&i.ID,
+		&i.UserID,
+		&i.Purpose,
+		&i.Email,
+		&i.TokenHash,
+		&i.ExpiresAt,
+	)
+	return i, err
+}
+
+const deleteAddress = `-- name: DeleteAddress :execrows
+DELETE FROM addresses WHERE id = $1 AND user_id = $2
+`
+
+func (q *Queries) DeleteAddress(ctx context.Context, iD int64, userID int64) (int64, error) {
+	result, err := q.db.Exec(ctx, deleteAddress, iD, userID)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const deleteChallenges = `-- name: DeleteChallenges :exec
+DELETE FROM challenges WHERE user_id = $1
+`
+
+func (q *Queries) DeleteChallenges(ctx context.Context, userID int64) error {
+	_, err := q.db.Exec(ctx, deleteChallenges, userID)
+	return err
+}
+
 const deleteExpiredSessions = `-- name: DeleteExpiredSessions :exec
-DELETE FROM sessions WHERE expires_at <= $1
+WITH lapsed AS (DELETE FROM challenges c WHERE c.expires_at <= $1)
+DELETE FROM sessions s WHERE s.expires_at <= $1
 `
 
 func (q *Queries) DeleteExpiredSessions(ctx context.Context, now time.Time) error {
@@ -29,41 +118,125 @@ func (q *Queries) DeleteSession(ctx context.Context, tokenHash []byte) error {
 }
 
 const deleteSessionsOfUser = `-- name: DeleteSessionsOfUser :exec
-DELETE FROM sessions WHERE user_id = $1
+DELETE FROM sessions WHERE user_id = $1 AND token_hash IS DISTINCT FROM $2
 `
 
-func (q *Queries) DeleteSessionsOfUser(ctx context.Context, userID int64) error {
-	_, err := q.db.Exec(ctx, deleteSessionsOfUser, userID)
+func (q *Queries) DeleteSessionsOfUser(ctx context.Context, userID int64, keptHash []byte) error {
+	_, err := q.db.Exec(ctx, deleteSessionsOfUser, userID, keptHash)
 	return err
 }
 
-const insertSession = `-- name: InsertSession :exec
-INSERT INTO sessions (token_hash, user_id, expires_at) VALUES ($1, $2, $3)
+const deleteUserDetails = `-- name: DeleteUserDetails :exec
+WITH unlinked AS (DELETE FROM identities i WHERE i.user_id = $1)
+DELETE FROM addresses a WHERE a.user_id = $1
 `
 
-func (q *Queries) InsertSession(ctx context.Context, tokenHash []byte, userID int64, expiresAt time.Time) error {
-	_, err := q.db.Exec(ctx, insertSession, tokenHash, userID, expiresAt)
+func (q *Queries) DeleteUserDetails(ctx context.Context, userID int64) error {
+	_, err := q.db.Exec(ctx, deleteUserDetails, userID)
+	return err
+}
+
+const insertAddress = `-- name: InsertAddress :one
+INSERT INTO addresses (user_id, address, is_default) VALUES ($1, $2, false) RETURNING id
+`
+
+func (q *Queries) InsertAddress(ctx context.Context, userID int64, address postal.Address) (int64, error) {
+	row := q.db.QueryRow(ctx, insertAddress, userID, address)
+	var id int64
+	err := row.Scan(&id)
+	return id, err
+}
+
+const insertChallenge = `-- name: InsertChallenge :one
+INSERT INTO challenges (user_id, purpose, email, expires_at) VALUES ($1, $2, $3, $4) RETURNING id
+`
+
+type InsertChallengeParams struct {
+	UserID    int64
+	Purpose   string
+	Email     string
+	ExpiresAt time.Time
+}
+
+func (q *Queries) InsertChallenge(ctx context.Context, arg InsertChallengeParams) (int64, error) {
+	row := q.db.QueryRow(ctx, insertChallenge,
+		arg.UserID,
+		arg.Purpose,
+		arg.Email,
+		arg.ExpiresAt,
+	)
+	var id int64
+	err := row.Scan(&id)
+	return id, err
+}
+
+const insertIdentity = `-- name: InsertIdentity :exec
+INSERT INTO identities (issuer, subject, user_id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING
+`
+
+func (q *Queries) InsertIdentity(ctx context.Context, issuer string, subject string, userID int64) error {
+	_, err := q.db.Exec(ctx, insertIdentity, issuer, subject, userID)
+	return err
+}
+
+const insertSession = `-- name: InsertSession :execrows
+INSERT INTO sessions (token_hash, user_id, expires_at)
+SELECT $1, u.id, $2 FROM users u
+WHERE u.id = $3 AND NOT u.erased AND u.password_hash IS NOT DISTINCT FROM $4
+FOR SHARE
+`
+
+type InsertSessionParams struct {
+	TokenHash    []byte
+	ExpiresAt    time.Time
+	UserID       int64
+	PasswordHash *string
+}
+
+// The share lock orders this against a change of password, which ends the sessions that it can see.
+func (q *Queries) InsertSession(ctx context.Context, arg InsertSessionParams) (int64, error) {
+	result, err := q.db.Exec(ctx, insertSession,
+		arg.TokenHash,
+		arg.ExpiresAt,
+		arg.UserID,
+		arg.PasswordHash,
+	)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const insertStaffAction = `-- name: InsertStaffAction :exec
+INSERT INTO staff_actions (staff_id, mutation, arguments) VALUES ($1, $2, $3)
+`
+
+func (q *Queries) InsertStaffAction(ctx context.Context, staffID int64, mutation string, arguments []byte) error {
+	_, err := q.db.Exec(ctx, insertStaffAction, staffID, mutation, arguments)
 	return err
 }
 
 const insertUser = `-- name: InsertUser :one
-INSERT INTO users (email, email_key, name, role, password_hash) VALUES ($1, $2, $3, $4, $5) RETURNING id, email, email_key, name, role, password_hash, created_at
+INSERT INTO users (email, email_key, email_verified, name, permissions, password_hash)
+VALUES ($1, $2, $3, $4, $5, $6) RETURNING id, email, email_key, email_verified, name, phone, permissions, password_hash, erased, created_at
 `
 
 type InsertUserParams struct {
-	Email        string
-	EmailKey     string
-	Name         string
-	Role         string
-	PasswordHash string
+	Email         string
+	EmailKey      string
+	EmailVerified bool
+	Name          string
+	Permissions   []string
+	PasswordHash  *string
 }
 
 func (q *Queries) InsertUser(ctx context.Context, arg InsertUserParams) (User, error) {
 	row := q.db.QueryRow(ctx, insertUser,
 		arg.Email,
 		arg.EmailKey,
+		arg.EmailVerified,
 		arg.Name,
-		arg.Role,
+		arg.Permissions,
 		arg.PasswordHash,
 	)
 	var i User
@@ -71,26 +244,210 @@ func (q *Queries) InsertUser(ctx context.Context, arg InsertUserParams) (User, e
 		&i.ID,
 		&i.Email,
 		&i.EmailKey,
+		&i.EmailVerified,
 		&i.Name,
-		&i.Role,
+		&i.Phone,
+		&i.Permissions,
 		&i.PasswordHash,
+		&i.Erased,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
-const resetPassword = `-- name: ResetPassword :exec
-WITH ended AS (DELETE FROM sessions WHERE user_id = $2)
-UPDATE users SET password_hash = $1 WHERE users.id = $2
+const listStaff = `-- name: ListStaff :many
+SELECT id, email, email_key, email_verified, name, phone, permissions, password_hash, erased, created_at FROM users WHERE id < $1 AND permissions <> '{}' ORDER BY id DESC LIMIT $2
 `
 
-func (q *Queries) ResetPassword(ctx context.Context, passwordHash string, iD int64) error {
-	_, err := q.db.Exec(ctx, resetPassword, passwordHash, iD)
+func (q *Queries) ListStaff(ctx context.Context, beforeID int64, maxRows int32) ([]User, error) {
+	rows, err := q.db.Query(ctx, listStaff, beforeID, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []User
+	for rows.Next() {
+		var i User
+		if err := rows.Scan(
+			&i.ID,
+			&i.Email,
+			&i.EmailKey,
+			&i.EmailVerified,
+			&i.Name,
+			&i.Phone,
+			&i.Permissions,
+			&i.PasswordHash,
+			&i.Erased,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listStaffActions = `-- name: ListStaffActions :many
+SELECT a.id, a.staff_id, a.mutation, a.arguments, a.created_at, u.name AS staff_name FROM staff_actions a JOIN users u ON u.id = a.staff_id
+WHERE a.id < $1 AND ($2::bigint IS NULL OR a.staff_id = $2)
+ORDER BY a.id DESC
+LIMIT $3
+`
+
+type ListStaffActionsRow struct {
+	ID        int64
+	StaffID   int64
+	Mutation  string
+	Arguments []byte
+	CreatedAt time.Time
+	StaffName string
+}
+
+func (q *Queries) ListStaffActions(ctx context.Context, beforeID int64, staffID *int64, maxRows int32) ([]ListStaffActionsRow, error) {
+	rows, err := q.db.Query(ctx, listStaffActions, beforeID, staffID, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListStaffActionsRow
+	for rows.Next() {
+		var i ListStaffActionsRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.StaffID,
+			&i.Mutation,
+			&i.Arguments,
+			&i.CreatedAt,
+			&i.StaffName,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listUsers = `-- name: ListUsers :many
+SELECT id, email, email_key, email_verified, name, phone, permissions, password_hash, erased, created_at FROM users WHERE id < $1 AND NOT erased ORDER BY id DESC LIMIT $2
+`
+
+func (q *Queries) ListUsers(ctx context.Context, beforeID int64, maxRows int32) ([]User, error) {
+	rows, err := q.db.Query(ctx, listUsers, beforeID, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []User
+	for rows.Next() {
+		var i User
+		if err := rows.Scan(
+			&i.ID,
+			&i.Email,
+			&i.EmailKey,
+			&i.EmailVerified,
+			&i.Name,
+			&i.Phone,
+			&i.Permissions,
+			&i.PasswordHash,
+			&i.Erased,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const lockUser = `-- name: LockUser :one
+SELECT id, email, email_key, email_verified, name, phone, permissions, password_hash, erased, created_at FROM users WHERE id = $1 AND NOT erased FOR NO KEY UPDATE
+`
+
+// Edits of one user, their addresses and their lists take turns.
+func (q *Queries) LockUser(ctx context.Context, id int64) (User, error) {
+	row := q.db.QueryRow(ctx, lockUser, id)
+	var i User
+	err := row.Scan(
+		&i.ID,
+		&i.Email,
+		&i.EmailKey,
+		&i.EmailVerified,
+		&i.Name,
+		&i.Phone,
+		&i.Permissions,
+		&i.PasswordHash,
+		&i.Erased,
+		&i.CreatedAt,
+	)
+	return i, err
+}
+
+const setDefaultAddress = `-- name: SetDefaultAddress :exec
+UPDATE addresses SET is_default = (id = $1::bigint) WHERE user_id = $2
+`
+
+func (q *Queries) SetDefaultAddress(ctx context.Context, iD int64, userID int64) error {
+	_, err := q.db.Exec(ctx, setDefaultAddress, iD, userID)
+	return err
+}
+
+const updateAddress = `-- name: UpdateAddress :execrows
+UPDATE addresses SET address = $1 WHERE id = $2 AND user_id = $3
+`
+
+func (q *Queries) UpdateAddress(ctx context.Context, address postal.Address, iD int64, userID int64) (int64, error) {
+	result, err := q.db.Exec(ctx, updateAddress, address, iD, userID)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const updateUser = `-- name: UpdateUser :exec
+UPDATE users
+SET email = $2, email_key = $3, email_verified = $4, name = $5, phone = $6, permissions = $7, password_hash = $8,
+    erased = $9
+WHERE id = $1
+`
+
+type UpdateUserParams struct {
+	ID            int64
+	Email         string
+	EmailKey      string
+	EmailVerified bool
+	Name          string
+	Phone         *string
+	Permissions   []string
+	PasswordHash  *string
+	Erased        bool
+}
+
+func (q *Queries) UpdateUser(ctx context.Context, arg UpdateUserParams) error {
+	_, err := q.db.Exec(ctx, updateUser,
+		arg.ID,
+		arg.Email,
+		arg.EmailKey,
+		arg.EmailVerified,
+		arg.Name,
+		arg.Phone,
+		arg.Permissions,
+		arg.PasswordHash,
+		arg.Erased,
+	)
 	return err
 }
 
 const userByEmail = `-- name: UserByEmail :one
-SELECT id, email, email_key, name, role, password_hash, created_at FROM users WHERE email_key = $1
+SELECT id, email, email_key, email_verified, name, phone, permissions, password_hash, erased, created_at FROM users WHERE email_key = $1
 `
 
 func (q *Queries) UserByEmail(ctx context.Context, emailKey string) (User, error) {
@@ -100,16 +457,19 @@ func (q *Queries) UserByEmail(ctx context.Context, emailKey string) (User, error
 		&i.ID,
 		&i.Email,
 		&i.EmailKey,
+		&i.EmailVerified,
 		&i.Name,
-		&i.Role,
+		&i.Phone,
+		&i.Permissions,
 		&i.PasswordHash,
+		&i.Erased,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
 const userByID = `-- name: UserByID :one
-SELECT id, email, email_key, name, role, password_hash, created_at FROM users WHERE id = $1
+SELECT id, email, email_key, email_verified, name, phone, permissions, password_hash, erased, created_at FROM users WHERE id = $1
 `
 
 func (q *Queries) UserByID(ctx context.Context, id int64) (User, error) {
@@ -119,16 +479,41 @@ func (q *Queries) UserByID(ctx context.Context, id int64) (User, error) {
 		&i.ID,
 		&i.Email,
 		&i.EmailKey,
+		&i.EmailVerified,
 		&i.Name,
-		&i.Role,
+		&i.Phone,
+		&i.Permissions,
 		&i.PasswordHash,
+		&i.Erased,
+		&i.CreatedAt,
+	)
+	return i, err
+}
+
+const userByIdentity = `-- name: UserByIdentity :one
+SELECT users.id, users.email, users.email_key, users.email_verified, users.name, users.phone, users.permissions, users.password_hash, users.erased, users.created_at FROM identities JOIN users ON users.id = identities.user_id WHERE issuer = $1 AND subject = $2
+`
+
+func (q *Queries) UserByIdentity(ctx context.Context, issuer string, subject string) (User, error) {
+	row := q.db.QueryRow(ctx, userByIdentity, issuer, subject)
+	var i User
+	err := row.Scan(
+		&i.ID,
+		&i.Email,
+		&i.EmailKey,
+		&i.EmailVerified,
+		&i.Name,
+		&i.Phone,
+		&i.Permissions,
+		&i.PasswordHash,
+		&i.Erased,
 		&i.CreatedAt,
 	)
 	return i, err
 }
 
 const userBySession = `-- name: UserBySession :one
-SELECT users.id, users.email, users.email_key, users.name, users.role, users.password_hash, users.created_at FROM sessions JOIN users ON users.id = sessions.user_id
+SELECT users.id, users.email, users.email_key, users.email_verified, users.name, users.phone, users.permissions, users.password_hash, users.erased, users.created_at FROM sessions JOIN users ON users.id = sessions.user_id
 WHERE token_hash = $1 AND expires_at > $2
 `
 
@@ -139,9 +524,12 @@ func (q *Queries) UserBySession(ctx context.Context, tokenHash []byte, now time.
 		&i.ID,
 		&i.Email,
 		&i.EmailKey,
+		&i.EmailVerified,
 		&i.Name,
-		&i.Role,
+		&i.Phone,
+		&i.Permissions,
 		&i.PasswordHash,
+		&i.Erased,
 		&i.CreatedAt,
 	)
 	return i, err

@@ -9,6 +9,127 @@ import (
 	"context"
 )
 
+const auditCredit = `-- name: AuditCredit :many
+WITH spent AS (
+    SELECT e.order_id, sum(e.amount) AS amount
+    FROM ledger_entries e JOIN ledger_accounts a ON a.id = e.account_id
+    WHERE a.kind = 'SPENT' GROUP BY e.order_id
+), owed AS (
+    SELECT o.id, CASE
+        WHEN o.status = 'CANCELLED' THEN 0
+        ELSE o.store_credit - coalesce((SELECT sum(r.credit) FROM refunds r WHERE r.order_id = o.id), 0)
+    END AS amount
+    FROM orders o WHERE o.store_credit > 0
+)
+SELECT format('orders id=%s: should hold %s of credit, the ledger says %s',
+    coalesce(owed.id, spent.order_id), coalesce(owed.amount, 0), coalesce(spent.amount, 0))::text
+FROM owed FULL JOIN spent ON spent.order_id = owed.id
+WHERE coalesce(owed.amount, 0) <> coalesce(spent.amount, 0)
+LIMIT $1
+`
+
+func (q *Queries) AuditCredit(ctx context.Context, maxRows int32) ([]string, error) {
+	rows, err := q.db.Query(ctx, auditCredit, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var column_1 string
+		if err := rows.Scan(&column_1); err != nil {
+			return nil, err
+		}
+		items = append(items, column_1)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const auditDiscounts = `-- name: AuditDiscounts :many
+SELECT format('discounts id=%s: counts %s uses of %s allowed, orders hold %s',
+    d.id, d.usage_count, d.usage_limit, count(u.order_id))::text
+FROM discounts d LEFT JOIN discount_uses u ON u.discount_id = d.id AND NOT u.given_back
+GROUP BY d.id
+HAVING d.usage_count <> count(u.order_id) OR d.usage_count > d.usage_limit
+UNION ALL
+SELECT format('discount_uses order_id=%s discount_id=%s: given_back is %s, the order is %s',
+    u.order_id, u.discount_id, u.given_back, coalesce(o.status, 'missing'))::text
+FROM discount_uses u LEFT JOIN orders o ON o.id = u.order_id
+WHERE o.id IS NULL OR u.given_back <> (o.status = 'CANCELLED' AND o.paid_at IS NULL)
+UNION ALL
+SELECT format('orders id=%s: a discount of %s, its uses give %s', o.id, o.discount, coalesce(given.amount, 0))::text
+FROM orders o LEFT JOIN (
+    SELECT u.order_id, sum(u.amount) AS amount FROM discount_uses u JOIN discounts d ON d.id = u.discount_id
+    WHERE d.offer -> 'freeShipping' IS NULL
+    GROUP BY u.order_id
+) given ON given.order_id = o.id
+WHERE o.discount <> coalesce(given.amount, 0)
+LIMIT $1
+`
+
+func (q *Queries) AuditDiscounts(ctx context.Context, maxRows int32) ([]string, error) {
+	rows, err := q.db.Query(ctx, auditDiscounts, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var column_1 string
+		if err := rows.Scan(&column_1); err != nil {
+			return nil, err
+		}
+		items = append(items, column_1)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const auditLedger = `-- name: AuditLedger :many
+WITH chained AS (
+    SELECT id, balance_before, lag(balance_after, 1, 0::bigint) OVER (PARTITION BY account_id ORDER BY id) AS previous
+    FROM ledger_entries
+)
+SELECT format('ledger_entries id=%s: starts at %s, the one before ended at %s', id, balance_before, previous)::text
+FROM chained WHERE balance_before <> previous
+UNION ALL
+SELECT format('ledger_entries transfer_id=%s: %s entries sum to %s', e.transfer_id, count(*), sum(e.amount))::text
+FROM ledger_entries e JOIN ledger_accounts a ON a.id = e.account_id
+GROUP BY e.transfer_id
+HAVING count(*) <> 2 OR sum(e.amount) <> 0 OR count(DISTINCT a.currency) <> 1
+UNION ALL
+SELECT format('ledger_accounts id=%s: balance %s, entries sum to %s', a.id, a.balance, coalesce(sum(e.amount), 0))::text
+FROM ledger_accounts a LEFT JOIN ledger_entries e ON e.account_id = a.id
+GROUP BY a.id
+HAVING a.balance <> coalesce(sum(e.amount), 0) OR (a.balance < 0 AND a.kind <> 'ISSUED')
+LIMIT $1
+`
+
+func (q *Queries) AuditLedger(ctx context.Context, maxRows int32) ([]string, error) {
+	rows, err := q.db.Query(ctx, auditLedger, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var column_1 string
+		if err := rows.Scan(&column_1); err != nil {
+			return nil, err
+		}
+		items = append(items, column_1)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const auditNegative = `-- name: AuditNegative :many
 SELECT format('inventory variant_id=%s: %s on hand, %s reserved', variant_id, on_hand, reserved)::text
 FROM inventory WHERE reserved < 0 OR on_hand < reserved
@@ -45,11 +166,15 @@ func (q *Queries) AuditNegative(ctx context.Context, maxRows int32) ([]string, e
 }
 
 const auditOnHand = `-- name: AuditOnHand :many
-SELECT format('inventory variant_id=%s: %s on hand, adjustments sum to %s', i.variant_id, i.on_hand, coalesce(a.units, 0))::text
+WITH moves AS (
+    SELECT variant_id, delta FROM inventory_adjustments
+    UNION ALL
+    SELECT variant_id, restocked - shipped FROM order_lines WHERE tracked AND shipped > 0
+)
+SELECT format('inventory variant_id=%s: %s on hand, its moves sum to %s', i.variant_id, i.on_hand, coalesce(m.units, 0))::text
 FROM inventory i
-LEFT JOIN (SELECT variant_id, sum(delta) AS units FROM inventory_adjustments GROUP BY variant_id) a
-    ON a.variant_id = i.variant_id
-WHERE i.on_hand <> coalesce(a.units, 0)
+LEFT JOIN (SELECT variant_id, sum(delta) AS units FROM moves GROUP BY variant_id) m ON m.variant_id = i.variant_id
+WHERE i.on_hand <> coalesce(m.units, 0)
 LIMIT $1
 `
 
@@ -75,26 +200,20 @@ func (q *Queries) AuditOnHand(ctx context.Context, maxRows int32) ([]string, err
 
 const auditPayments = `-- name: AuditPayments :many
 WITH paid AS (
-    SELECT order_id,
-           count(*) FILTER (WHERE status = 'SUCCEEDED') AS payments,
-           sum(amount) FILTER (WHERE status = 'SUCCEEDED' AND applied) AS kept,
-           sum(amount) FILTER (WHERE status = 'REFUNDED' AND applied) AS refunded,
-           min(currency) FILTER (WHERE applied) AS currency
-    FROM payments GROUP BY order_id
+    SELECT order_id, amount, currency, status FROM payments WHERE applied
 ), owed AS (
-    SELECT id, status, currency, refunded, CASE WHEN status = 'PAID' THEN total - store_credit ELSE 0 END AS amount
+    SELECT id, status, currency, paid_at, CASE WHEN paid_at IS NULL THEN 0 ELSE total - store_credit END AS amount
     FROM orders
 )
-SELECT format('orders id=%s: %s and should hold %s %s, but %s payments hold %s %s; refunded %s of %s recorded',
+SELECT format('orders id=%s: %s and should have taken %s %s, but its payment is %s %s',
     coalesce(owed.id, paid.order_id), coalesce(owed.status, 'missing'), owed.amount, owed.currency,
-    coalesce(paid.payments, 0), coalesce(paid.kept, 0), coalesce(paid.currency, owed.currency),
-    coalesce(paid.refunded, 0), owed.refunded)::text
+    coalesce(paid.amount, 0), coalesce(paid.currency, owed.currency))::text
 FROM owed FULL JOIN paid ON paid.order_id = owed.id
 WHERE owed.id IS NULL
-   OR coalesce(paid.payments, 0) <> least(owed.amount, 1)
-   OR coalesce(paid.kept, 0) <> owed.amount
-   OR coalesce(paid.refunded, 0) <> owed.refunded
+   OR coalesce(paid.amount, 0) <> owed.amount
    OR paid.currency <> owed.currency
+   OR paid.status <> 'SUCCEEDED'
+   OR (owed.status <> 'CANCELLED' AND (owed.status = 'PENDING') <> (owed.paid_at IS NULL))
 LIMIT $1
 `
 
@@ -119,8 +238,29 @@ func (q *Queries) AuditPayments(ctx context.Context, maxRows int32) ([]string, e
 }
 
 const auditRefunds = `-- name: AuditRefunds :many
-SELECT format('payments intent_id=%s: %s %s owed back since %s', intent_id, amount, currency, changed_at)::text
-FROM payments WHERE status = 'REFUNDING' AND changed_at < now() - interval '1 hour'
+WITH by_payment AS (
+    SELECT p.intent_id, p.order_id, p.applied, p.amount,
+           coalesce(sum(r.card) FILTER (WHERE r.status IN ('PENDING', 'SUCCEEDED')), 0) AS accepted,
+           coalesce(sum(r.card), 0) + coalesce((
+               SELECT sum(d.amount) FROM disputes d WHERE d.order_id = p.order_id AND d.intent_id = p.intent_id
+           ), 0) AS claimed
+    FROM payments p LEFT JOIN refunds r ON r.intent_id = p.intent_id
+    WHERE p.status = 'SUCCEEDED'
+    GROUP BY p.intent_id
+), credit AS (
+    SELECT order_id, sum(credit) AS amount FROM refunds GROUP BY order_id
+)
+SELECT format('payments intent_id=%s: %s refunded of %s', intent_id, accepted, amount)::text
+FROM by_payment WHERE accepted > amount OR (NOT applied AND claimed < amount)
+UNION ALL
+SELECT format('orders id=%s: %s, with %s refunded; its refunds sum to %s by card and %s as credit',
+    o.id, o.status, o.refunded, coalesce(p.accepted, 0), coalesce(credit.amount, 0))::text
+FROM orders o
+LEFT JOIN by_payment p ON p.order_id = o.id AND p.applied
+LEFT JOIN credit ON credit.order_id = o.id
+WHERE o.refunded <> coalesce(p.accepted, 0) + coalesce(credit.amount, 0)
+   OR (o.status IN ('CANCELLED', 'REFUNDED') AND o.paid_at IS NOT NULL
+       AND coalesce(p.claimed, 0) + coalesce(credit.amount, 0) < o.total)
 LIMIT $1
 `
 
@@ -147,9 +287,9 @@ func (q *Queries) AuditRefunds(ctx context.Context, maxRows int32) ([]string, er
 const auditReserved = `-- name: AuditReserved :many
 
 WITH held AS (
-    SELECT l.variant_id, sum(l.quantity) AS units
+    SELECT l.variant_id, sum(l.quantity - l.shipped - l.released) AS units
     FROM order_lines l JOIN orders o ON o.id = l.order_id
-    WHERE l.tracked AND o.status IN ('PENDING', 'PAID')
+    WHERE l.tracked AND o.status IN ('PENDING', 'PAID', 'SHIPPING')
     GROUP BY l.variant_id
 )
 SELECT format('inventory variant_id=%s: %s reserved, open orders hold %s',
@@ -180,15 +320,49 @@ func (q *Queries) AuditReserved(ctx context.Context, maxRows int32) ([]string, e
 	return items, nil
 }
 
+const auditShipments = `-- name: AuditShipments :many
+WITH sent AS (
+    SELECT s.order_id, (line ->> 'position')::integer AS position, sum((line ->> 'quantity')::integer) AS units
+    FROM shipments s, jsonb_array_elements(s.lines) line
+    GROUP BY 1, 2
+)
+SELECT format('order_lines order_id=%s position=%s: %s shipped, shipments hold %s',
+    l.order_id, l.position, l.shipped, coalesce(sent.units, 0))::text
+FROM order_lines l LEFT JOIN sent ON (sent.order_id, sent.position) = (l.order_id, l.position)
+WHERE l.shipped <> coalesce(sent.units, 0)
+LIMIT $1
+`
+
+func (q *Queries) AuditShipments(ctx context.Context, maxRows int32) ([]string, error) {
+	rows, err := q.db.Query(ctx, auditShipments, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var column_1 string
+		if err := rows.Scan(&column_1); err != nil {
+			return nil, err
+		}
+		items = append(items, column_1)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const auditTotals = `-- name: AuditTotals :many
 WITH lines AS (
-    SELECT order_id, sum(quantity * unit_price) AS subtotal, sum(discount) AS discount
+    SELECT order_id, sum(quantity * unit_price) AS subtotal, sum(discount) AS discount, sum(tax) AS tax
     FROM order_lines GROUP BY order_id
 )
 SELECT format('orders id=%s: subtotal %s and total %s, lines sum to %s',
     coalesce(o.id, lines.order_id), o.subtotal, o.total, coalesce(lines.subtotal, 0))::text
 FROM orders o FULL JOIN lines ON lines.order_id = o.id
 WHERE (o.subtotal, o.discount) IS DISTINCT FROM (lines.subtotal, lines.discount)
+   OR o.tax < lines.tax OR (o.shipping = 0 AND o.tax <> lines.tax)
    OR o.total <> o.subtotal - o.discount + o.shipping + CASE WHEN o.tax_included THEN 0 ELSE o.tax END
 UNION ALL
 SELECT format('order_lines order_id=%s position=%s: total %s for %s at %s',
@@ -199,6 +373,32 @@ LIMIT $1
 
 func (q *Queries) AuditTotals(ctx context.Context, maxRows int32) ([]string, error) {
 	rows, err := q.db.Query(ctx, auditTotals, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var column_1 string
+		if err := rows.Scan(&column_1); err != nil {
+			return nil, err
+		}
+		items = append(items, column_1)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const auditWaitingRefunds = `-- name: AuditWaitingRefunds :many
+SELECT format('refunds id=%s: %s %s owed back since %s', id, card, currency, created_at)::text
+FROM refunds WHERE status = 'REQUESTED' AND created_at < now() - interval '1 hour'
+LIMIT $1
+`
+
+func (q *Queries) AuditWaitingRefunds(ctx context.Context, maxRows int32) ([]string, error) {
+	rows, err := q.db.Query(ctx, auditWaitingRefunds, maxRows)
 	if err != nil {
 		return nil, err
 	}

@@ -110,6 +110,10 @@ type InsertVariantsParams struct {
 	Options         []byte
 	Prices          []byte
 	CompareAtPrices []byte
+	WeightGrams     int32
+	NeedsShipping   bool
+	TaxClass        *string
+	PurchaseLimit   *int
 	EditedBy        *int64
 }
 
@@ -201,6 +205,15 @@ func (q *Queries) ListProductsByNewest(ctx context.Context, arg ListProductsByNe
 		return nil, err
 	}
 	return items, nil
+}
+
+const lockVariants = `-- name: LockVariants :exec
+SELECT FROM variants WHERE id = ANY($1::bigint[]) ORDER BY id FOR NO KEY UPDATE
+`
+
+func (q *Queries) LockVariants(ctx context.Context, ids []int64) error {
+	_, err := q.db.Exec(ctx, lockVariants, ids)
+	return err
 }
 
 const productIDBySlug = `-- name: ProductIDBySlug :one
@@ -359,8 +372,9 @@ func (q *Queries) UpdateProduct(ctx context.Context, arg UpdateProductParams) er
 
 const updateVariant = `-- name: UpdateVariant :exec
 UPDATE variants
-SET sku = $1, options = $2, prices = $3, compare_at_prices = $4, edited_by = $5, version = version + 1
-WHERE id = $6
+SET sku = $1, options = $2, prices = $3, compare_at_prices = $4, weight_grams = $5, needs_shipping = $6,
+    tax_class = $7, purchase_limit = $8, edited_by = $9, version = version + 1
+WHERE id = $10
 `
 
 type UpdateVariantParams struct {
@@ -368,6 +382,10 @@ type UpdateVariantParams struct {
 	Options         []byte
 	Prices          []byte
 	CompareAtPrices []byte
+	WeightGrams     int32
+	NeedsShipping   bool
+	TaxClass        *string
+	PurchaseLimit   *int
 	EditedBy        *int64
 	ID              int64
 }
@@ -378,6 +396,10 @@ func (q *Queries) UpdateVariant(ctx context.Context, arg UpdateVariantParams) er
 		arg.Options,
 		arg.Prices,
 		arg.CompareAtPrices,
+		arg.WeightGrams,
+		arg.NeedsShipping,
+		arg.TaxClass,
+		arg.PurchaseLimit,
 		arg.EditedBy,
 		arg.ID,
 	)
@@ -385,7 +407,7 @@ func (q *Queries) UpdateVariant(ctx context.Context, arg UpdateVariantParams) er
 }
 
 const variantsOfProducts = `-- name: VariantsOfProducts :many
-SELECT id, product_id, version, sku, options, prices, compare_at_prices, edited_by FROM variants WHERE product_id = ANY($1::bigint[]) ORDER BY product_id, id
+SELECT id, product_id, version, sku, options, prices, compare_at_prices, weight_grams, needs_shipping, tax_class, purchase_limit, edited_by FROM variants WHERE product_id = ANY($1::bigint[]) ORDER BY product_id, id
 `
 
 func (q *Queries) VariantsOfProducts(ctx context.Context, productIds []int64) ([]Variant, error) {
@@ -405,6 +427,10 @@ func (q *Queries) VariantsOfProducts(ctx context.Context, productIds []int64) ([
 			&i.Options,
 			&i.Prices,
 			&i.CompareAtPrices,
+			&i.WeightGrams,
+			&i.NeedsShipping,
+			&i.TaxClass,
+			&i.PurchaseLimit,
 			&i.EditedBy,
 		); err != nil {
 			return nil, err

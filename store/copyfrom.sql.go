@@ -147,7 +147,6 @@ func (r iteratorForCopyUsers) Values() ([]interface{}, error) {
 		r.rows[0].Email,
 		r.rows[0].EmailKey,
 		r.rows[0].Name,
-		r.rows[0].Role,
 		r.rows[0].PasswordHash,
 		r.rows[0].CreatedAt,
 	}, nil
@@ -158,7 +157,7 @@ func (r iteratorForCopyUsers) Err() error {
 }
 
 func (q *Queries) CopyUsers(ctx context.Context, arg []CopyUsersParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"users"}, []string{"id", "email", "email_key", "name", "role", "password_hash", "created_at"}, &iteratorForCopyUsers{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"users"}, []string{"id", "email", "email_key", "name", "password_hash", "created_at"}, &iteratorForCopyUsers{rows: arg})
 }
 
 // iteratorForCopyVariants implements pgx.CopyFromSource.
@@ -187,6 +186,10 @@ func (r iteratorForCopyVariants) Values() ([]interface{}, error) {
 		r.rows[0].Options,
 		r.rows[0].Prices,
 		r.rows[0].CompareAtPrices,
+		r.rows[0].WeightGrams,
+		r.rows[0].NeedsShipping,
+		r.rows[0].TaxClass,
+		r.rows[0].PurchaseLimit,
 	}, nil
 }
 
@@ -195,7 +198,119 @@ func (r iteratorForCopyVariants) Err() error {
 }
 
 func (q *Queries) CopyVariants(ctx context.Context, arg []CopyVariantsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"variants"}, []string{"id", "product_id", "sku", "options", "prices", "compare_at_prices"}, &iteratorForCopyVariants{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"variants"}, []string{"id", "product_id", "sku", "options", "prices", "compare_at_prices", "weight_grams", "needs_shipping", "tax_class", "purchase_limit"}, &iteratorForCopyVariants{rows: arg})
+}
+
+// iteratorForInsertDiscountUses implements pgx.CopyFromSource.
+type iteratorForInsertDiscountUses struct {
+	rows                 []InsertDiscountUsesParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForInsertDiscountUses) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForInsertDiscountUses) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].OrderID,
+		r.rows[0].DiscountID,
+		r.rows[0].UserID,
+		r.rows[0].EmailKey,
+		r.rows[0].Amount,
+	}, nil
+}
+
+func (r iteratorForInsertDiscountUses) Err() error {
+	return nil
+}
+
+func (q *Queries) InsertDiscountUses(ctx context.Context, arg []InsertDiscountUsesParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"discount_uses"}, []string{"order_id", "discount_id", "user_id", "email_key", "amount"}, &iteratorForInsertDiscountUses{rows: arg})
+}
+
+// iteratorForInsertLedgerEntries implements pgx.CopyFromSource.
+type iteratorForInsertLedgerEntries struct {
+	rows                 []InsertLedgerEntriesParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForInsertLedgerEntries) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForInsertLedgerEntries) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].TransferID,
+		r.rows[0].AccountID,
+		r.rows[0].Kind,
+		r.rows[0].Amount,
+		r.rows[0].BalanceBefore,
+		r.rows[0].BalanceAfter,
+		r.rows[0].OrderID,
+		r.rows[0].Reason,
+	}, nil
+}
+
+func (r iteratorForInsertLedgerEntries) Err() error {
+	return nil
+}
+
+func (q *Queries) InsertLedgerEntries(ctx context.Context, arg []InsertLedgerEntriesParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"ledger_entries"}, []string{"transfer_id", "account_id", "kind", "amount", "balance_before", "balance_after", "order_id", "reason"}, &iteratorForInsertLedgerEntries{rows: arg})
+}
+
+// iteratorForInsertOrderEvents implements pgx.CopyFromSource.
+type iteratorForInsertOrderEvents struct {
+	rows                 []InsertOrderEventsParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForInsertOrderEvents) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForInsertOrderEvents) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].OrderID,
+		r.rows[0].Version,
+		r.rows[0].Kind,
+		r.rows[0].Amount,
+		r.rows[0].Currency,
+		r.rows[0].HappenedAt,
+	}, nil
+}
+
+func (r iteratorForInsertOrderEvents) Err() error {
+	return nil
+}
+
+func (q *Queries) InsertOrderEvents(ctx context.Context, arg []InsertOrderEventsParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"order_events"}, []string{"order_id", "version", "kind", "amount", "currency", "happened_at"}, &iteratorForInsertOrderEvents{rows: arg})
 }
 
 // iteratorForInsertOrderLines implements pgx.CopyFromSource.
@@ -230,6 +345,8 @@ func (r iteratorForInsertOrderLines) Values() ([]interface{}, error) {
 		r.rows[0].Discount,
 		r.rows[0].Tax,
 		r.rows[0].Total,
+		r.rows[0].NeedsShipping,
+		r.rows[0].Released,
 	}, nil
 }
 
@@ -238,7 +355,7 @@ func (r iteratorForInsertOrderLines) Err() error {
 }
 
 func (q *Queries) InsertOrderLines(ctx context.Context, arg []InsertOrderLinesParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"order_lines"}, []string{"order_id", "position", "product_id", "variant_id", "tracked", "name", "sku", "quantity", "unit_price", "discount", "tax", "total"}, &iteratorForInsertOrderLines{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"order_lines"}, []string{"order_id", "position", "product_id", "variant_id", "tracked", "name", "sku", "quantity", "unit_price", "discount", "tax", "total", "needs_shipping", "released"}, &iteratorForInsertOrderLines{rows: arg})
 }
 
 // iteratorForInsertOrders implements pgx.CopyFromSource.
@@ -269,6 +386,8 @@ func (r iteratorForInsertOrders) Values() ([]interface{}, error) {
 		r.rows[0].Email,
 		r.rows[0].EmailKey,
 		r.rows[0].ShippingAddress,
+		r.rows[0].BillingAddress,
+		r.rows[0].ShippingMethod,
 		r.rows[0].Currency,
 		r.rows[0].Subtotal,
 		r.rows[0].Discount,
@@ -278,6 +397,7 @@ func (r iteratorForInsertOrders) Values() ([]interface{}, error) {
 		r.rows[0].Total,
 		r.rows[0].StoreCredit,
 		r.rows[0].PlacedAt,
+		r.rows[0].PaidAt,
 		r.rows[0].ExpiresAt,
 	}, nil
 }
@@ -287,7 +407,7 @@ func (r iteratorForInsertOrders) Err() error {
 }
 
 func (q *Queries) InsertOrders(ctx context.Context, arg []InsertOrdersParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"orders"}, []string{"id", "number", "version", "status", "user_id", "email", "email_key", "shipping_address", "currency", "subtotal", "discount", "shipping", "tax", "tax_included", "total", "store_credit", "placed_at", "expires_at"}, &iteratorForInsertOrders{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"orders"}, []string{"id", "number", "version", "status", "user_id", "email", "email_key", "shipping_address", "billing_address", "shipping_method", "currency", "subtotal", "discount", "shipping", "tax", "tax_included", "total", "store_credit", "placed_at", "paid_at", "expires_at"}, &iteratorForInsertOrders{rows: arg})
 }
 
 // iteratorForInsertVariants implements pgx.CopyFromSource.
@@ -315,6 +435,10 @@ func (r iteratorForInsertVariants) Values() ([]interface{}, error) {
 		r.rows[0].Options,
 		r.rows[0].Prices,
 		r.rows[0].CompareAtPrices,
+		r.rows[0].WeightGrams,
+		r.rows[0].NeedsShipping,
+		r.rows[0].TaxClass,
+		r.rows[0].PurchaseLimit,
 		r.rows[0].EditedBy,
 	}, nil
 }
@@ -324,5 +448,5 @@ func (r iteratorForInsertVariants) Err() error {
 }
 
 func (q *Queries) InsertVariants(ctx context.Context, arg []InsertVariantsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"variants"}, []string{"product_id", "sku", "options", "prices", "compare_at_prices", "edited_by"}, &iteratorForInsertVariants{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"variants"}, []string{"product_id", "sku", "options", "prices", "compare_at_prices", "weight_grams", "needs_shipping", "tax_class", "purchase_limit", "edited_by"}, &iteratorForInsertVariants{rows: arg})
 }

@@ -8,9 +8,18 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+
 	"souk/internal/money"
 	"souk/internal/postal"
+	"souk/internal/pricing"
 )
+
+type Address struct {
+	ID        int64
+	UserID    int64
+	Address   postal.Address
+	IsDefault bool
+}
 
 type Category struct {
 	ID       int64
@@ -19,11 +28,68 @@ type Category struct {
 	Name     string
 }
 
+type Challenge struct {
+	ID        int64
+	UserID    int64
+	Purpose   string
+	Email     string
+	TokenHash []byte
+	ExpiresAt time.Time
+}
+
+type Discount struct {
+	ID                    int64
+	Name                  string
+	Code                  *string
+	CodeKey               *string
+	Offer                 pricing.Offer
+	StartsAt              *time.Time
+	EndsAt                *time.Time
+	UsageLimit            *int
+	UsageLimitPerCustomer *int
+	UsageCount            int32
+}
+
+type Dispute struct {
+	ID       string
+	OrderID  uuid.UUID
+	IntentID string
+	Status   string
+	Currency money.Currency
+	Amount   int64
+	Reason   string
+}
+
 type Inventory struct {
 	VariantID int64
 	ProductID int64
 	OnHand    int32
 	Reserved  int32
+}
+
+type LedgerAccount struct {
+	ID         int64
+	Kind       string
+	Currency   money.Currency
+	UserID     *int64
+	CodeHash   []byte
+	CodeEnding *string
+	IssueKey   *string
+	ExpiresAt  *time.Time
+	Balance    int64
+}
+
+type LedgerEntry struct {
+	ID            int64
+	TransferID    uuid.UUID
+	AccountID     int64
+	Kind          string
+	Amount        int64
+	BalanceBefore int64
+	BalanceAfter  int64
+	OrderID       *uuid.UUID
+	Reason        *string
+	CreatedAt     time.Time
 }
 
 type Order struct {
@@ -35,6 +101,8 @@ type Order struct {
 	Email           string
 	EmailKey        string
 	ShippingAddress *postal.Address
+	BillingAddress  *postal.Address
+	ShippingMethod  *string
 	Currency        money.Currency
 	Subtotal        int64
 	Discount        int64
@@ -45,7 +113,17 @@ type Order struct {
 	StoreCredit     int64
 	Refunded        int64
 	PlacedAt        time.Time
+	PaidAt          *time.Time
 	ExpiresAt       *time.Time
+}
+
+type OrderEvent struct {
+	OrderID    uuid.UUID
+	Version    int32
+	Kind       string
+	Amount     *int64
+	Currency   money.Currency
+	HappenedAt time.Time
 }
 
 type OrderKey struct {
@@ -54,18 +132,23 @@ type OrderKey struct {
 }
 
 type OrderLine struct {
-	OrderID   uuid.UUID
-	Position  int32
-	ProductID int64
-	VariantID int64
-	Tracked   bool
-	Name      string
-	SKU       *string
-	Quantity  int32
-	UnitPrice int64
-	Discount  int64
-	Tax       int64
-	Total     int64
+	OrderID       uuid.UUID
+	Position      int32
+	ProductID     int64
+	VariantID     int64
+	Tracked       bool
+	Name          string
+	SKU           *string
+	Quantity      int32
+	UnitPrice     int64
+	Discount      int64
+	Tax           int64
+	Total         int64
+	NeedsShipping bool
+	Shipped       int32
+	Released      int32
+	Returned      int32
+	Restocked     int32
 }
 
 type Payment struct {
@@ -76,7 +159,7 @@ type Payment struct {
 	Amount    int64
 	Currency  money.Currency
 	CreatedAt time.Time
-	ChangedAt time.Time
+	CheckedAt *time.Time
 }
 
 type Product struct {
@@ -97,14 +180,76 @@ type Product struct {
 	CreatedAt       time.Time
 }
 
+type Refund struct {
+	ID        uuid.UUID
+	OrderID   uuid.UUID
+	IntentID  *string
+	StripeID  *string
+	Origin    string
+	Status    string
+	Currency  money.Currency
+	Card      int64
+	Credit    int64
+	Shipping  bool
+	Failure   *string
+	CreatedAt time.Time
+}
+
+type SavedItem struct {
+	UserID    int64
+	List      string
+	VariantID int64
+	ProductID int64
+	AddedAt   time.Time
+}
+
+type Shipment struct {
+	OrderID        uuid.UUID
+	Version        int32
+	Carrier        *string
+	TrackingNumber *string
+	Lines          []byte
+	ShippedAt      time.Time
+}
+
+type ShippingMethod struct {
+	ID         int64
+	ZoneID     int64
+	Name       string
+	Currency   money.Currency
+	Price      int64
+	PricePerKg *int64
+	FreeFrom   *int64
+	MinGrams   *int
+	MaxGrams   *int
+}
+
+type ShippingZone struct {
+	ID        int64
+	Name      string
+	Countries []string
+	Regions   []string
+}
+
+type TaxRate struct {
+	ID         int64
+	Country    string
+	Region     string
+	TaxClass   string
+	Millionths int64
+}
+
 type User struct {
-	ID           int64
-	Email        string
-	EmailKey     string
-	Name         string
-	Role         string
-	PasswordHash string
-	CreatedAt    time.Time
+	ID            int64
+	Email         string
+	EmailKey      string
+	EmailVerified bool
+	Name          string
+	Phone         *string
+	Permissions   []string
+	PasswordHash  *string
+	Erased        bool
+	CreatedAt     time.Time
 }
 
 type Variant struct {
@@ -115,5 +260,9 @@ type Variant struct {
 	Options         []byte
 	Prices          []byte
 	CompareAtPrices []byte
+	WeightGrams     int32
+	NeedsShipping   bool
+	TaxClass        *string
+	PurchaseLimit   *int
 	EditedBy        *int64
 }

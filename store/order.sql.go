@@ -10,9 +10,19 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+
 	"souk/internal/money"
 	"souk/internal/postal"
 )
+
+const adoptOrders = `-- name: AdoptOrders :exec
+UPDATE orders SET user_id = $1::bigint WHERE id = ANY($2::uuid[])
+`
+
+func (q *Queries) AdoptOrders(ctx context.Context, userID int64, ids []uuid.UUID) error {
+	_, err := q.db.Exec(ctx, adoptOrders, userID, ids)
+	return err
+}
 
 const claimCarts = `-- name: ClaimCarts :many
 INSERT INTO order_keys (cart_hash, order_id)
@@ -47,6 +57,52 @@ SELECT create_order_partitions($1::timestamptz, $2::timestamptz)
 func (q *Queries) CreateOrderPartitions(ctx context.Context, since time.Time, until time.Time) error {
 	_, err := q.db.Exec(ctx, createOrderPartitions, since, until)
 	return err
+}
+
+const eraseOrders = `-- name: EraseOrders :exec
+WITH untracked AS (UPDATE shipments s SET tracking_number = NULL WHERE s.order_id = ANY($1::uuid[]))
+UPDATE orders
+SET email = '', email_key = '',
+    shipping_address = shipping_address - ARRAY['name', 'line1', 'line2', 'city', 'postalCode', 'phone'],
+    billing_address = billing_address - ARRAY['name', 'line1', 'line2', 'city', 'postalCode', 'phone']
+WHERE id = ANY($1::uuid[])
+`
+
+// The country and the region stay, because they explain the tax.
+func (q *Queries) EraseOrders(ctx context.Context, ids []uuid.UUID) error {
+	_, err := q.db.Exec(ctx, eraseOrders, ids)
+	return err
+}
+
+const eventsOfOrders = `-- name: EventsOfOrders :many
+SELECT order_id, version, kind, amount, currency, happened_at FROM order_events WHERE order_id = ANY($1::uuid[]) ORDER BY order_id, version
+`
+
+func (q *Queries) EventsOfOrders(ctx context.Context, orderIds []uuid.UUID) ([]OrderEvent, error) {
+	rows, err := q.db.Query(ctx, eventsOfOrders, orderIds)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []OrderEvent
+	for rows.Next() {
+		var i OrderEvent
+		if err := rows.Scan(
+			&i.OrderID,
+			&i.Version,
+			&i.Kind,
+			&i.Amount,
+			&i.Currency,
+			&i.HappenedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const expiredOrders = `-- name: ExpiredOrders :many
@@ -93,19 +149,30 @@ func (q *Queries) ExpiredOrders(ctx context.Context, arg ExpiredOrdersParams) ([
 	return items, nil
 }
 
+type InsertOrderEventsParams struct {
+	OrderID    uuid.UUID
+	Version    int32
+	Kind       string
+	Amount     *int64
+	Currency   money.Currency
+	HappenedAt time.Time
+}
+
 type InsertOrderLinesParams struct {
-	OrderID   uuid.UUID
-	Position  int32
-	ProductID int64
-	VariantID int64
-	Tracked   bool
-	Name      string
-	SKU       *string
-	Quantity  int32
-	UnitPrice int64
-	Discount  int64
-	Tax       int64
-	Total     int64
+	OrderID       uuid.UUID
+	Position      int32
+	ProductID     int64
+	VariantID     int64
+	Tracked       bool
+	Name          string
+	SKU           *string
+	Quantity      int32
+	UnitPrice     int64
+	Discount      int64
+	Tax           int64
+	Total         int64
+	NeedsShipping bool
+	Released      int32
 }
 
 type InsertOrdersParams struct {
@@ -117,6 +184,8 @@ type InsertOrdersParams struct {
 	Email           string
 	EmailKey        string
 	ShippingAddress *postal.Address
+	BillingAddress  *postal.Address
+	ShippingMethod  *string
 	Currency        money.Currency
 	Subtotal        int64
 	Discount        int64
@@ -126,11 +195,37 @@ type InsertOrdersParams struct {
 	Total           int64
 	StoreCredit     int64
 	PlacedAt        time.Time
+	PaidAt          *time.Time
 	ExpiresAt       *time.Time
 }
 
+const insertShipment = `-- name: InsertShipment :exec
+INSERT INTO shipments (order_id, version, carrier, tracking_number, lines, shipped_at) VALUES ($1, $2, $3, $4, $5, $6)
+`
+
+type InsertShipmentParams struct {
+	OrderID        uuid.UUID
+	Version        int32
+	Carrier        *string
+	TrackingNumber *string
+	Lines          []byte
+	ShippedAt      time.Time
+}
+
+func (q *Queries) InsertShipment(ctx context.Context, arg InsertShipmentParams) error {
+	_, err := q.db.Exec(ctx, insertShipment,
+		arg.OrderID,
+		arg.Version,
+		arg.Carrier,
+		arg.TrackingNumber,
+		arg.Lines,
+		arg.ShippedAt,
+	)
+	return err
+}
+
 const linesOfOrders = `-- name: LinesOfOrders :many
-SELECT order_id, position, product_id, variant_id, tracked, name, sku, quantity, unit_price, discount, tax, total FROM order_lines WHERE order_id = ANY($1::uuid[]) ORDER BY order_id, position
+SELECT order_id, position, product_id, variant_id, tracked, name, sku, quantity, unit_price, discount, tax, total, needs_shipping, shipped, released, returned, restocked FROM order_lines WHERE order_id = ANY($1::uuid[]) ORDER BY order_id, position
 `
 
 func (q *Queries) LinesOfOrders(ctx context.Context, orderIds []uuid.UUID) ([]OrderLine, error) {
@@ -155,70 +250,11 @@ func (q *Queries) LinesOfOrders(ctx context.Context, orderIds []uuid.UUID) ([]Or
 			&i.Discount,
 			&i.Tax,
 			&i.Total,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const listOrders = `-- name: ListOrders :many
-SELECT id, number, version, status, user_id, email, email_key, shipping_address, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, expires_at FROM orders
-WHERE id < $1
-  AND ($2::bigint IS NULL OR user_id = $2)
-  AND ($3::text IS NULL OR email_key = $3)
-  AND ($4::text[] IS NULL OR status = ANY($4::text[]))
-ORDER BY id DESC
-LIMIT $5
-`
-
-type ListOrdersParams struct {
-	BeforeID uuid.UUID
-	UserID   *int64
-	EmailKey *string
-	Statuses []string
-	MaxRows  int32
-}
-
-func (q *Queries) ListOrders(ctx context.Context, arg ListOrdersParams) ([]Order, error) {
-	rows, err := q.db.Query(ctx, listOrders,
-		arg.BeforeID,
-		arg.UserID,
-		arg.EmailKey,
-		arg.Statuses,
-		arg.MaxRows,
-	)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []Order
-	for rows.Next() {
-		var i Order
-		if err := rows.Scan(
-			&i.ID,
-			&i.Number,
-			&i.Version,
-			&i.Status,
-			&i.UserID,
-			&i.Email,
-			&i.EmailKey,
-			&i.ShippingAddress,
-			&i.Currency,
-			&i.Subtotal,
-			&i.Discount,
-			&i.Shipping,
-			&i.Tax,
-			&i.TaxIncluded,
-			&i.Total,
-			&i.StoreCredit,
-			&i.Refunded,
-			&i.PlacedAt,
-			&i.ExpiresAt,
+			&i.NeedsShipping,
+			&i.Shipped,
+			&i.Released,
+			&i.Returned,
+			&i.Restocked,
 		); err != nil {
 			return nil, err
 		}
@@ -231,7 +267,7 @@ func (q *Queries) ListOrders(ctx context.Context, arg ListOrdersParams) ([]Order
 }
 
 const lockOrders = `-- name: LockOrders :many
-SELECT id, number, version, status, user_id, email, email_key, shipping_address, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, expires_at FROM orders WHERE id = ANY($1::uuid[]) ORDER BY id FOR NO KEY UPDATE
+SELECT id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, paid_at, expires_at FROM orders WHERE id = ANY($1::uuid[]) ORDER BY id FOR NO KEY UPDATE
 `
 
 // Ascending order is what keeps concurrent batches from deadlocking.
@@ -253,6 +289,8 @@ func (q *Queries) LockOrders(ctx context.Context, ids []uuid.UUID) ([]Order, err
 			&i.Email,
 			&i.EmailKey,
 			&i.ShippingAddress,
+			&i.BillingAddress,
+			&i.ShippingMethod,
 			&i.Currency,
 			&i.Subtotal,
 			&i.Discount,
@@ -263,6 +301,7 @@ func (q *Queries) LockOrders(ctx context.Context, ids []uuid.UUID) ([]Order, err
 			&i.StoreCredit,
 			&i.Refunded,
 			&i.PlacedAt,
+			&i.PaidAt,
 			&i.ExpiresAt,
 		); err != nil {
 			return nil, err
@@ -276,7 +315,7 @@ func (q *Queries) LockOrders(ctx context.Context, ids []uuid.UUID) ([]Order, err
 }
 
 const orderByID = `-- name: OrderByID :one
-SELECT id, number, version, status, user_id, email, email_key, shipping_address, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, expires_at FROM orders WHERE id = $1
+SELECT id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, paid_at, expires_at FROM orders WHERE id = $1
 `
 
 func (q *Queries) OrderByID(ctx context.Context, id uuid.UUID) (Order, error) {
@@ -291,6 +330,8 @@ func (q *Queries) OrderByID(ctx context.Context, id uuid.UUID) (Order, error) {
 		&i.Email,
 		&i.EmailKey,
 		&i.ShippingAddress,
+		&i.BillingAddress,
+		&i.ShippingMethod,
 		&i.Currency,
 		&i.Subtotal,
 		&i.Discount,
@@ -301,9 +342,35 @@ func (q *Queries) OrderByID(ctx context.Context, id uuid.UUID) (Order, error) {
 		&i.StoreCredit,
 		&i.Refunded,
 		&i.PlacedAt,
+		&i.PaidAt,
 		&i.ExpiresAt,
 	)
 	return i, err
+}
+
+const orderIDsOfOwner = `-- name: OrderIDsOfOwner :many
+SELECT id FROM orders
+WHERE user_id = $1::bigint OR (user_id IS NULL AND email_key = nullif($2::text, ''))
+`
+
+func (q *Queries) OrderIDsOfOwner(ctx context.Context, userID int64, emailKey string) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, orderIDsOfOwner, userID, emailKey)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []uuid.UUID
+	for rows.Next() {
+		var id uuid.UUID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const orderKeys = `-- name: OrderKeys :many
@@ -360,7 +427,7 @@ func (q *Queries) OrderVersions(ctx context.Context, ids []uuid.UUID) ([]OrderVe
 }
 
 const ordersByID = `-- name: OrdersByID :many
-SELECT id, number, version, status, user_id, email, email_key, shipping_address, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, expires_at FROM orders WHERE id = ANY($1::uuid[])
+SELECT id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, paid_at, expires_at FROM orders WHERE id = ANY($1::uuid[])
 `
 
 func (q *Queries) OrdersByID(ctx context.Context, ids []uuid.UUID) ([]Order, error) {
@@ -381,6 +448,8 @@ func (q *Queries) OrdersByID(ctx context.Context, ids []uuid.UUID) ([]Order, err
 			&i.Email,
 			&i.EmailKey,
 			&i.ShippingAddress,
+			&i.BillingAddress,
+			&i.ShippingMethod,
 			&i.Currency,
 			&i.Subtotal,
 			&i.Discount,
@@ -391,6 +460,7 @@ func (q *Queries) OrdersByID(ctx context.Context, ids []uuid.UUID) ([]Order, err
 			&i.StoreCredit,
 			&i.Refunded,
 			&i.PlacedAt,
+			&i.PaidAt,
 			&i.ExpiresAt,
 		); err != nil {
 			return nil, err
@@ -414,16 +484,127 @@ func (q *Queries) Secret(ctx context.Context, name string) ([]byte, error) {
 	return value, err
 }
 
+const shipmentsOfOrders = `-- name: ShipmentsOfOrders :many
+SELECT order_id, version, carrier, tracking_number, lines, shipped_at FROM shipments WHERE order_id = ANY($1::uuid[]) ORDER BY order_id, version
+`
+
+func (q *Queries) ShipmentsOfOrders(ctx context.Context, orderIds []uuid.UUID) ([]Shipment, error) {
+	rows, err := q.db.Query(ctx, shipmentsOfOrders, orderIds)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Shipment
+	for rows.Next() {
+		var i Shipment
+		if err := rows.Scan(
+			&i.OrderID,
+			&i.Version,
+			&i.Carrier,
+			&i.TrackingNumber,
+			&i.Lines,
+			&i.ShippedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const unitsBought = `-- name: UnitsBought :many
+WITH theirs AS MATERIALIZED (
+    SELECT id, user_id, email_key FROM orders
+    WHERE (user_id = ANY($2::bigint[]) OR email_key = ANY($3::text[])) AND status <> 'CANCELLED'
+)
+SELECT l.variant_id, o.user_id, o.email_key, sum(l.quantity - l.released - l.returned)::bigint AS units
+FROM theirs o JOIN order_lines l ON l.order_id = o.id
+WHERE l.variant_id = ANY($1::bigint[])
+GROUP BY l.variant_id, o.user_id, o.email_key
+`
+
+type UnitsBoughtRow struct {
+	VariantID int64
+	UserID    *int64
+	EmailKey  string
+	Units     int64
+}
+
+func (q *Queries) UnitsBought(ctx context.Context, variantIds []int64, userIds []int64, emailKeys []string) ([]UnitsBoughtRow, error) {
+	rows, err := q.db.Query(ctx, unitsBought, variantIds, userIds, emailKeys)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []UnitsBoughtRow
+	for rows.Next() {
+		var i UnitsBoughtRow
+		if err := rows.Scan(
+			&i.VariantID,
+			&i.UserID,
+			&i.EmailKey,
+			&i.Units,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const updateLineUnits = `-- name: UpdateLineUnits :exec
+UPDATE order_lines l
+SET shipped = change.shipped, released = change.released, returned = change.returned, restocked = change.restocked
+FROM (
+    SELECT unnest($1::uuid[]) AS order_id,
+           unnest($2::integer[]) AS position,
+           unnest($3::integer[]) AS shipped,
+           unnest($4::integer[]) AS released,
+           unnest($5::integer[]) AS returned,
+           unnest($6::integer[]) AS restocked
+) change
+WHERE (l.order_id, l.position) = (change.order_id, change.position) AND l.order_id = ANY($1::uuid[])
+`
+
+type UpdateLineUnitsParams struct {
+	OrderIds  []uuid.UUID
+	Positions []int32
+	Shipped   []int32
+	Released  []int32
+	Returned  []int32
+	Restocked []int32
+}
+
+func (q *Queries) UpdateLineUnits(ctx context.Context, arg UpdateLineUnitsParams) error {
+	_, err := q.db.Exec(ctx, updateLineUnits,
+		arg.OrderIds,
+		arg.Positions,
+		arg.Shipped,
+		arg.Released,
+		arg.Returned,
+		arg.Restocked,
+	)
+	return err
+}
+
 const updateOrders = `-- name: UpdateOrders :exec
 UPDATE orders o
 SET version = change.version, status = change.status, refunded = change.refunded,
-    expires_at = CASE WHEN change.status = 'PENDING' THEN change.expires_at END
+    expires_at = CASE WHEN change.status = 'PENDING' THEN change.expires_at END,
+    paid_at = coalesce(o.paid_at, CASE WHEN change.status = 'PAID' THEN change.paid_at END)
 FROM (
     SELECT unnest($1::uuid[]) AS id,
            unnest($2::integer[]) AS version,
            unnest($3::text[]) AS status,
            unnest($4::bigint[]) AS refunded,
-           unnest($5::timestamptz[]) AS expires_at
+           unnest($5::timestamptz[]) AS expires_at,
+           unnest($6::timestamptz[]) AS paid_at
 ) change
 WHERE o.id = change.id AND o.id = ANY($1::uuid[])
 `
@@ -434,6 +615,7 @@ type UpdateOrdersParams struct {
 	Statuses  []string
 	Refunded  []int64
 	ExpiresAt []time.Time
+	PaidAt    []time.Time
 }
 
 func (q *Queries) UpdateOrders(ctx context.Context, arg UpdateOrdersParams) error {
@@ -443,6 +625,7 @@ func (q *Queries) UpdateOrders(ctx context.Context, arg UpdateOrdersParams) erro
 		arg.Statuses,
 		arg.Refunded,
 		arg.ExpiresAt,
+		arg.PaidAt,
 	)
 	return err
 }

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+
+	"souk/internal/money"
 )
 
 const deleteOldStripeEvents = `-- name: DeleteOldStripeEvents :exec
@@ -19,6 +21,93 @@ DELETE FROM stripe_events WHERE received_at < $1
 func (q *Queries) DeleteOldStripeEvents(ctx context.Context, before time.Time) error {
 	_, err := q.db.Exec(ctx, deleteOldStripeEvents, before)
 	return err
+}
+
+const deleteStripeCustomer = `-- name: DeleteStripeCustomer :exec
+DELETE FROM stripe_customers WHERE user_id = $1
+`
+
+func (q *Queries) DeleteStripeCustomer(ctx context.Context, userID int64) error {
+	_, err := q.db.Exec(ctx, deleteStripeCustomer, userID)
+	return err
+}
+
+const disputesByID = `-- name: DisputesByID :many
+SELECT id, order_id, intent_id, status, currency, amount, reason FROM disputes WHERE id = ANY($1::text[])
+`
+
+func (q *Queries) DisputesByID(ctx context.Context, ids []string) ([]Dispute, error) {
+	rows, err := q.db.Query(ctx, disputesByID, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Dispute
+	for rows.Next() {
+		var i Dispute
+		if err := rows.Scan(
+			&i.ID,
+			&i.OrderID,
+			&i.IntentID,
+			&i.Status,
+			&i.Currency,
+			&i.Amount,
+			&i.Reason,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const disputesOfOrders = `-- name: DisputesOfOrders :many
+SELECT id, order_id, intent_id, status, currency, amount, reason FROM disputes WHERE order_id = ANY($1::uuid[]) ORDER BY id
+`
+
+func (q *Queries) DisputesOfOrders(ctx context.Context, orderIds []uuid.UUID) ([]Dispute, error) {
+	rows, err := q.db.Query(ctx, disputesOfOrders, orderIds)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Dispute
+	for rows.Next() {
+		var i Dispute
+		if err := rows.Scan(
+			&i.ID,
+			&i.OrderID,
+			&i.IntentID,
+			&i.Status,
+			&i.Currency,
+			&i.Amount,
+			&i.Reason,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const insertStripeCustomer = `-- name: InsertStripeCustomer :one
+INSERT INTO stripe_customers (user_id, customer_id) VALUES ($1, $2)
+ON CONFLICT (user_id) DO UPDATE SET user_id = excluded.user_id
+RETURNING customer_id
+`
+
+// Returns the earlier customer if there is one.
+func (q *Queries) InsertStripeCustomer(ctx context.Context, userID int64, customerID string) (string, error) {
+	row := q.db.QueryRow(ctx, insertStripeCustomer, userID, customerID)
+	var customer_id string
+	err := row.Scan(&customer_id)
+	return customer_id, err
 }
 
 const insertStripeEvents = `-- name: InsertStripeEvents :many
@@ -46,8 +135,56 @@ func (q *Queries) InsertStripeEvents(ctx context.Context, ids []string) ([]strin
 	return items, nil
 }
 
+const markPaymentsChecked = `-- name: MarkPaymentsChecked :exec
+UPDATE payments SET checked_at = now()
+WHERE intent_id = ANY(ARRAY(
+    SELECT p.intent_id FROM payments p
+    WHERE p.intent_id = ANY($1::text[]) AND p.checked_at IS NULL
+    FOR NO KEY UPDATE SKIP LOCKED
+))
+`
+
+// Skips a row that a batch is writing, because waiting for it could deadlock.
+func (q *Queries) MarkPaymentsChecked(ctx context.Context, intentIds []string) error {
+	_, err := q.db.Exec(ctx, markPaymentsChecked, intentIds)
+	return err
+}
+
+const paymentsByIntent = `-- name: PaymentsByIntent :many
+SELECT intent_id, order_id, status, applied, amount, currency, created_at, checked_at FROM payments WHERE intent_id = ANY($1::text[])
+`
+
+func (q *Queries) PaymentsByIntent(ctx context.Context, intentIds []string) ([]Payment, error) {
+	rows, err := q.db.Query(ctx, paymentsByIntent, intentIds)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Payment
+	for rows.Next() {
+		var i Payment
+		if err := rows.Scan(
+			&i.IntentID,
+			&i.OrderID,
+			&i.Status,
+			&i.Applied,
+			&i.Amount,
+			&i.Currency,
+			&i.CreatedAt,
+			&i.CheckedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const paymentsOfOrders = `-- name: PaymentsOfOrders :many
-SELECT intent_id, order_id, status, applied, amount, currency, created_at, changed_at FROM payments WHERE order_id = ANY($1::uuid[])
+SELECT intent_id, order_id, status, applied, amount, currency, created_at, checked_at FROM payments WHERE order_id = ANY($1::uuid[])
 `
 
 func (q *Queries) PaymentsOfOrders(ctx context.Context, orderIds []uuid.UUID) ([]Payment, error) {
@@ -67,7 +204,7 @@ func (q *Queries) PaymentsOfOrders(ctx context.Context, orderIds []uuid.UUID) ([
 			&i.Amount,
 			&i.Currency,
 			&i.CreatedAt,
-			&i.ChangedAt,
+			&i.CheckedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -79,13 +216,231 @@ func (q *Queries) PaymentsOfOrders(ctx context.Context, orderIds []uuid.UUID) ([
 	return items, nil
 }
 
+const refundsByStripeID = `-- name: RefundsByStripeID :many
+SELECT id, order_id, intent_id, stripe_id, origin, status, currency, card, credit, shipping, failure, created_at FROM refunds WHERE stripe_id = ANY($1::text[])
+`
+
+func (q *Queries) RefundsByStripeID(ctx context.Context, stripeIds []string) ([]Refund, error) {
+	rows, err := q.db.Query(ctx, refundsByStripeID, stripeIds)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Refund
+	for rows.Next() {
+		var i Refund
+		if err := rows.Scan(
+			&i.ID,
+			&i.OrderID,
+			&i.IntentID,
+			&i.StripeID,
+			&i.Origin,
+			&i.Status,
+			&i.Currency,
+			&i.Card,
+			&i.Credit,
+			&i.Shipping,
+			&i.Failure,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const refundsOfOrders = `-- name: RefundsOfOrders :many
+SELECT id, order_id, intent_id, stripe_id, origin, status, currency, card, credit, shipping, failure, created_at FROM refunds WHERE order_id = ANY($1::uuid[]) ORDER BY id
+`
+
+func (q *Queries) RefundsOfOrders(ctx context.Context, orderIds []uuid.UUID) ([]Refund, error) {
+	rows, err := q.db.Query(ctx, refundsOfOrders, orderIds)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Refund
+	for rows.Next() {
+		var i Refund
+		if err := rows.Scan(
+			&i.ID,
+			&i.OrderID,
+			&i.IntentID,
+			&i.StripeID,
+			&i.Origin,
+			&i.Status,
+			&i.Currency,
+			&i.Card,
+			&i.Credit,
+			&i.Shipping,
+			&i.Failure,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const stripeCustomerOf = `-- name: StripeCustomerOf :one
+SELECT customer_id FROM stripe_customers WHERE user_id = $1
+`
+
+func (q *Queries) StripeCustomerOf(ctx context.Context, userID int64) (string, error) {
+	row := q.db.QueryRow(ctx, stripeCustomerOf, userID)
+	var customer_id string
+	err := row.Scan(&customer_id)
+	return customer_id, err
+}
+
+const uncheckedPayments = `-- name: UncheckedPayments :many
+SELECT intent_id FROM payments
+WHERE created_at >= $1 AND created_at < $2 AND checked_at IS NULL
+  AND status <> 'CANCELLED' AND NOT starts_with(intent_id, 'pi_seed_')
+LIMIT $3
+`
+
+// Payments made up by the seed command are not at Stripe.
+func (q *Queries) UncheckedPayments(ctx context.Context, since time.Time, until time.Time, maxRows int32) ([]string, error) {
+	rows, err := q.db.Query(ctx, uncheckedPayments, since, until, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var intent_id string
+		if err := rows.Scan(&intent_id); err != nil {
+			return nil, err
+		}
+		items = append(items, intent_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const unpaidRefunds = `-- name: UnpaidRefunds :many
+SELECT r.id, r.order_id, r.intent_id, r.stripe_id, r.origin, r.status, r.currency, r.card, r.credit, r.shipping, r.failure, r.created_at FROM refunds r JOIN payments p ON p.intent_id = r.intent_id
+WHERE r.status <> 'SUCCEEDED' AND r.status = 'FAILED'
+  AND r.card > (
+      SELECT coalesce(sum(later.card), 0) FROM refunds later
+      WHERE later.order_id = r.order_id AND later.intent_id = r.intent_id AND later.id > r.id
+  )
+  AND p.amount > (
+      SELECT coalesce(sum(made.card), 0) FROM refunds made
+      WHERE made.order_id = r.order_id AND made.intent_id = r.intent_id AND made.status <> 'FAILED'
+  ) + (
+      SELECT coalesce(sum(d.amount), 0) FROM disputes d
+      WHERE d.order_id = r.order_id AND d.intent_id = r.intent_id AND d.status = 'LOST'
+  )
+ORDER BY r.id
+LIMIT $1
+`
+
+// A failed refund counts as dealt with once others, made after it, add up to as much, or nothing of the payment is left.
+func (q *Queries) UnpaidRefunds(ctx context.Context, maxRows int32) ([]Refund, error) {
+	rows, err := q.db.Query(ctx, unpaidRefunds, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Refund
+	for rows.Next() {
+		var i Refund
+		if err := rows.Scan(
+			&i.ID,
+			&i.OrderID,
+			&i.IntentID,
+			&i.StripeID,
+			&i.Origin,
+			&i.Status,
+			&i.Currency,
+			&i.Card,
+			&i.Credit,
+			&i.Shipping,
+			&i.Failure,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const unsettledIntents = `-- name: UnsettledIntents :many
+SELECT r.intent_id::text FROM refunds r WHERE r.status <> 'SUCCEEDED' AND r.status <> 'FAILED'
+UNION
+SELECT d.intent_id FROM disputes d WHERE d.status = 'OPEN'
+`
+
+func (q *Queries) UnsettledIntents(ctx context.Context) ([]string, error) {
+	rows, err := q.db.Query(ctx, unsettledIntents)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var r_intent_id string
+		if err := rows.Scan(&r_intent_id); err != nil {
+			return nil, err
+		}
+		items = append(items, r_intent_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const upsertDispute = `-- name: UpsertDispute :exec
+INSERT INTO disputes (id, order_id, intent_id, status, currency, amount, reason) VALUES ($1, $2, $3, $4, $5, $6, $7)
+ON CONFLICT (id) DO UPDATE SET status = excluded.status
+`
+
+type UpsertDisputeParams struct {
+	ID       string
+	OrderID  uuid.UUID
+	IntentID string
+	Status   string
+	Currency money.Currency
+	Amount   int64
+	Reason   string
+}
+
+func (q *Queries) UpsertDispute(ctx context.Context, arg UpsertDisputeParams) error {
+	_, err := q.db.Exec(ctx, upsertDispute,
+		arg.ID,
+		arg.OrderID,
+		arg.IntentID,
+		arg.Status,
+		arg.Currency,
+		arg.Amount,
+		arg.Reason,
+	)
+	return err
+}
+
 const upsertPayments = `-- name: UpsertPayments :exec
 INSERT INTO payments (intent_id, order_id, status, applied, amount, currency)
 SELECT unnest($1::text[]), unnest($2::uuid[]), unnest($3::text[]),
        unnest($4::boolean[]), unnest($5::bigint[]), unnest($6::text[])
 ON CONFLICT (intent_id) DO UPDATE
-SET status = excluded.status, applied = excluded.applied, amount = excluded.amount, currency = excluded.currency,
-    changed_at = now()
+SET status = excluded.status, applied = excluded.applied, amount = excluded.amount, currency = excluded.currency
 `
 
 type UpsertPaymentsParams struct {
@@ -105,6 +460,46 @@ func (q *Queries) UpsertPayments(ctx context.Context, arg UpsertPaymentsParams) 
 		arg.Applied,
 		arg.Amounts,
 		arg.Currencies,
+	)
+	return err
+}
+
+const upsertRefund = `-- name: UpsertRefund :exec
+INSERT INTO refunds (
+    id, order_id, intent_id, stripe_id, origin, status, currency, card, credit, shipping, failure, created_at
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+ON CONFLICT (id) DO UPDATE SET stripe_id = excluded.stripe_id, status = excluded.status, failure = excluded.failure
+`
+
+type UpsertRefundParams struct {
+	ID        uuid.UUID
+	OrderID   uuid.UUID
+	IntentID  *string
+	StripeID  *string
+	Origin    string
+	Status    string
+	Currency  money.Currency
+	Card      int64
+	Credit    int64
+	Shipping  bool
+	Failure   *string
+	CreatedAt time.Time
+}
+
+func (q *Queries) UpsertRefund(ctx context.Context, arg UpsertRefundParams) error {
+	_, err := q.db.Exec(ctx, upsertRefund,
+		arg.ID,
+		arg.OrderID,
+		arg.IntentID,
+		arg.StripeID,
+		arg.Origin,
+		arg.Status,
+		arg.Currency,
+		arg.Card,
+		arg.Credit,
+		arg.Shipping,
+		arg.Failure,
+		arg.CreatedAt,
 	)
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+
 	"souk/internal/money"
 )
 
@@ -57,8 +58,7 @@ type CopyUsersParams struct {
 	Email        string
 	EmailKey     string
 	Name         string
-	Role         string
-	PasswordHash string
+	PasswordHash *string
 	CreatedAt    time.Time
 }
 
@@ -69,6 +69,10 @@ type CopyVariantsParams struct {
 	Options         []byte
 	Prices          []byte
 	CompareAtPrices []byte
+	WeightGrams     int32
+	NeedsShipping   bool
+	TaxClass        *string
+	PurchaseLimit   *int
 }
 
 const countSeedProducts = `-- name: CountSeedProducts :one

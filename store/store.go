@@ -96,6 +96,9 @@ func (db *DB) inTx(ctx context.Context, options pgx.TxOptions, work func(*Tx) er
 		if err := work(t); err != nil {
 			return err
 		}
+		if err := t.takeRider(ctx); err != nil {
+			return err
+		}
 		return writes.send(ctx)
 	})
 	if err != nil {
@@ -105,6 +108,22 @@ func (db *DB) inTx(ctx context.Context, options pgx.TxOptions, work func(*Tx) er
 		hook()
 	}
 	return nil
+}
+
+type riderKey struct{}
+
+// WithRider adds a write to the first transaction that commits under ctx, so that the two stand or fall together.
+func WithRider(ctx context.Context, write func(context.Context, *Tx) error) context.Context {
+	return context.WithValue(ctx, riderKey{}, &write)
+}
+
+func (t *Tx) takeRider(ctx context.Context) error {
+	write, _ := ctx.Value(riderKey{}).(*func(context.Context, *Tx) error)
+	if write == nil || *write == nil {
+		return nil
+	}
+	t.AfterCommit(func() { *write = nil })
+	return (*write)(ctx, t)
 }
 
 // AfterCommit runs hook once the transaction has committed. A crash may skip it, so it only speeds
@@ -127,6 +146,12 @@ func (t *Tx) Enqueue(ctx context.Context, job river.JobArgs, options *river.Inse
 		return fmt.Errorf("enqueue %s: %w", job.Kind(), err)
 	}
 	return nil
+}
+
+// EnqueueMany is Enqueue for any number of jobs, with one statement.
+func (t *Tx) EnqueueMany(ctx context.Context, jobs []river.InsertManyParams) error {
+	_, err := t.jobs.InsertManyFastTx(ctx, t.tx, jobs)
+	return err
 }
 
 // IsNoRows reports that a query for one row found none.

@@ -44,7 +44,7 @@ func Start(ctx context.Context, binary string, products int) (*Server, error) {
 	}
 	shop := &Shop{binary: binary, dir: dir}
 	log.Print("Starting Souk")
-	env := []string{"SOUK_RATE_LIMITS=off", "SOUK_RESPONSE_CACHE=off", "SOUK_STRIPE_SECRET_KEY="}
+	env := []string{"SOUK_RATE_LIMITS=off", "SOUK_MAIL=off", "SOUK_RESPONSE_CACHE=off", "SOUK_STRIPE_SECRET_KEY="}
 	server, err := shop.launch(ctx, env, "Souk is running", "dev", "--empty")
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))

@@ -16,15 +16,16 @@ import (
 )
 
 type commands struct {
-	Dev     devCommand     `cmd:"" help:"Run the whole shop on this machine, with its own Postgres, Redis and OpenSearch."`
+	Dev     devCommand     `cmd:"" help:"Run the whole shop on this machine, with its own Postgres, Redis, OpenSearch and Mailpit."`
 	Serve   serveCommand   `cmd:"" help:"Run a server, set up by SOUK_* variables."`
 	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date."`
 	Admin   struct {
-		Create adminCreateCommand `cmd:"" help:"Create a staff account."`
+		Create adminCreateCommand `cmd:"" help:"Create a staff account with every permission."`
 	} `cmd:"" help:"Manage staff accounts."`
-	Audit   auditCommand   `cmd:"" help:"Check stock, orders and payments against each other."`
-	Reindex reindexCommand `cmd:"" help:"Rebuild the search index with no downtime."`
-	Seed    seedCommand    `cmd:"" help:"Add made-up products, customers and orders, for load tests."`
+	Audit     auditCommand     `cmd:"" help:"Check stock, orders, money and discounts against each other."`
+	Reconcile reconcileCommand `cmd:"" help:"Compare payments, refunds and disputes with Stripe, and mend what it can."`
+	Reindex   reindexCommand   `cmd:"" help:"Rebuild the search index with no downtime."`
+	Seed      seedCommand      `cmd:"" help:"Add made-up products, customers and orders, for load tests."`
 }
 
 func main() {

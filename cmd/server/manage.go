@@ -59,7 +59,7 @@ func (c adminCreateCommand) Run(ctx context.Context, settings app.Settings) erro
 	return c.withDatabase(ctx, settings, func(db *store.DB) error {
 		password := cmp.Or(c.Password, strings.ToLower(rand.Text()))
 		accounts := account.Accounts{DB: db}
-		user, err := accounts.Create(ctx, account.NewUser{Email: c.Email, Password: password, Name: c.Name, Role: account.Staff})
+		user, err := accounts.Create(ctx, account.NewUser{Email: c.Email, Password: password, Name: c.Name, Permissions: []account.Permission{account.Admin}})
 		if err != nil {
 			return err
 		}

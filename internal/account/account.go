@@ -1,4 +1,4 @@
-// Package account holds users, their passwords and their sessions.
+// Package account holds users: their credentials, sessions, permissions and addresses, and the log of what staff do.
 package account
 
 import (
@@ -15,28 +15,31 @@ import (
 
 const maxName = 200
 
-// Role decides what a user may do.
-type Role string
-
-// The roles.
-const (
-	Customer Role = "CUSTOMER"
-	Staff    Role = "STAFF"
-)
-
 // User is a customer or a member of staff. A nil *User is a guest.
 type User struct {
-	ID    int64
-	Email string
+	Profile
+	ID            int64
+	Email         string
+	EmailVerified bool
+	Permissions   []Permission // empty for a customer
+	CreatedAt     time.Time
+
+	passwordHash *string // nil for one who signs in elsewhere
+	erased       bool
+}
+
+// Profile is what users say of themselves.
+type Profile struct {
 	Name  string
-	Role  Role
+	Phone *string
+}
+
+func (p *Profile) clean() error {
+	return cmp.Or(fault.Required("name", &p.Name, maxName), fault.Optional("phone", &p.Phone, maxName))
 }
 
 // GlobalID is the user's id in the API.
 func (u *User) GlobalID() string { return ids.User.Format(u.ID) }
-
-// IsStaff is false for a guest.
-func (u *User) IsStaff() bool { return u != nil && u.Role == Staff }
 
 // Key is 0 for a guest.
 func (u *User) Key() int64 {
@@ -48,77 +51,135 @@ func (u *User) Key() int64 {
 
 // Accounts registers users and signs them in.
 type Accounts struct {
-	DB           *store.DB
-	Redis        *cache.Redis
-	Now          func() time.Time
-	LimitSignIns bool
+	DB         *store.DB
+	Redis      *cache.Redis
+	Now        func() time.Time
+	RateLimits bool
+	SendsMail  bool
 }
+
+var (
+	// ErrNoUser also answers for a user who has been erased.
+	ErrNoUser     = fault.New(fault.NotFound, "there is no such user")
+	errEmailTaken = fault.New(fault.AlreadyExists, "an account with this e-mail address exists")
+)
 
 // NewUser describes a user to create.
 type NewUser struct {
-	Email    string
-	Password string
-	Name     string
-	Role     Role
+	Email       string
+	Password    string
+	Name        string
+	Permissions []Permission
 }
 
-// Create adds a user. E-mail addresses that differ only in letter case are the same.
+// Create adds a user, and mails a customer a link to verify their address. Addresses that differ only
+// in letter case are the same.
 func (a *Accounts) Create(ctx context.Context, n NewUser) (*User, error) {
-	err := cmp.Or(postal.CleanEmail(&n.Email), CheckPassword(n.Password), fault.Required("name", &n.Name, maxName))
-	if err != nil {
+	user := &User{Email: n.Email, Profile: Profile{Name: n.Name}, Permissions: n.Permissions}
+	if err := cmp.Or(postal.CleanEmail(&user.Email), CheckPassword(n.Password), user.clean()); err != nil {
 		return nil, err
 	}
 	hash, err := hashPassword(ctx, n.Password)
 	if err != nil {
 		return nil, err
 	}
-	row, err := a.DB.InsertUser(ctx, store.InsertUserParams{
-		Email:        n.Email,
-		EmailKey:     postal.EmailKey(n.Email),
-		Name:         n.Name,
-		Role:         string(n.Role),
-		PasswordHash: hash,
+	user.passwordHash = &hash
+	return user, a.DB.InTx(ctx, func(tx *store.Tx) error {
+		if err := user.insert(ctx, tx); err != nil || user.IsStaff() || !a.SendsMail {
+			return fault.At(err, "email")
+		}
+		return a.challenge(ctx, tx, user.ID, Verify, user.Email)
 	})
-	if store.Violates(err, "users_email_key_key") {
-		return nil, fault.New(fault.AlreadyExists, "an account with this e-mail address exists").At("email")
-	}
-	return found(row, err)
 }
 
-// EnsureStaff creates a member of staff, or gives an existing one this password.
-func (a *Accounts) EnsureStaff(ctx context.Context, email, password, name string) error {
-	row, err := a.DB.UserByEmail(ctx, postal.EmailKey(email))
-	if store.IsNoRows(err) {
-		_, err = a.Create(ctx, NewUser{Email: email, Password: password, Name: name, Role: Staff})
+// EnsureAdmin creates an administrator, or gives an existing member of staff this password.
+func (a *Accounts) EnsureAdmin(ctx context.Context, email, password, name string) error {
+	user, err := a.ByEmail(ctx, email)
+	switch {
+	case err != nil:
 		return err
-	}
-	if err != nil {
+	case user == nil:
+		_, err = a.Create(ctx, NewUser{Email: email, Password: password, Name: name, Permissions: []Permission{Admin}})
 		return err
-	}
-	if Role(row.Role) != Staff {
+	case !user.IsStaff():
 		return fault.New(fault.AlreadyExists, "%s is a customer's account", email)
 	}
-	if same, err := passwordMatches(ctx, password, row.PasswordHash); err != nil || same {
+	if same, err := user.hasPassword(ctx, password); err != nil || same {
 		return err
 	}
-	hash, err := hashPassword(ctx, password)
-	if err != nil {
-		return err
-	}
-	return a.DB.ResetPassword(ctx, hash, row.ID)
+	return a.setPassword(ctx, user, password, "")
 }
 
-// ByID returns nil for an unknown user.
-func (a *Accounts) ByID(ctx context.Context, id int64) (*User, error) {
-	return found(a.DB.UserByID(ctx, id))
+// UpdateProfile returns the user after the edit.
+func (a *Accounts) UpdateProfile(ctx context.Context, id int64, edit func(*Profile)) (*User, error) {
+	return a.Edit(ctx, id, func(tx *store.Tx, user *User) error {
+		edit(&user.Profile)
+		if err := user.clean(); err != nil {
+			return err
+		}
+		return user.save(ctx, tx)
+	})
 }
 
-func found(row store.User, err error) (*User, error) {
-	if store.IsNoRows(err) {
-		return nil, nil
+// Edit runs work in a transaction that holds the user's lock, and returns the user.
+func (a *Accounts) Edit(ctx context.Context, id int64, work func(*store.Tx, *User) error) (user *User, err error) {
+	err = a.DB.InLockingTx(ctx, func(tx *store.Tx) error {
+		if user, err = Lock(ctx, tx, id); err != nil {
+			return err
+		}
+		return work(tx, user)
+	})
+	return user, err
+}
+
+// Lock makes the changes to one user take turns. It comes before the lock of any order.
+func Lock(ctx context.Context, tx *store.Tx, id int64) (*User, error) {
+	user, err := found(tx.LockUser(ctx, id))
+	if user == nil && err == nil {
+		return nil, ErrNoUser
 	}
-	if err != nil {
-		return nil, err
+	return user, err
+}
+
+// Erase empties a locked user's row, and deletes all else that this package keeps on them.
+func (u *User) Erase(ctx context.Context, tx *store.Tx) error {
+	if u.IsStaff() {
+		return fault.New(fault.InvalidState, "a member of staff must lose their permissions before they are erased")
 	}
-	return &User{ID: row.ID, Email: row.Email, Name: row.Name, Role: Role(row.Role)}, nil
+	*u = User{ID: u.ID, erased: true}
+	return cmp.Or(u.save(ctx, tx), u.revoke(ctx, tx, ""), tx.DeleteUserDetails(ctx, u.ID))
+}
+
+func (u *User) insert(ctx context.Context, tx *store.Tx) error {
+	row, err := tx.InsertUser(ctx, store.InsertUserParams{
+		Email:         u.Email,
+		EmailKey:      postal.EmailKey(u.Email),
+		EmailVerified: u.EmailVerified,
+		Name:          u.Name,
+		Permissions:   u.permissionNames(),
+		PasswordHash:  u.passwordHash,
+	})
+	u.ID, u.CreatedAt = row.ID, row.CreatedAt
+	return explainTaken(err)
+}
+
+func (u *User) save(ctx context.Context, tx *store.Tx) error {
+	return explainTaken(tx.UpdateUser(ctx, store.UpdateUserParams{
+		ID:            u.ID,
+		Email:         u.Email,
+		EmailKey:      cmp.Or(postal.EmailKey(u.Email), u.GlobalID()), // the key stays unique once erased
+		EmailVerified: u.EmailVerified,
+		Name:          u.Name,
+		Phone:         u.Phone,
+		Permissions:   u.permissionNames(),
+		PasswordHash:  u.passwordHash,
+		Erased:        u.erased,
+	}))
+}
+
+func explainTaken(err error) error {
+	if store.Violates(err, "users_email_key_key") {
+		return errEmailTaken
+	}
+	return err
 }

@@ -1,7 +1,9 @@
 package account
 
 import (
+	"cmp"
 	"context"
+	"reflect"
 	"runtime"
 	"time"
 	"unicode/utf8"
@@ -10,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"souk/internal/fault"
+	"souk/store"
 )
 
 const (
@@ -39,10 +42,45 @@ func hashPassword(ctx context.Context, password string) (string, error) {
 	})
 }
 
-func passwordMatches(ctx context.Context, password, hash string) (bool, error) {
+// hasPassword takes as long for a guest, and for a user who has none, as for a wrong one.
+func (u *User) hasPassword(ctx context.Context, password string) (bool, error) {
+	if u == nil || u.passwordHash == nil {
+		_, err := hashPassword(ctx, password)
+		return false, err
+	}
 	return inTurn(ctx, func() (bool, error) {
-		return argon2id.ComparePasswordAndHash(norm.NFC.String(password), hash)
+		return argon2id.ComparePasswordAndHash(norm.NFC.String(password), *u.passwordHash)
 	})
+}
+
+// ChangePassword ends the user's other sessions.
+func (a *Accounts) ChangePassword(ctx context.Context, user *User, current, password, session string) error {
+	if user.passwordHash == nil {
+		return fault.New(fault.InvalidState, "the account has no password; ask for a reset to set one")
+	}
+	if err := CheckPassword(password); err != nil {
+		return err
+	}
+	if err := a.Confirm(ctx, user, current); err != nil {
+		return fault.At(err, "currentPassword")
+	}
+	return a.setPassword(ctx, user, password, session)
+}
+
+// setPassword refuses if the password has changed since asRead was, so that it cannot undo a reset.
+func (a *Accounts) setPassword(ctx context.Context, asRead *User, password, keptSession string) error {
+	hash, err := hashPassword(ctx, password)
+	if err != nil {
+		return err
+	}
+	_, err = a.Edit(ctx, asRead.ID, func(tx *store.Tx, user *User) error {
+		if !reflect.DeepEqual(user.passwordHash, asRead.passwordHash) {
+			return errCredentials
+		}
+		user.passwordHash = &hash
+		return cmp.Or(user.save(ctx, tx), user.revoke(ctx, tx, keptSession))
+	})
+	return err
 }
 
 func inTurn[T any](ctx context.Context, work func() (T, error)) (none T, err error) {

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"time"
 
 	"souk/internal/fault"
@@ -31,39 +32,72 @@ func digest(secret string) []byte {
 	return sum[:]
 }
 
+func counterKey(counted, email string) string {
+	return counted + ":" + hex.EncodeToString(digest(postal.EmailKey(email)))
+}
+
+// throttle counts one more of something for an address, and refuses it past the limit.
+// With Redis down the count is 0: people can still sign in, as fast as hashing allows.
+func (a *Accounts) throttle(ctx context.Context, counted, email string, limit int, window time.Duration) error {
+	if !a.RateLimits {
+		return nil
+	}
+	if count, _ := a.Redis.Count(ctx, counterKey(counted, email), window); count > limit {
+		return fault.New(fault.RateLimited, "too many %s for this address; try again within %.0f minutes", counted, window.Minutes())
+	}
+	return nil
+}
+
+const signIns = "sign-ins"
+
 // Verify returns the user whose credentials these are.
 func (a *Accounts) Verify(ctx context.Context, email, password string) (*User, error) {
-	key := postal.EmailKey(email)
-	tries := "sign-ins:" + hex.EncodeToString(digest(key))
-	if a.LimitSignIns {
-		// With Redis down the count is 0: people can still sign in, as fast as hashing allows.
-		if count, _ := a.Redis.Count(ctx, tries, signInWindow); count > maxSignInTries {
-			return nil, fault.New(fault.RateLimited, "too many failed sign-ins; try again in a few minutes")
-		}
+	if err := a.throttle(ctx, signIns, email, maxSignInTries, signInWindow); err != nil {
+		return nil, err
 	}
-
-	row, err := a.DB.UserByEmail(ctx, key)
-	if store.IsNoRows(err) {
-		// Take as long as a wrong password does.
-		_, err = hashPassword(ctx, password)
-		return nil, cmp.Or(err, error(errCredentials))
-	}
+	user, err := a.ByEmail(ctx, email)
 	if err != nil {
 		return nil, err
 	}
-	if right, err := passwordMatches(ctx, password, row.PasswordHash); !right {
+	if right, err := user.hasPassword(ctx, password); !right {
 		return nil, cmp.Or(err, error(errCredentials))
 	}
-	if a.LimitSignIns {
-		_ = a.Redis.Delete(ctx, tries) // it expires by itself
-	}
-	return found(row, nil)
+	a.forgetSignIns(ctx, email)
+	return user, nil
 }
 
-// StartSession returns a new session's token.
+func (a *Accounts) forgetSignIns(ctx context.Context, email string) {
+	if a.RateLimits {
+		_ = a.Redis.Delete(ctx, counterKey(signIns, email)) // it expires by itself
+	}
+}
+
+// Confirm asks a signed-in user for their password again, before a change that is hard to undo.
+// One who signs in elsewhere has none to give.
+func (a *Accounts) Confirm(ctx context.Context, user *User, password string) error {
+	if user.passwordHash == nil {
+		return nil
+	}
+	_, err := a.Verify(ctx, user.Email, password)
+	if errors.Is(err, errCredentials) {
+		return fault.New(fault.InvalidCredentials, "the password is wrong")
+	}
+	return err
+}
+
+// StartSession returns a new session's token. It fails if the password has changed since user was read.
 func (a *Accounts) StartSession(ctx context.Context, user *User) (string, error) {
 	token := "ses_" + rand.Text()
-	return token, a.DB.InsertSession(ctx, digest(token), user.ID, a.Now().Add(sessionLifetime))
+	started, err := a.DB.InsertSession(ctx, store.InsertSessionParams{
+		TokenHash:    digest(token),
+		UserID:       user.ID,
+		PasswordHash: user.passwordHash,
+		ExpiresAt:    a.Now().Add(sessionLifetime),
+	})
+	if err == nil && started == 0 {
+		return "", errCredentials
+	}
+	return token, err
 }
 
 // Authenticate returns a session's user. It asks Postgres each time, so a revocation holds at once.
@@ -82,10 +116,15 @@ func (a *Accounts) EndSession(ctx context.Context, token string) error {
 
 // EndSessions revokes all of a user's sessions.
 func (a *Accounts) EndSessions(ctx context.Context, user *User) error {
-	return a.DB.DeleteSessionsOfUser(ctx, user.ID)
+	return a.DB.DeleteSessionsOfUser(ctx, user.ID, nil)
 }
 
-// TrimSessions deletes the sessions that have expired.
+// revoke ends every way into a locked user's account, bar one session, and voids the links mailed to them.
+func (u *User) revoke(ctx context.Context, tx *store.Tx, keptSession string) error {
+	return cmp.Or(tx.DeleteSessionsOfUser(ctx, u.ID, digest(keptSession)), tx.DeleteChallenges(ctx, u.ID))
+}
+
+// TrimSessions deletes the sessions and the mailed links that have expired.
 func (a *Accounts) TrimSessions(ctx context.Context) error {
 	return a.DB.DeleteExpiredSessions(ctx, a.Now())
 }

@@ -11,11 +11,15 @@ import (
 	"souk/internal/cart"
 	"souk/internal/catalog"
 	"souk/internal/checkout"
+	"souk/internal/customer"
 	"souk/internal/inventory"
 	"souk/internal/merchant"
+	"souk/internal/notify"
+	"souk/internal/openid"
 	"souk/internal/order"
 	"souk/internal/payment"
 	"souk/internal/search"
+	"souk/internal/terms"
 	"souk/resolvers"
 	"souk/store"
 	"souk/store/cache"
@@ -24,12 +28,12 @@ import (
 // App is one server's worth of the shop. Nothing runs in the background until Serve.
 type App struct {
 	resolvers.Root
-	DB    *store.DB
 	Redis *cache.Redis
 
-	config Config
-	log    *slog.Logger
-	now    func() time.Time
+	notifier *notify.Notifier
+	config   Config
+	log      *slog.Logger
+	now      func() time.Time
 }
 
 // OpenDatabase connects to Postgres, whatever state its schema is in.
@@ -77,36 +81,74 @@ func (a *App) wire(ctx context.Context) (err error) {
 	}
 	config := a.config
 	a.ShopName, a.Currencies = config.ShopName, config.Currencies
-	a.Accounts = &account.Accounts{DB: a.DB, Redis: a.Redis, Now: a.now, LimitSignIns: bool(config.RateLimits)}
+	sender, err := config.mailSender()
+	if err != nil {
+		return err
+	}
+	a.Accounts = &account.Accounts{DB: a.DB, Redis: a.Redis, Now: a.now, RateLimits: bool(config.RateLimits), SendsMail: sender != nil}
+	a.Terms = &terms.Desk{DB: a.DB, Currencies: config.Currencies, Now: a.now}
 	a.Catalog = catalog.New(a.DB, a.Redis, config.Currencies, uint64(config.ProductCacheMB)<<20, a.log)
 	a.Inventory = inventory.New(a.DB)
 	a.Merchant = merchant.Desk{DB: a.DB, Catalog: a.Catalog, Inventory: a.Inventory}
 	if a.Orders, err = order.New(ctx, a.DB, a.Redis, a.log); err != nil {
 		return err
 	}
-	a.Checkout = checkout.New(checkout.Config{
-		DB:        a.DB,
-		Catalog:   a.Catalog,
-		Inventory: a.Inventory,
-		Carts:     cart.NewCarts(a.Redis),
-		Orders:    a.Orders,
-		Stripe: payment.NewStripe(payment.Config{
-			APIURL:         config.StripeAPIURL,
-			SecretKey:      config.StripeSecretKey,
-			PublishableKey: config.StripePublishableKey,
-			WebhookSecret:  config.StripeWebhookSecret,
-		}),
-		Currencies: config.Currencies,
-		Hold:       config.OrderHold,
-		Now:        a.now,
-		Log:        a.log,
-	})
+	a.wireSelling()
+	a.notifier = &notify.Notifier{
+		DB:            a.DB,
+		Accounts:      a.Accounts,
+		Orders:        a.Orders,
+		Sender:        sender,
+		ShopName:      config.ShopName,
+		StorefrontURL: config.StorefrontURL,
+		Log:           a.log,
+	}
 
 	options := search.Options{URL: config.SearchURL, Index: config.SearchIndex, Currencies: config.Currencies}
 	if a.Search, err = search.New(a.DB, a.Catalog, options, a.log); err != nil {
 		return fmt.Errorf("SOUK_SEARCH_URL: %w", err)
 	}
 	return nil
+}
+
+func (a *App) wireSelling() {
+	config := a.config
+	carts := cart.NewCarts(a.Redis)
+	stripe := payment.NewStripe(payment.Config{
+		APIURL:         config.StripeAPIURL,
+		SecretKey:      config.StripeSecretKey,
+		PublishableKey: config.StripePublishableKey,
+		WebhookSecret:  config.StripeWebhookSecret,
+		Rate:           config.StripeRate,
+	})
+	a.Checkout = checkout.New(checkout.Config{
+		DB:         a.DB,
+		Catalog:    a.Catalog,
+		Inventory:  a.Inventory,
+		Carts:      carts,
+		Orders:     a.Orders,
+		Terms:      a.Terms,
+		Stripe:     stripe,
+		Currencies: config.Currencies,
+		Hold:       config.OrderHold,
+		Now:        a.now,
+		Log:        a.log,
+	})
+	a.Customers = customer.Desk{
+		DB:       a.DB,
+		Accounts: a.Accounts,
+		Catalog:  a.Catalog,
+		Carts:    carts,
+		Orders:   a.Orders,
+		Stripe:   stripe,
+		OpenID: &openid.Provider{Config: openid.Config{
+			Issuer:       config.OIDCIssuer,
+			ClientID:     config.OIDCClientID,
+			ClientSecret: config.OIDCClientSecret,
+			RedirectURL:  config.OIDCRedirectURL,
+		}},
+		Now: a.now,
+	}
 }
 
 // Close releases the connections. Call it after Serve has returned.

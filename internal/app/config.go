@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"maps"
 	"net"
+	netmail "net/mail"
 	"net/url"
 	"reflect"
 	"regexp"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/caarlos0/env/v11"
 
+	"souk/internal/mail"
 	"souk/internal/money"
 )
 
@@ -37,10 +39,22 @@ type Config struct {
 	SearchURL    string `env:"SOUK_SEARCH_URL"`
 	SearchIndex  string `env:"SOUK_SEARCH_INDEX" envDefault:"souk-products"`
 
-	StripeSecretKey      string `env:"SOUK_STRIPE_SECRET_KEY"`
-	StripePublishableKey string `env:"SOUK_STRIPE_PUBLISHABLE_KEY"`
-	StripeWebhookSecret  string `env:"SOUK_STRIPE_WEBHOOK_SECRET"`
-	StripeAPIURL         string `env:"SOUK_STRIPE_API_URL" envDefault:"https://api.stripe.com"`
+	StripeSecretKey      string        `env:"SOUK_STRIPE_SECRET_KEY"`
+	StripePublishableKey string        `env:"SOUK_STRIPE_PUBLISHABLE_KEY"`
+	StripeWebhookSecret  string        `env:"SOUK_STRIPE_WEBHOOK_SECRET"`
+	StripeAPIURL         string        `env:"SOUK_STRIPE_API_URL" envDefault:"https://api.stripe.com"`
+	StripeRate           int           `env:"SOUK_STRIPE_RATE" envDefault:"80"`
+	ReconcileEvery       time.Duration `env:"SOUK_RECONCILE_EVERY" envDefault:"1h"`
+
+	Mail          Switch `env:"SOUK_MAIL" envDefault:"on"`
+	SMTPURL       string `env:"SOUK_SMTP_URL"`
+	MailFrom      string `env:"SOUK_MAIL_FROM"`
+	StorefrontURL string `env:"SOUK_STOREFRONT_URL"`
+
+	OIDCIssuer       string `env:"SOUK_OIDC_ISSUER"`
+	OIDCClientID     string `env:"SOUK_OIDC_CLIENT_ID"`
+	OIDCClientSecret string `env:"SOUK_OIDC_CLIENT_SECRET"`
+	OIDCRedirectURL  string `env:"SOUK_OIDC_REDIRECT_URL"`
 
 	MaxBodyBytes   int    `env:"SOUK_MAX_BODY_BYTES" envDefault:"1048576"`
 	MaxQueryDepth  int    `env:"SOUK_MAX_QUERY_DEPTH" envDefault:"15"`
@@ -147,12 +161,38 @@ func (c *Config) check() error {
 	expect(c.StripePublishableKey == "" || strings.HasPrefix(c.StripePublishableKey, "pk_"),
 		"SOUK_STRIPE_PUBLISHABLE_KEY", "must start with pk_")
 	expect(c.LogFormat == "json" || c.LogFormat == "text", "SOUK_LOG_FORMAT", "must be json or text")
+	expect(c.ReconcileEvery == 0 || c.ReconcileEvery >= time.Second, "SOUK_RECONCILE_EVERY", "must be 0 or at least 1s")
+	expect(c.StorefrontURL == "" || isWebURL(c.StorefrontURL), "SOUK_STOREFRONT_URL", "must be an http or https URL")
+	if c.OIDCIssuer+c.OIDCClientID != "" {
+		expect(isWebURL(c.OIDCIssuer), "SOUK_OIDC_ISSUER", "must be an http or https URL")
+		expect(c.OIDCClientID != "", "SOUK_OIDC_CLIENT_ID", "must be set with SOUK_OIDC_ISSUER")
+		expect(c.OIDCRedirectURL != "", "SOUK_OIDC_REDIRECT_URL", "must be set with SOUK_OIDC_ISSUER")
+	}
+	_, err = c.mailSender()
+	errs = append(errs, err)
+	within("SOUK_STRIPE_RATE", c.StripeRate, 0, 1_000_000)
 	within("SOUK_DATABASE_POOL", c.DatabasePool, 10, 1000)
 	within("SOUK_MAX_BODY_BYTES", c.MaxBodyBytes, 1<<10, 1<<30)
 	within("SOUK_MAX_QUERY_DEPTH", c.MaxQueryDepth, 1, 100)
 	within("SOUK_MAX_QUERY_COST", c.MaxQueryCost, 1, 1_000_000_000)
 	within("SOUK_PRODUCT_CACHE_MB", c.ProductCacheMB, 1, 1<<20)
 	return errors.Join(errs...)
+}
+
+// mailSender is nil for a shop that sends no mail.
+func (c Config) mailSender() (*mail.Sender, error) {
+	if !c.Mail || c.SMTPURL == "" {
+		return nil, nil
+	}
+	from, err := netmail.ParseAddress(c.MailFrom)
+	if err != nil {
+		return nil, errors.New("SOUK_MAIL_FROM: must be an address, as in Shop <orders@example.com>, when SOUK_SMTP_URL is set")
+	}
+	sender, err := mail.NewSender(c.SMTPURL, from)
+	if err != nil {
+		return nil, fmt.Errorf("SOUK_SMTP_URL: %w", err)
+	}
+	return sender, required("SOUK_STOREFRONT_URL", c.StorefrontURL)
 }
 
 func isWebURL(text string) bool {

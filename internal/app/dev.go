@@ -26,7 +26,7 @@ type Dev struct {
 
 // Run starts the services and the shop, and stops them all when ctx ends.
 func (d Dev) Run(ctx context.Context) (err error) {
-	d.Settings = Settings{"SOUK_LOG_FORMAT": "text"}.with(d.Settings)
+	d.Settings = Settings{"SOUK_LOG_FORMAT": "text", "SOUK_MAIL_FROM": "Souk <shop@example.com>"}.with(d.Settings)
 	// Mistakes that can be found now should not wait for an install.
 	config, err := d.check()
 	if err != nil {
@@ -38,14 +38,24 @@ func (d Dev) Run(ctx context.Context) (err error) {
 	}
 	defer listener.Close()
 
-	stack, err := devstack.Start(ctx, devstack.Options{Dir: d.Dir, Progress: d.Out})
+	d.Settings = Settings{"SOUK_STOREFRONT_URL": localURL(listener)}.with(d.Settings)
+
+	stack, err := devstack.Start(ctx, devstack.Options{Dir: d.Dir, Progress: d.Out, NoMail: !bool(config.Mail) || config.SMTPURL != ""})
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, stack.Stop()) }()
 	services := Settings{"SOUK_DATABASE_URL": stack.PostgresURL, "SOUK_REDIS_URL": stack.RedisURL, "SOUK_SEARCH_URL": stack.SearchURL}
 
+	if stack.MailErr != nil {
+		fmt.Fprintf(d.Out, "Warning: Mailpit could not start, so the shop sends no mail: %v\n", stack.MailErr)
+	}
+	if stack.SMTPURL != "" {
+		services["SOUK_SMTP_URL"], services[MailpitURL] = stack.SMTPURL, stack.MailURL
+	}
+
 	if config.StripeSecretKey == "" {
+		d.Settings = Settings{"SOUK_STRIPE_RATE": "0"}.with(d.Settings)
 		keys, stop, err := startFakeStripe(d.Dir, localURL(listener)+"/webhooks/stripe")
 		if err != nil {
 			return err
@@ -61,7 +71,8 @@ func (d Dev) Run(ctx context.Context) (err error) {
 }
 
 func (d Dev) check() (Config, error) {
-	config, err := d.Settings.Config()
+	// The storefront's default is known only once the port is open.
+	config, err := Settings{"SOUK_STOREFRONT_URL": "http://localhost"}.with(d.Settings).Config()
 	if err != nil {
 		return config, err
 	}
@@ -97,7 +108,7 @@ func (d Dev) serve(ctx context.Context, services Settings, listener net.Listener
 	if err != nil {
 		return err
 	}
-	if err := a.Accounts.EnsureStaff(ctx, config.AdminEmail, password, "Admin"); err != nil {
+	if err := a.Accounts.EnsureAdmin(ctx, config.AdminEmail, password, "Admin"); err != nil {
 		return fmt.Errorf("SOUK_ADMIN_EMAIL: %w", err)
 	}
 	if err := d.stock(ctx, a); err != nil {
@@ -114,6 +125,9 @@ func (d Dev) serve(ctx context.Context, services Settings, listener net.Listener
 		base := localURL(listener)
 		fmt.Fprintf(d.Out, "\nSouk is running. Ctrl-C stops it.\n\n")
 		fmt.Fprintf(d.Out, "  API         %s/graphql\n  Playground  %s/playground\n", base, base)
+		if mailURL := services[MailpitURL]; mailURL != "" {
+			fmt.Fprintf(d.Out, "  Mail        %s\n", mailURL)
+		}
 		fmt.Fprintf(d.Out, "  Admin       %s\n  Password    %s\n\n", config.AdminEmail, shown(password, config))
 	})
 }

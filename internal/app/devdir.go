@@ -23,6 +23,9 @@ const (
 	stripeFile   = "fakestripe.jsonl"
 )
 
+// MailpitURL is where a dev shop shows its mail. It travels with the services' settings, but no server reads it.
+const MailpitURL = "MAILPIT_URL"
+
 // running tells other commands how to reach a dev shop, whose ports change at every start.
 type running struct {
 	Shop     Settings // the caller's own variables override these

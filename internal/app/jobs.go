@@ -9,6 +9,7 @@ import (
 
 	"github.com/riverqueue/river"
 
+	"souk/internal/account"
 	"souk/internal/checkout"
 	"souk/internal/outbox"
 	"souk/internal/payment"
@@ -16,37 +17,55 @@ import (
 )
 
 const (
-	jobTimeout  = time.Minute
-	choreQueue  = "chores"
-	sweepPeriod = 5 * time.Second
+	jobTimeout     = time.Minute
+	longJobTimeout = time.Hour // for a job that reads all of Redis, or days of Stripe
+	choreQueue     = "chores"
+	sweepPeriod    = 5 * time.Second
+
+	// A payment's webhook is lost at once or never, but a refund can fail a month later.
+	paymentOverlap = 3 // periods
+	afterSaleAge   = 31 * 24 * time.Hour
 )
 
 // Periodic jobs. Their kinds are stored in the queue.
 type (
-	expireJob struct{}
-	tidyJob   struct{}
+	expireJob    struct{}
+	tidyJob      struct{}
+	reconcileJob struct{}
 )
 
-func (expireJob) Kind() string { return "expire_holds" }
-func (tidyJob) Kind() string   { return "tidy" }
+func (expireJob) Kind() string    { return "expire_holds" }
+func (tidyJob) Kind() string      { return "tidy" }
+func (reconcileJob) Kind() string { return "reconcile" }
 
 // newJobs returns the queue's client. One server at a time schedules the periodic jobs, and any may run them.
 func (a *App) newJobs() (*store.JobClient, error) {
 	workers := river.NewWorkers()
-	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[checkout.RefundJob]) error {
-		return a.noting(ctx, job.Kind, a.Checkout.Refund(ctx, job.Args))
-	}))
+	addWorker(a, workers, jobTimeout, a.Checkout.SendRefunds)
+	addWorker(a, workers, jobTimeout, a.notifier.SendLink)
+	addWorker(a, workers, jobTimeout, a.notifier.SendOrder)
+	addWorker(a, workers, longJobTimeout, a.Customers.FinishErasure)
 
+	expire := chore[expireJob](a, workers, jobTimeout, a.Checkout.ExpireHolds)
+	tidy := chore[tidyJob](a, workers, jobTimeout, a.tidy)
+	reconcile := chore[reconcileJob](a, workers, longJobTimeout, a.reconcile)
+	atStart := &river.PeriodicJobOpts{RunOnStart: true}
+	periodic := []*river.PeriodicJob{
+		river.NewPeriodicJob(river.PeriodicInterval(min(sweepPeriod, a.config.OrderHold)), expire, atStart),
+		river.NewPeriodicJob(river.PeriodicInterval(10*time.Minute), tidy, atStart),
+	}
+	if period := a.config.ReconcileEvery; period > 0 {
+		periodic = append(periodic, river.NewPeriodicJob(onTheClock(period), reconcile, nil))
+	}
+
+	queues := map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 8}, choreQueue: {MaxWorkers: 4}}
+	if a.notifier.Sender != nil {
+		queues[account.MailQueue] = river.QueueConfig{MaxWorkers: 8}
+	}
 	return a.DB.NewJobClient(&river.Config{
-		Workers: workers,
-		Queues: map[string]river.QueueConfig{
-			river.QueueDefault: {MaxWorkers: 8},
-			choreQueue:         {MaxWorkers: 4},
-		},
-		PeriodicJobs: []*river.PeriodicJob{
-			chore[expireJob](a, workers, min(sweepPeriod, a.config.OrderHold), a.Checkout.ExpireHolds),
-			chore[tidyJob](a, workers, 10*time.Minute, a.tidy),
-		},
+		Workers:                     workers,
+		Queues:                      queues,
+		PeriodicJobs:                periodic,
 		JobTimeout:                  jobTimeout,
 		RescueStuckJobsAfter:        2 * jobTimeout,
 		CompletedJobRetentionPeriod: time.Hour,
@@ -54,28 +73,51 @@ func (a *App) newJobs() (*store.JobClient, error) {
 	})
 }
 
-// chore is periodic work that needs no retry, because its next turn does whatever this one left.
-func chore[Job river.JobArgs](a *App, workers *river.Workers, period time.Duration, work func(context.Context) error) *river.PeriodicJob {
-	var running sync.Mutex
-	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[Job]) error {
-		if running.TryLock() {
-			defer running.Unlock()
-			_ = a.noting(ctx, job.Kind, work(ctx))
-		}
-		return nil
-	}))
-	insert := func() (job river.JobArgs, options *river.InsertOpts) {
-		return *new(Job), &river.InsertOpts{Queue: choreQueue, MaxAttempts: 1}
-	}
-	return river.NewPeriodicJob(river.PeriodicInterval(period), insert, &river.PeriodicJobOpts{RunOnStart: true})
+// onTheClock is a schedule that restarts do not push back.
+type onTheClock time.Duration
+
+func (period onTheClock) Next(now time.Time) time.Time {
+	return now.Truncate(time.Duration(period)).Add(time.Duration(period))
 }
 
-// noting logs a job's failure, unless it is only that the server is stopping.
-func (a *App) noting(ctx context.Context, kind string, err error) error {
+type worker[Job river.JobArgs] struct {
+	river.WorkerDefaults[Job]
+	timeout time.Duration
+	work    func(context.Context, Job) error
+	log     *slog.Logger
+}
+
+func addWorker[Job river.JobArgs](a *App, workers *river.Workers, timeout time.Duration, work func(context.Context, Job) error) {
+	river.AddWorker(workers, &worker[Job]{timeout: timeout, work: work, log: a.log})
+}
+
+func (w *worker[Job]) Timeout(*river.Job[Job]) time.Duration { return w.timeout }
+
+// Work logs a failure, unless it is only that the server is stopping.
+func (w *worker[Job]) Work(ctx context.Context, job *river.Job[Job]) error {
+	err := w.work(ctx, job.Args)
 	if err != nil && !errors.Is(ctx.Err(), context.Canceled) {
-		a.log.Warn("a job failed and will run again", "job", kind, "error", err)
+		w.log.Warn("a job failed and will run again", "job", job.Kind, "error", err)
+	}
+	if job.Queue == choreQueue {
+		return nil
 	}
 	return err
+}
+
+// chore is periodic work that needs no retry, because its next turn does whatever this one left.
+func chore[Job river.JobArgs](a *App, workers *river.Workers, timeout time.Duration, work func(context.Context) error) river.PeriodicJobConstructor {
+	var running sync.Mutex
+	addWorker(a, workers, timeout, func(ctx context.Context, _ Job) error {
+		if !running.TryLock() {
+			return nil
+		}
+		defer running.Unlock()
+		return work(ctx)
+	})
+	return func() (river.JobArgs, *river.InsertOpts) {
+		return *new(Job), &river.InsertOpts{Queue: choreQueue, MaxAttempts: 1}
+	}
 }
 
 func (a *App) tidy(ctx context.Context) error {
@@ -85,6 +127,21 @@ func (a *App) tidy(ctx context.Context) error {
 		payment.TrimEvents(ctx, a.DB, a.now()),
 		outbox.Trim(ctx, a.DB, a.now()),
 	)
+}
+
+func (a *App) reconcile(ctx context.Context) error {
+	now := time.Now()
+	found, err := a.Checkout.Reconcile(ctx, checkout.Window{
+		Payments:  now.Add(-paymentOverlap * max(a.config.ReconcileEvery, time.Hour)),
+		AfterSale: now.Add(-afterSaleAge),
+	})
+	for _, mended := range found.Mended {
+		a.log.Warn("reconciliation mended the books", "what", mended)
+	}
+	for _, open := range found.Open {
+		a.log.Error("reconciliation needs a person", "what", open)
+	}
+	return err
 }
 
 // createPartitions starts a day back, for a server whose clock is behind at the turn of a month.

@@ -29,6 +29,9 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, ready func()) er
 		return fmt.Errorf("SOUK_PROFILE_LISTEN: %w", err)
 	}
 	defer stopProfiles()
+	if a.config.Mail && a.notifier.Sender == nil {
+		a.log.Warn("the shop sends no mail; set SOUK_SMTP_URL, or SOUK_MAIL=off")
+	}
 	stopWork, err := a.startWork(ctx)
 	if err != nil {
 		return err
@@ -99,6 +102,7 @@ func (a *App) startWork(ctx context.Context) (stop func(), err error) {
 	running.Go(func() { a.Catalog.Run(work, func() { close(warm) }) })
 	running.Go(func() { a.Orders.Run(work) })
 	running.Go(func() { a.Search.Run(work) })
+	running.Go(func() { a.notifier.Run(work) })
 	select {
 	case <-warm:
 	case <-ctx.Done():

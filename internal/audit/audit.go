@@ -1,4 +1,4 @@
-// Package audit checks stock, orders and payments against each other. It shares no code with
+// Package audit checks stock, orders, money and discounts against each other. It shares no code with
 // what writes them, so that one mistake cannot hide in both.
 package audit
 
@@ -23,11 +23,16 @@ var rules = []struct {
 	check func(*store.Queries, context.Context, int32) ([]string, error)
 }{
 	{"reserved stock equals open order lines", (*store.Queries).AuditReserved},
-	{"stock on hand equals its adjustments", (*store.Queries).AuditOnHand},
+	{"stock on hand equals its adjustments, shipments and returns", (*store.Queries).AuditOnHand},
+	{"shipped units equal their shipments", (*store.Queries).AuditShipments},
 	{"nothing is negative", (*store.Queries).AuditNegative},
 	{"totals add up", (*store.Queries).AuditTotals},
 	{"each paid order has exactly its payment", (*store.Queries).AuditPayments},
-	{"no refund has waited over an hour", (*store.Queries).AuditRefunds},
+	{"refunds add up and never exceed what was paid", (*store.Queries).AuditRefunds},
+	{"no refund has waited over an hour", (*store.Queries).AuditWaitingRefunds},
+	{"the ledger balances", (*store.Queries).AuditLedger},
+	{"each order holds exactly its credit", (*store.Queries).AuditCredit},
+	{"discount uses equal their orders", (*store.Queries).AuditDiscounts},
 }
 
 // Run checks every rule on one snapshot, so it is safe while the shop sells.

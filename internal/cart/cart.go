@@ -2,6 +2,7 @@
 package cart
 
 import (
+	"cmp"
 	"crypto/rand"
 	"slices"
 
@@ -21,6 +22,10 @@ type Cart struct {
 	Email            *string         `json:"email,omitempty"`
 	ShippingAddress  *postal.Address `json:"shippingAddress,omitempty"`
 	ShippingOptionID *string         `json:"shippingOption,omitempty"`
+	BillingAddress   *postal.Address `json:"billingAddress,omitempty"`
+	DiscountCodes    []string        `json:"codes,omitempty"`
+	GiftCards        []GiftCard      `json:"giftCards,omitempty"`
+	StoreCredit      int64           `json:"storeCredit,omitempty"` // the most to use, in minor units
 	Completed        bool            `json:"completed,omitempty"`
 
 	stored []byte // as last read or written
@@ -32,6 +37,12 @@ type Line struct {
 	Quantity int            `json:"quantity"`
 	// SeenPrice is the unit price when the buyer last changed the line, to warn of a change since.
 	SeenPrice *int64 `json:"seenPrice,omitempty"`
+}
+
+// GiftCard is a card with its balance when the buyer entered it. The cart never holds its code.
+type GiftCard struct {
+	ID      int64 `json:"id"`
+	Balance int64 `json:"balance"`
 }
 
 // New returns an empty cart that is not yet stored.
@@ -84,13 +95,20 @@ func (c *Cart) Absorb(other *Cart) (whole bool) {
 			whole = false
 		}
 	}
-	if c.Email == nil {
-		c.Email = other.Email
+	c.Email = cmp.Or(c.Email, other.Email)
+	c.ShippingAddress = cmp.Or(c.ShippingAddress, other.ShippingAddress)
+	c.BillingAddress = cmp.Or(c.BillingAddress, other.BillingAddress)
+	if len(c.DiscountCodes) == 0 {
+		c.DiscountCodes = other.DiscountCodes
 	}
-	if c.ShippingAddress == nil {
-		c.ShippingAddress = other.ShippingAddress
+	if len(c.GiftCards) == 0 && other.Currency == c.Currency {
+		c.GiftCards = other.GiftCards
 	}
-	return whole
+	return whole && kept(other.DiscountCodes, c.DiscountCodes) && kept(other.GiftCards, c.GiftCards)
+}
+
+func kept[T comparable](wanted, held []T) bool {
+	return !slices.ContainsFunc(wanted, func(item T) bool { return !slices.Contains(held, item) })
 }
 
 // ProductIDs lists the products of the cart's lines, with repeats.

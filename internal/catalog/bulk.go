@@ -61,6 +61,10 @@ func copyVariants(ctx context.Context, tx *store.Tx, variants []*Variant) error 
 			Options:         encode(v.Options),
 			Prices:          encode(v.Prices),
 			CompareAtPrices: encode(v.CompareAtPrices),
+			WeightGrams:     int32(v.WeightGrams),
+			NeedsShipping:   !v.NoShipping,
+			TaxClass:        v.TaxClass,
+			PurchaseLimit:   v.PurchaseLimit,
 		}
 	}
 	_, err = tx.CopyVariants(ctx, rows)

@@ -49,6 +49,10 @@ func (c *Catalog) CreateProduct(
 			Options:         encode(v.Options),
 			Prices:          encode(v.Prices),
 			CompareAtPrices: encode(v.CompareAtPrices),
+			WeightGrams:     int32(v.WeightGrams),
+			NeedsShipping:   !v.NoShipping,
+			TaxClass:        v.TaxClass,
+			PurchaseLimit:   v.PurchaseLimit,
 			EditedBy:        editor,
 		}
 	}
@@ -144,6 +148,10 @@ func (c *Catalog) UpdateVariant(
 		Options:         encode(v.Options),
 		Prices:          encode(v.Prices),
 		CompareAtPrices: encode(v.CompareAtPrices),
+		WeightGrams:     int32(v.WeightGrams),
+		NeedsShipping:   !v.NoShipping,
+		TaxClass:        v.TaxClass,
+		PurchaseLimit:   v.PurchaseLimit,
 		EditedBy:        editor,
 	})
 	if err != nil {

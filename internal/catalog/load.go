@@ -61,6 +61,14 @@ func Revisions(ctx context.Context, tx *store.Tx, productIDs []int64) (map[int64
 	return revisions, err
 }
 
+// LockVariants makes the orders for these variants take turns, whether or not their stock is tracked.
+func LockVariants(ctx context.Context, tx *store.Tx, variantIDs []int64) error {
+	if len(variantIDs) == 0 {
+		return nil
+	}
+	return tx.LockVariants(ctx, variantIDs)
+}
+
 func productFromRow(row store.Product) (*Product, error) {
 	p := &Product{
 		ID:          row.ID,
@@ -81,7 +89,14 @@ func productFromRow(row store.Product) (*Product, error) {
 }
 
 func variantFromRow(row store.Variant, product *Product) (*Variant, error) {
-	v := &Variant{ID: row.ID, Version: int(row.Version), Product: product, VariantDetails: VariantDetails{SKU: row.SKU}}
+	v := &Variant{ID: row.ID, Version: int(row.Version), Product: product}
+	v.VariantDetails = VariantDetails{
+		SKU:           row.SKU,
+		WeightGrams:   int(row.WeightGrams),
+		NoShipping:    !row.NeedsShipping,
+		TaxClass:      row.TaxClass,
+		PurchaseLimit: row.PurchaseLimit,
+	}
 	return v, errors.Join(
 		json.Unmarshal(row.Options, &v.Options),
 		json.Unmarshal(row.Prices, &v.Prices),

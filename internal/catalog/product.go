@@ -64,6 +64,10 @@ type VariantDetails struct {
 	Options         []Attribute
 	Prices          Prices
 	CompareAtPrices Prices
+	WeightGrams     int
+	NoShipping      bool    // as for a download
+	TaxClass        *string // nil is the standard class
+	PurchaseLimit   *int    // units for one customer, over all their orders
 }
 
 // Variant is the thing that is priced, stocked and bought.
@@ -94,6 +98,9 @@ func (p *Product) Variant(id int64) *Variant {
 func (p *Product) findVariant(id int64) (int, bool) {
 	return slices.BinarySearchFunc(p.Variants, id, func(v *Variant, id int64) int { return cmp.Compare(v.ID, id) })
 }
+
+// NeedsShipping is false for goods that are not sent to an address.
+func (v *Variant) NeedsShipping() bool { return !v.NoShipping }
 
 // Key finds the variant again.
 func (v *Variant) Key() ids.VariantKey { return ids.VariantKey{Product: v.Product.ID, Variant: v.ID} }

@@ -118,9 +118,14 @@ func (d *VariantDetails) clean() error {
 		cleanAttributes("options", d.Options, maxOptions),
 		fault.At(d.Prices.check(), "prices"),
 		fault.At(d.CompareAtPrices.check(), "compareAtPrices"),
+		fault.Optional("taxClass", &d.TaxClass, maxName),
+		fault.AtLeast("purchaseLimit", d.PurchaseLimit, 1),
 	)
 	if err != nil {
 		return err
+	}
+	if d.WeightGrams < 0 || d.WeightGrams > pricing.MaxGrams {
+		return fault.New(fault.Invalid, "weightGrams must be from 0 to %d", pricing.MaxGrams).At("weightGrams")
 	}
 	for i, option := range d.Options {
 		if slices.ContainsFunc(d.Options[:i], func(a Attribute) bool { return strings.EqualFold(a.Name, option.Name) }) {

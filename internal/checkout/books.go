@@ -2,52 +2,73 @@ package checkout
 
 import (
 	"context"
+	"maps"
+	"slices"
+	"time"
 
 	"github.com/google/uuid"
 
+	"souk/internal/ledger"
 	"souk/internal/order"
 	"souk/internal/payment"
+	"souk/internal/promotion"
 	"souk/store"
 )
 
-// books are locked orders with their payments. Changes are decided in memory, then written together.
+// books are locked orders with their money. Changes are decided in memory, then written together.
 type books struct {
 	tx       *store.Tx
+	now      time.Time
 	orders   map[uuid.UUID]*order.Order
 	payments map[uuid.UUID]payment.Payments
+	// Nil until readAfterSale, which placing and paying never need.
+	refunds  map[uuid.UUID][]*payment.Refund
+	disputes map[uuid.UUID][]*payment.Dispute
 
-	changed   map[string]*payment.Payment
-	cancelled []*order.Order
-	refunds   []RefundJob
+	changedPayments map[string]*payment.Payment
+	changedRefunds  []*payment.Refund
+	changedDisputes []*payment.Dispute
+	creditBack      map[uuid.UUID]int64
+	endedUnpaid     []uuid.UUID
+	released        []*order.Order // those that give up their unshipped units
 }
 
 // withBooks runs decide in a transaction that holds the orders' locks, and saves what it changed.
 func (c *Checkout) withBooks(ctx context.Context, orderIDs []uuid.UUID, decide func(*books) error) error {
-	return c.DB.InLockingTx(ctx, func(tx *store.Tx) (err error) {
-		b := &books{tx: tx, changed: map[string]*payment.Payment{}}
-		if b.orders, err = c.Orders.Lock(ctx, tx, orderIDs); err != nil {
-			return err
-		}
-		if b.payments, err = payment.Load(ctx, tx.Queries, orderIDs); err != nil {
-			return err
-		}
-		if err := decide(b); err != nil {
-			return err
-		}
+	return c.DB.InLockingTx(ctx, func(tx *store.Tx) error { return c.inBooks(ctx, tx, orderIDs, decide) })
+}
 
-		if err := payment.Save(ctx, tx, b.changed); err != nil {
-			return err
-		}
-		if err := c.Orders.Save(ctx, tx, b.orders); err != nil {
-			return err
-		}
-		for _, job := range b.refunds {
-			if err := tx.Enqueue(ctx, job, nil); err != nil {
-				return err
-			}
-		}
-		return c.release(ctx, tx, b.cancelled)
-	})
+func (c *Checkout) inBooks(ctx context.Context, tx *store.Tx, orderIDs []uuid.UUID, decide func(*books) error) (err error) {
+	b := &books{tx: tx, changedPayments: map[string]*payment.Payment{}, creditBack: map[uuid.UUID]int64{}}
+	if b.orders, err = c.Orders.Lock(ctx, tx, orderIDs); err != nil {
+		return err
+	}
+	if b.payments, err = payment.Load(ctx, tx.Queries, orderIDs); err != nil {
+		return err
+	}
+	b.now = c.Now()
+	if err := decide(b); err != nil {
+		return err
+	}
+	if err := b.saveMoney(ctx); err != nil {
+		return err
+	}
+	if err := c.moveStock(ctx, b); err != nil {
+		return err
+	}
+	return c.Orders.Save(ctx, tx, b.orders)
+}
+
+// readAfterSale reads the orders' lines, refunds and disputes.
+func (b *books) readAfterSale(ctx context.Context) (err error) {
+	orderIDs := slices.Collect(maps.Keys(b.orders))
+	if b.refunds, err = payment.Refunds(ctx, b.tx.Queries, orderIDs); err != nil {
+		return err
+	}
+	if b.disputes, err = payment.Disputes(ctx, b.tx.Queries, orderIDs); err != nil {
+		return err
+	}
+	return order.LoadLines(ctx, b.tx.Queries, slices.Collect(maps.Values(b.orders))...)
 }
 
 // put records a new or changed payment.
@@ -58,52 +79,68 @@ func (b *books) put(p payment.Payment) {
 		b.payments[p.OrderID] = append(b.payments[p.OrderID], held)
 	}
 	*held = p
-	b.changed[p.IntentID] = held
+	b.changedPayments[p.IntentID] = held
 }
 
-// refund marks money as owed back, and queues the job that returns it.
-func (b *books) refund(p payment.Payment) {
-	p.Status = payment.Refunding
-	b.put(p)
-	b.refunds = append(b.refunds, RefundJob{OrderID: p.OrderID, IntentID: p.IntentID})
+// cancelUnpaid ends a pending order, and gives back its stock, its credit and its discounts.
+func (b *books) cancelUnpaid(o *order.Order) error {
+	b.released, b.endedUnpaid = append(b.released, o), append(b.endedUnpaid, o.ID)
+	if credit := o.Totals.StoreCredit.Minor; credit > 0 {
+		b.creditBack[o.ID] = credit
+	}
+	return o.MoveTo(order.Cancelled, b.now)
 }
 
-// cancel ends an order, releases its stock and refunds what paid it.
-func (b *books) cancel(o *order.Order) error {
-	if err := o.MoveTo(order.Cancelled); err != nil {
+func (b *books) saveMoney(ctx context.Context) error {
+	if err := payment.Save(ctx, b.tx, b.changedPayments); err != nil {
 		return err
 	}
-	b.cancelled = append(b.cancelled, o)
-	if paid := b.payments[o.ID].Find(func(p *payment.Payment) bool { return p.Applied }); paid != nil {
-		b.refund(*paid)
-	}
-	return nil
-}
-
-func (c *Checkout) release(ctx context.Context, tx *store.Tx, orders []*order.Order) error {
-	if err := order.LoadLines(ctx, tx.Queries, orders); err != nil {
-		return err
-	}
-	held := map[int64]int{}
-	var variantIDs []int64
-	for _, o := range orders {
-		for _, line := range o.Lines {
-			if line.Tracked {
-				held[line.VariantKey.Variant] += line.Quantity
-				variantIDs = append(variantIDs, line.VariantKey.Variant)
+	for _, r := range b.changedRefunds {
+		if err := r.Save(ctx, b.tx); err != nil {
+			return err
+		}
+		if r.Status == payment.RefundRequested {
+			if err := b.tx.Enqueue(ctx, RefundJob{OrderID: r.OrderID}, nil); err != nil {
+				return err
 			}
 		}
 	}
-	if len(held) == 0 {
+	for _, d := range b.changedDisputes {
+		if err := d.Save(ctx, b.tx); err != nil {
+			return err
+		}
+	}
+	if err := promotion.GiveBack(ctx, b.tx, b.endedUnpaid); err != nil {
+		return err
+	}
+	return ledger.Return(ctx, b.tx, b.creditBack)
+}
+
+func (c *Checkout) moveStock(ctx context.Context, b *books) error {
+	if err := order.LoadLines(ctx, b.tx.Queries, b.released...); err != nil {
+		return err
+	}
+	for _, o := range b.released {
+		o.ReleaseUnshipped()
+	}
+	var moves []order.Move
+	for _, o := range b.orders {
+		moves = append(moves, o.Moves()...)
+	}
+	if len(moves) == 0 {
 		return nil
 	}
 
-	stock, err := c.Inventory.Lock(ctx, tx, variantIDs)
+	variantIDs := make([]int64, len(moves))
+	for i, move := range moves {
+		variantIDs[i] = move.VariantID
+	}
+	stock, err := c.Inventory.Lock(ctx, b.tx, variantIDs)
 	if err != nil {
 		return err
 	}
-	for variantID, quantity := range held {
-		stock.Release(variantID, quantity)
+	for _, move := range moves {
+		stock.Move(move.VariantID, move.OnHand, move.Reserved)
 	}
 	return stock.Save(ctx)
 }

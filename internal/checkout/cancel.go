@@ -5,13 +5,14 @@ import (
 
 	"github.com/google/uuid"
 
+	"souk/internal/account"
 	"souk/internal/fault"
 	"souk/internal/order"
 	"souk/internal/payment"
 )
 
 var (
-	errPaid       = fault.New(fault.InvalidState, "the order is paid; only staff can cancel it now")
+	errPaid       = fault.New(fault.InvalidState, "the order is paid; only staff who make refunds can cancel it now")
 	errProcessing = fault.New(fault.InvalidState, "the order's payment is being processed and cannot be stopped")
 )
 
@@ -24,31 +25,50 @@ func (c *Checkout) Cancel(ctx context.Context, claim Claim) (*order.Order, error
 	// Stopping the payment may show that it succeeded, so the order is then looked at again.
 	for {
 		var open *payment.Payment
-		var refunds []RefundJob
-		err := c.withBooks(ctx, []uuid.UUID{claim.OrderID}, func(b *books) (err error) {
-			switch o := b.orders[claim.OrderID]; {
+		var paid bool
+		err := c.withBooks(ctx, []uuid.UUID{claim.OrderID}, func(b *books) error {
+			o := b.orders[claim.OrderID]
+			switch paid = o.PaidAt != nil; {
 			case o.Status == order.Cancelled:
-			case o.Status == order.Paid && !claim.User.IsStaff():
-				err = errPaid
-			case o.Status == order.Pending && b.payments[o.ID].Open() != nil:
-				open = b.payments[o.ID].Open()
-			default:
-				err = b.cancel(o)
+				return nil
+			case o.Status == order.Paid && !claim.User.Can(account.Refunds):
+				return errPaid
+			case paid:
+				return b.cancelPaid(ctx, o)
 			}
-			refunds = b.refunds
-			return err
+			if open = b.payments[o.ID].Open(); open != nil {
+				return nil
+			}
+			return b.cancelUnpaid(o)
 		})
 		if err != nil {
 			return nil, err
 		}
 		if open == nil {
-			c.refundNow(ctx, refunds)
+			if paid {
+				c.sendRefundsNow(ctx, claim.OrderID)
+			}
 			return c.Orders.Get(ctx, claim.OrderID)
 		}
 		if err := c.stopPayment(ctx, open); err != nil {
 			return nil, err
 		}
 	}
+}
+
+// cancelPaid ends an order of which nothing has shipped, and refunds what remains of its money.
+func (b *books) cancelPaid(ctx context.Context, o *order.Order) error {
+	if err := o.MoveTo(order.Cancelled, b.now); err != nil {
+		return err
+	}
+	if err := b.readAfterSale(ctx); err != nil {
+		return err
+	}
+	b.released = append(b.released, o)
+	if left := b.refundable(o).total(); left > 0 {
+		b.refund(o, left, payment.ByCancellation, true)
+	}
+	return nil
 }
 
 // stopPayment cancels an open payment at Stripe, and with it the order. If the money has already

@@ -16,31 +16,31 @@ import (
 type Edit func(*cart.Cart) error
 
 // Cart returns a guest's cart or the buyer's own.
-func (c *Checkout) Cart(ctx context.Context, buyer *account.User, id string) (*Quote, error) {
-	found, err := c.Carts.Get(ctx, buyer.Key(), id)
+func (c *Checkout) Cart(ctx context.Context, user *account.User, id string) (*Quote, error) {
+	found, err := c.Carts.Get(ctx, user.Key(), id)
 	if err != nil {
 		return nil, err
 	}
-	return quote(ctx, found, c.Catalog.Products)
+	return c.quote(ctx, user, found, c.cached)
 }
 
 // CurrentCart returns the open cart that a customer last changed.
-func (c *Checkout) CurrentCart(ctx context.Context, customer *account.User) (*Quote, error) {
-	found, err := c.Carts.Current(ctx, customer.ID)
+func (c *Checkout) CurrentCart(ctx context.Context, user *account.User) (*Quote, error) {
+	found, err := c.Carts.Current(ctx, user.ID)
 	if err != nil {
 		return nil, err
 	}
-	return quote(ctx, found, c.Catalog.Products)
+	return c.quote(ctx, user, found, c.cached)
 }
 
 // CreateCart stores a new cart, unless fill is refused.
-func (c *Checkout) CreateCart(ctx context.Context, buyer *account.User, currency money.Currency, fill Edit) (*Quote, error) {
+func (c *Checkout) CreateCart(ctx context.Context, user *account.User, currency money.Currency, fill Edit) (*Quote, error) {
 	if err := c.Currencies.Check(currency); err != nil {
 		return nil, fault.At(err, "currency")
 	}
-	created := cart.New(buyer.Key(), currency)
-	if buyer != nil {
-		created.Email = &buyer.Email
+	created := cart.New(user.Key(), currency)
+	if user != nil {
+		created.Email = &user.Email
 	}
 	if err := fill(created); err != nil {
 		return nil, err
@@ -48,19 +48,40 @@ func (c *Checkout) CreateCart(ctx context.Context, buyer *account.User, currency
 	if err := c.Carts.Create(ctx, created); err != nil {
 		return nil, err
 	}
-	return quote(ctx, created, c.Catalog.Products)
+	return c.quote(ctx, user, created, c.cached)
+}
+
+// Reorder starts a cart with an order's lines and addresses. The cart's warnings tell what has changed since.
+func (c *Checkout) Reorder(ctx context.Context, claim Claim) (*Quote, error) {
+	o, err := c.Order(ctx, claim)
+	if err != nil {
+		return nil, err
+	}
+	lines, err := c.Orders.Lines(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	return c.CreateCart(ctx, claim.User, o.Totals.Total.Currency, func(target *cart.Cart) error {
+		if o.Email != "" {
+			target.Email, target.ShippingAddress, target.BillingAddress = &o.Email, o.ShippingAddress, o.BillingAddress
+		}
+		for _, line := range lines {
+			target.Lines = append(target.Lines, cart.Line{Variant: line.VariantKey, Quantity: line.Quantity, SeenPrice: &line.UnitPrice.Minor})
+		}
+		return nil
+	})
 }
 
 // EditCart applies all of an edit or none of it.
-func (c *Checkout) EditCart(ctx context.Context, buyer *account.User, id string, edit Edit) (*Quote, error) {
-	edited, err := c.Carts.Update(ctx, buyer.Key(), id, edit)
+func (c *Checkout) EditCart(ctx context.Context, user *account.User, id string, edit Edit) (*Quote, error) {
+	edited, err := c.Carts.Update(ctx, user.Key(), id, edit)
 	if refusal, ok := fault.Refusal(err); ok && refusal.Field == nil {
 		return nil, refusal.At("cartId")
 	}
 	if err != nil {
 		return nil, err
 	}
-	return quote(ctx, edited, c.Catalog.Products)
+	return c.quote(ctx, user, edited, c.cached)
 }
 
 // Wanted is a quantity of a variant.
@@ -98,11 +119,16 @@ func (c *Checkout) editLines(ctx context.Context, lines []Wanted, least int, bas
 				return fault.New(fault.Invalid, "quantity must be at least %d", least).At("lines", i, "quantity")
 			}
 			// What is no longer for sale can still be removed.
-			_, price, err := offer(products, wanted.Variant, target.Currency)
+			variant, price, err := offer(products, wanted.Variant, target.Currency)
 			if err != nil && wanted.Quantity > 0 {
 				return fault.At(err, "lines", i, "variantId")
 			}
 			quantity := base(target, wanted.Variant) + wanted.Quantity
+			if quantity > target.Quantity(wanted.Variant) {
+				if refusal := checkLimit(variant, quantity, 0); refusal != nil {
+					return refusal.At("lines", i, "quantity")
+				}
+			}
 			if err := target.Set(cart.Line{Variant: wanted.Variant, Quantity: quantity, SeenPrice: &price}); err != nil {
 				return fault.At(err, "lines", i)
 			}
@@ -124,26 +150,20 @@ func CleanDetails(c *cart.Cart) error {
 			return fault.At(err, "shippingAddress")
 		}
 	}
-	if c.ShippingOptionID != nil && *c.ShippingOptionID != standardShipping {
-		return fault.New(fault.NotFound, "the cart has no such shipping option").At("shippingOptionId")
+	if c.BillingAddress != nil {
+		return fault.At(c.BillingAddress.Clean(), "billingAddress")
 	}
 	return nil
 }
 
-// MergeCart moves a guest's cart into the customer's own. A sign-in does not fail over a cart, so
-// it returns what went wrong as a warning, or nil.
-func (c *Checkout) MergeCart(ctx context.Context, customer *account.User, guestCartID string) *fault.Error {
-	whole, err := c.Carts.Merge(ctx, customer.ID, guestCartID)
-	if refusal, ok := fault.Refusal(err); ok {
-		return refusal
+// ChooseShipping picks one of a cart's shipping options, or with nil the cheapest.
+func (c *Checkout) ChooseShipping(ctx context.Context, user *account.User, target *cart.Cart, optionID *string) error {
+	if target.ShippingOptionID = optionID; optionID == nil {
+		return nil
 	}
-	if err != nil {
-		c.Log.Warn("could not merge a cart", "error", err)
-		return fault.New(fault.InvalidState, "the cart could not be merged just now")
+	q, err := c.quote(ctx, user, target, c.cached)
+	if err == nil && (q.ShippingOption == nil || q.ShippingOption.GlobalID() != *optionID) {
+		return fault.New(fault.NotFound, "the cart has no such shipping option").At("shippingOptionId")
 	}
-	if !whole {
-		return fault.New(fault.Invalid, "the carts together pass the limit of %d lines or %d units a line; the rest was left out",
-			pricing.MaxLines, pricing.MaxQuantity)
-	}
-	return nil
+	return err
 }

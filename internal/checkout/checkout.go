@@ -1,6 +1,7 @@
 // Package checkout holds the use cases that move stock or money: carts, orders, payments and their undoing.
 //
-// Every transaction locks orders first and stock last, each by ascending id.
+// Every transaction locks in one order: idempotency keys, orders, discounts, ledger accounts, variants
+// with a purchase limit, and stock; each by ascending id.
 package checkout
 
 import (
@@ -19,6 +20,8 @@ import (
 	"souk/internal/money"
 	"souk/internal/order"
 	"souk/internal/payment"
+	"souk/internal/postal"
+	"souk/internal/terms"
 	"souk/store"
 )
 
@@ -29,6 +32,7 @@ type Config struct {
 	Inventory  *inventory.Inventory
 	Carts      *cart.Carts
 	Orders     *order.Orders
+	Terms      *terms.Desk
 	Stripe     *payment.Stripe
 	Currencies money.Currencies
 	Hold       time.Duration // how long an unpaid order keeps its stock
@@ -36,16 +40,21 @@ type Config struct {
 	Log        *slog.Logger
 }
 
-// Checkout takes buyers from a cart to a paid order. In its methods, a nil buyer is a guest.
+// Checkout takes buyers from a cart to a paid order. In its methods, a nil user is a guest.
 type Checkout struct {
 	Config
-	placing   *batch.Queue[draft, *order.Order]
-	reporting *batch.Queue[report, standing]
+	cached, fresh source
+	placing       *batch.Queue[draft, *order.Order]
+	reporting     *batch.Queue[report, standing]
 }
 
 // New returns a checkout with empty queues.
 func New(config Config) *Checkout {
 	c := &Checkout{Config: config}
+	c.cached = source{c.Catalog.Products, c.Terms.Current, c.Catalog.Tree}
+	c.fresh = source{c.Catalog.FreshProducts, c.Terms.Fresh, func(ctx context.Context) (*catalog.Tree, error) {
+		return catalog.LoadTree(ctx, c.DB.Queries)
+	}}
 	c.placing = batch.NewQueue(c.placeBatch)
 	c.reporting = batch.NewQueue(c.reportBatch)
 	return c
@@ -61,10 +70,18 @@ type Claim struct {
 	Token   string
 }
 
+// Owner says which orders are a user's. Guests' orders to their address join them once it is verified.
+func Owner(user *account.User) order.Owner {
+	if user != nil && user.EmailVerified {
+		return order.Owner{UserID: user.ID, EmailKey: postal.EmailKey(user.Email)}
+	}
+	return order.Owner{UserID: user.Key()}
+}
+
 // Order returns an order to its customer, to staff or to the holder of its token.
-// Every other use case on an existing order starts here.
+// A buyer's every use case on an existing order starts here.
 func (c *Checkout) Order(ctx context.Context, claim Claim) (*order.Order, error) {
-	allowed := claim.User.IsStaff() || c.Orders.TokenOpens(claim.Token, claim.OrderID)
+	allowed := claim.User.Can(account.Orders) || c.Orders.TokenOpens(claim.Token, claim.OrderID)
 	if !allowed && claim.User == nil {
 		return nil, ErrNoOrder
 	}
@@ -72,7 +89,7 @@ func (c *Checkout) Order(ctx context.Context, claim Claim) (*order.Order, error)
 	if err != nil {
 		return nil, err
 	}
-	if o != nil && (allowed || o.BelongsTo(claim.User.Key())) {
+	if o != nil && (allowed || o.BelongsTo(Owner(claim.User))) {
 		return o, nil
 	}
 	return nil, ErrNoOrder

@@ -16,21 +16,21 @@ const maxRepricings = 3
 
 // Complete turns a cart into an order and holds its stock, all or nothing. A cart becomes at most
 // one order: a repeat returns that order, even if the cart has since changed or been lost.
-func (c *Checkout) Complete(ctx context.Context, buyer *account.User, cartID string, expected money.Money) (*order.Order, error) {
-	source, err := c.Carts.Get(ctx, buyer.Key(), cartID)
+func (c *Checkout) Complete(ctx context.Context, user *account.User, cartID string, expected money.Money) (*order.Order, error) {
+	from, err := c.Carts.Get(ctx, user.Key(), cartID)
 	var o *order.Order
 	if err == nil {
-		o, err = c.place(ctx, buyer, source, expected)
+		o, err = c.place(ctx, user, from, expected)
 	}
 	if err != nil {
-		if o, err = c.earlierOrder(ctx, buyer, cartID, err); err != nil {
+		if o, err = c.earlierOrder(ctx, user, cartID, err); err != nil {
 			return nil, err
 		}
 	}
 
-	if source != nil && !source.Completed {
+	if from != nil && !from.Completed {
 		// The order stands regardless, and a repeat closes the cart.
-		if err := c.Carts.Complete(ctx, source); err != nil {
+		if err := c.Carts.Complete(ctx, from); err != nil {
 			c.Log.Warn("could not close a cart", "order", o.GlobalID(), "error", err)
 		}
 	}
@@ -38,7 +38,7 @@ func (c *Checkout) Complete(ctx context.Context, buyer *account.User, cartID str
 }
 
 // earlierOrder returns the order that the cart has become, or otherwise the reason it was refused.
-func (c *Checkout) earlierOrder(ctx context.Context, buyer *account.User, cartID string, refusal error) (*order.Order, error) {
+func (c *Checkout) earlierOrder(ctx context.Context, user *account.User, cartID string, refusal error) (*order.Order, error) {
 	// The first was decided after looking for an earlier order; the second must stay cheap.
 	if fault.Is(refusal, fault.OutOfStock) || errors.Is(refusal, batch.ErrBusy) {
 		return nil, refusal
@@ -49,7 +49,7 @@ func (c *Checkout) earlierOrder(ctx context.Context, buyer *account.User, cartID
 		return nil, err
 	case o == nil:
 		return nil, refusal
-	case o.UserID != nil && !o.BelongsTo(buyer.Key()):
+	case o.UserID != nil && !o.BelongsTo(Owner(user)):
 		return nil, cart.ErrNotFound
 	}
 	return o, nil
@@ -57,44 +57,50 @@ func (c *Checkout) earlierOrder(ctx context.Context, buyer *account.User, cartID
 
 // place prices from the cache first. The batch confirms those prices, and a refusal over a price
 // is only given on the word of Postgres.
-func (c *Checkout) place(ctx context.Context, buyer *account.User, source *cart.Cart, expected money.Money) (*order.Order, error) {
-	if err := checkComplete(source, buyer); err != nil {
-		return nil, err
+func (c *Checkout) place(ctx context.Context, user *account.User, from *cart.Cart, expected money.Money) (*order.Order, error) {
+	email := from.Email
+	if email == nil && user != nil {
+		email = &user.Email
 	}
-	attempt := func(read readProducts) (*order.Order, error) {
-		q, err := quote(ctx, source, read)
+	switch {
+	case from.Completed:
+		return nil, cart.ErrCompleted
+	case len(from.Lines) == 0:
+		return nil, fault.New(fault.CartIncomplete, "the cart is empty")
+	case email == nil:
+		return nil, fault.New(fault.CartIncomplete, "the cart needs an e-mail address")
+	}
+
+	read := c.cached
+	for try := 0; ; try, read = try+1, c.fresh {
+		q, err := c.quote(ctx, user, from, read)
 		if err != nil {
 			return nil, err
 		}
-		if len(q.UnavailableLines) > 0 {
-			return nil, errUnavailable(q.UnavailableLines[0])
+		if refusal := q.refusal(expected); refusal != nil {
+			if try == 0 {
+				continue
+			}
+			return nil, refusal
 		}
-		if q.Totals.Total != expected {
-			return nil, fault.New(fault.TotalChanged, "the total is %s, not %s", q.Totals.Total, expected).At("expectedTotal")
+		o, err := c.placing.Do(ctx, draft{Quote: q, email: *email, key: order.KeyOfCart(from.ID)})
+		if !errors.Is(err, errStalePrices) || try == maxRepricings {
+			return o, err
 		}
-		return c.placing.Do(ctx, draft{quote: q, buyer: buyer, key: order.KeyOfCart(source.ID)})
 	}
-
-	o, err := attempt(c.Catalog.Products)
-	if fault.Is(err, fault.NotForSale, fault.TotalChanged) {
-		err = errStalePrices
-	}
-	for i := 0; i < maxRepricings && errors.Is(err, errStalePrices); i++ {
-		o, err = attempt(c.Catalog.FreshProducts)
-	}
-	return o, err
 }
 
-func checkComplete(c *cart.Cart, buyer *account.User) error {
+// refusal says why a quote cannot be ordered at the total that the buyer saw, or returns nil.
+func (q *Quote) refusal(expected money.Money) *fault.Error {
 	switch {
-	case c.Completed:
-		return cart.ErrCompleted
-	case len(c.Lines) == 0:
-		return fault.New(fault.CartIncomplete, "the cart is empty")
-	case c.Email == nil && buyer == nil:
-		return fault.New(fault.CartIncomplete, "the cart needs an e-mail address")
-	case c.ShippingAddress == nil:
+	case len(q.obstacles) > 0:
+		return &fault.Error{Code: q.obstacles[0].Code, Message: q.obstacles[0].Message}
+	case q.NeedsShipping && q.ShippingAddress == nil:
 		return fault.New(fault.CartIncomplete, "the cart needs a shipping address")
+	case len(q.terms.Rates) > 0 && q.ShippingAddress == nil && q.BillingAddress == nil:
+		return fault.New(fault.CartIncomplete, "the cart needs a billing address, which decides its tax")
+	case q.Totals.Total != expected:
+		return fault.New(fault.TotalChanged, "the total is %s, not %s", q.Totals.Total, expected).At("expectedTotal")
 	}
 	return nil
 }

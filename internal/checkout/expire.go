@@ -58,7 +58,7 @@ func (c *Checkout) cancelUnstarted(ctx context.Context, orderIDs []uuid.UUID) (o
 			}
 			if p := b.payments[o.ID].Open(); p != nil {
 				open = append(open, p)
-			} else if err := b.cancel(o); err != nil {
+			} else if err := b.cancelUnpaid(o); err != nil {
 				return err
 			}
 		}
@@ -70,7 +70,7 @@ func (c *Checkout) cancelUnstarted(ctx context.Context, orderIDs []uuid.UUID) (o
 func (c *Checkout) extendHold(ctx context.Context, orderID uuid.UUID) error {
 	return c.withBooks(ctx, []uuid.UUID{orderID}, func(b *books) error {
 		if o := b.orders[orderID]; o.Status == order.Pending {
-			o.Extend(c.Now().Add(processingGrace))
+			o.Extend(b.now, processingGrace)
 		}
 		return nil
 	})

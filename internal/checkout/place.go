@@ -2,109 +2,189 @@ package checkout
 
 import (
 	"context"
+	"errors"
+	"slices"
+	"time"
 
-	"souk/internal/account"
+	"github.com/google/uuid"
+
 	"souk/internal/batch"
+	"souk/internal/buyer"
 	"souk/internal/cart"
 	"souk/internal/catalog"
 	"souk/internal/fault"
 	"souk/internal/inventory"
+	"souk/internal/ledger"
 	"souk/internal/order"
+	"souk/internal/promotion"
+	"souk/internal/terms"
 	"souk/store"
 )
 
-var errStalePrices = fault.New(fault.Unavailable, "a product in the cart is being edited; try again")
+var errStalePrices = fault.New(fault.Unavailable, "the cart's prices are being edited; try again")
 
 // draft is a priced cart that waits to become an order.
 type draft struct {
-	quote *Quote
-	buyer *account.User
+	*Quote
+	email string
 	key   order.CartKey
+}
+
+// shelf is all that a batch of drafts competes for, as its transaction sees it.
+type shelf struct {
+	terms     int64
+	revisions map[int64]int64
+	discounts *promotion.Locked
+	credit    *ledger.Locked
+	stock     *inventory.Locked
+	bought    buyer.Tally
+	ordered   map[order.CartKey]uuid.UUID
 }
 
 // placeBatch decides the drafts in arrival order and writes the winners in one transaction, so a
 // popular variant's row is locked once for the batch rather than once for each order.
 func (c *Checkout) placeBatch(ctx context.Context, drafts []draft) ([]batch.Result[*order.Order], error) {
-	var keys []order.CartKey
-	var productIDs, variantIDs []int64
-	for _, d := range drafts {
-		keys = append(keys, d.key)
-		for _, line := range d.quote.Lines {
-			productIDs = append(productIDs, line.Variant.Product.ID)
-			variantIDs = append(variantIDs, line.Variant.ID)
-		}
-	}
-
 	results := make([]batch.Result[*order.Order], len(drafts))
 	return results, c.DB.InLockingTx(ctx, func(tx *store.Tx) error {
-		stock, err := c.Inventory.Lock(ctx, tx, variantIDs)
+		s, err := c.lockShelf(ctx, tx, wantsOf(drafts))
 		if err != nil {
 			return err
 		}
-		// Read after the lock: a twin on another server may have just taken the last unit for this
-		// same cart, and the answer must be its order, not OUT_OF_STOCK.
-		ordered, err := order.OfCarts(ctx, tx.Queries, keys)
-		if err != nil {
-			return err
-		}
-		revisions, err := catalog.Revisions(ctx, tx, productIDs)
-		if err != nil {
-			return err
-		}
-
 		var placed []order.Placed
 		for i, d := range drafts {
-			if _, twice := ordered[d.key]; twice {
-				results[i].Err = cart.ErrCompleted
-				continue
+			now := c.Now()
+			if results[i].Err = s.check(d, now); results[i].Err == nil {
+				results[i].Value = s.take(d, now, c.Hold)
+				placed = append(placed, order.Placed{Cart: d.key, Order: results[i].Value})
 			}
-			if results[i].Err = d.check(revisions, stock.Stock); results[i].Err != nil {
-				continue
-			}
-			o := d.reserve(stock)
-			o.Place(c.Now(), c.Hold)
-			results[i].Value, ordered[d.key] = o, o.ID
-			placed = append(placed, order.Placed{Cart: d.key, Order: o})
 		}
 
 		if err := c.Orders.Insert(ctx, tx, placed); err != nil {
 			return err
 		}
-		return stock.Save(ctx)
+		return errors.Join(s.discounts.Save(ctx), s.credit.Save(ctx), s.stock.Save(ctx))
 	})
 }
 
-func (d draft) check(revisions map[int64]int64, stock inventory.Stock) error {
-	for _, line := range d.quote.Lines {
-		if product := line.Variant.Product; product.Revision != revisions[product.ID] {
-			return errStalePrices
+// wants are the keys of what some drafts name.
+type wants struct {
+	carts                                          []order.CartKey
+	buyers                                         []buyer.Key
+	products, variants, limited, discounts, credit []int64
+}
+
+func wantsOf(drafts []draft) (w wants) {
+	for _, d := range drafts {
+		w.carts, w.buyers = append(w.carts, d.key), append(w.buyers, d.buyer)
+		w.limited = append(w.limited, d.limitedVariants()...)
+		for _, line := range d.Lines {
+			w.products, w.variants = append(w.products, line.Variant.Product.ID), append(w.variants, line.Variant.ID)
+		}
+		for _, applied := range d.Discounts {
+			w.discounts = append(w.discounts, applied.DiscountID)
+		}
+		for _, draw := range d.draws {
+			w.credit = append(w.credit, draw.accountID)
 		}
 	}
-	for _, line := range d.quote.Lines {
-		if !stock.Covers(line.Variant.ID, line.Quantity) {
-			return errOutOfStock(line, stock[line.Variant.ID])
+	return w
+}
+
+// lockShelf asks Postgres about discounts, credit and limits only if a draft has any.
+func (c *Checkout) lockShelf(ctx context.Context, tx *store.Tx, w wants) (s shelf, err error) {
+	if s.terms, err = terms.Revision(ctx, tx.Queries); err != nil {
+		return s, err
+	}
+	if s.discounts, err = promotion.Lock(ctx, tx, w.discounts, w.buyers); err != nil {
+		return s, err
+	}
+	if s.credit, err = ledger.Lock(ctx, tx, w.credit); err != nil {
+		return s, err
+	}
+	if err = catalog.LockVariants(ctx, tx, w.limited); err != nil {
+		return s, err
+	}
+	if s.bought, err = order.Bought(ctx, tx.Queries, w.limited, w.buyers); err != nil {
+		return s, err
+	}
+	if s.stock, err = c.Inventory.Lock(ctx, tx, w.variants); err != nil {
+		return s, err
+	}
+	// Read after the locks: a twin on another server may have just taken the last unit for this
+	// same cart, and the answer must be its order, not OUT_OF_STOCK.
+	if s.ordered, err = order.OfCarts(ctx, tx.Queries, w.carts); err != nil {
+		return s, err
+	}
+	s.revisions, err = catalog.Revisions(ctx, tx, w.products)
+	return s, err
+}
+
+// check says why a draft cannot become an order, after those before it.
+func (s shelf) check(d draft, now time.Time) error {
+	if _, twice := s.ordered[d.key]; twice {
+		return cart.ErrCompleted
+	}
+	edited := func(l QuoteLine) bool { return l.Variant.Product.Revision != s.revisions[l.Variant.Product.ID] }
+	if d.terms.Revision < s.terms || slices.ContainsFunc(d.Lines, edited) {
+		return errStalePrices
+	}
+	for _, line := range d.Lines {
+		if refusal := checkLimit(line.Variant, line.Quantity, s.bought.Count(line.Variant.ID, d.buyer)); refusal != nil {
+			return refusal
+		}
+		if !s.stock.Covers(line.Variant.ID, line.Quantity) {
+			return errOutOfStock(line, s.stock.Stock[line.Variant.ID])
+		}
+	}
+	for _, applied := range d.Discounts {
+		refusal := s.discounts.Check(applied.DiscountID, d.buyer, now)
+		if refusal != nil && applied.Code == nil {
+			return errStalePrices
+		}
+		if refusal != nil {
+			return refusal
+		}
+	}
+	for _, draw := range d.draws {
+		if refusal := checkBalance(s.credit.Accounts[draw.accountID], d.Currency.Of(draw.amount), now); refusal != nil {
+			return refusal
 		}
 	}
 	return nil
 }
 
-// reserve holds the draft's units and returns its order.
-func (d draft) reserve(stock *inventory.Locked) *order.Order {
-	o := &order.Order{ShippingAddress: d.quote.ShippingAddress, Totals: d.quote.Totals}
-	if d.buyer != nil {
-		o.UserID, o.Email = &d.buyer.ID, d.buyer.Email
+// take holds the draft's units, uses its discounts, spends its credit and returns its order.
+func (s shelf) take(d draft, now time.Time, hold time.Duration) *order.Order {
+	o := &order.Order{
+		UserID:          d.buyer.User(),
+		Email:           d.email,
+		ShippingAddress: d.ShippingAddress,
+		BillingAddress:  d.BillingAddress,
+		Totals:          d.Totals,
 	}
-	if d.quote.Email != nil {
-		o.Email = *d.quote.Email
+	if d.ShippingOption != nil {
+		o.ShippingMethod = &d.ShippingOption.Name
 	}
-	for _, line := range d.quote.Lines {
+	for _, line := range d.Lines {
 		o.Lines = append(o.Lines, order.Line{
-			Line:       line.Line,
-			VariantKey: line.Variant.Key(),
-			Name:       line.Variant.FullName(),
-			SKU:        line.Variant.SKU,
-			Tracked:    stock.Reserve(line.Variant.ID, line.Quantity),
+			Line:          line.Line,
+			VariantKey:    line.Variant.Key(),
+			Name:          line.Variant.FullName(),
+			SKU:           line.Variant.SKU,
+			NeedsShipping: line.Variant.NeedsShipping(),
+			Tracked:       s.stock.Reserve(line.Variant.ID, line.Quantity),
 		})
+		if line.Variant.PurchaseLimit != nil {
+			s.bought.Add(line.Variant.ID, d.buyer, line.Quantity)
+		}
+	}
+	o.Place(now, hold)
+	s.ordered[d.key] = o.ID
+	for _, applied := range d.Discounts {
+		s.discounts.Take(applied, o.ID, d.buyer)
+	}
+	for _, draw := range d.draws {
+		s.credit.Spend(draw.accountID, draw.amount, o.ID)
 	}
 	return o
 }

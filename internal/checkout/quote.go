@@ -1,15 +1,23 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
+	"souk/internal/account"
+	"souk/internal/buyer"
 	"souk/internal/cart"
 	"souk/internal/catalog"
 	"souk/internal/fault"
 	"souk/internal/ids"
-	"souk/internal/inventory"
 	"souk/internal/money"
+	"souk/internal/payment"
+	"souk/internal/postal"
 	"souk/internal/pricing"
+	"souk/internal/promotion"
+	"souk/internal/tariff"
+	"souk/internal/terms"
 )
 
 // Quote is a cart at today's prices.
@@ -17,9 +25,18 @@ type Quote struct {
 	*cart.Cart
 	Lines            []QuoteLine
 	UnavailableLines []UnavailableLine
-	ShippingOptions  []ShippingOption
-	ShippingOption   *ShippingOption
+	NeedsShipping    bool
+	ShippingOptions  []pricing.ShippingOption
+	ShippingOption   *pricing.ShippingOption
+	Discounts        []promotion.Applied
+	GiftCards        []CardDraw
 	Totals           pricing.Totals
+
+	buyer     buyer.Key
+	terms     *terms.Terms
+	draws     []draw         // on gift cards and store credit
+	obstacles []*fault.Error // each stands in the way of checkout
+	remarks   []*fault.Error // none does
 }
 
 // QuoteLine is a line that is for sale.
@@ -35,44 +52,106 @@ type UnavailableLine struct {
 	Quantity  int
 }
 
-// ShippingOption is a way to deliver a cart.
-type ShippingOption struct {
-	ID    string
-	Name  string
-	Price money.Money
+// source reads what a quote depends on, from the caches or from Postgres.
+type source struct {
+	products func(context.Context, []int64) (map[int64]*catalog.Product, error)
+	terms    func(context.Context) (*terms.Terms, error)
+	tree     func(context.Context) (*catalog.Tree, error)
 }
 
-const standardShipping = "ship_standard"
+func buyerOf(user *account.User, of *cart.Cart) buyer.Key {
+	key := buyer.Key{UserID: user.Key()}
+	if of.Email != nil {
+		key.EmailKey = postal.EmailKey(*of.Email)
+	} else if user != nil {
+		key.EmailKey = postal.EmailKey(user.Email)
+	}
+	return key
+}
 
-// readProducts is the catalog's cached or fresh read.
-type readProducts func(context.Context, []int64) (map[int64]*catalog.Product, error)
-
-func quote(ctx context.Context, c *cart.Cart, read readProducts) (*Quote, error) {
-	products, err := read(ctx, c.ProductIDs())
+// quote reads Postgres only for a cart with codes or credit, or under a discount with a limit for each customer.
+func (c *Checkout) quote(ctx context.Context, user *account.User, of *cart.Cart, read source) (*Quote, error) {
+	products, err := read.products(ctx, of.ProductIDs())
 	if err != nil {
 		return nil, err
 	}
-	q := &Quote{Cart: c}
-	q.ShippingOptions = []ShippingOption{{ID: standardShipping, Name: "Standard shipping", Price: c.Currency.Of(0)}}
-	q.ShippingOption = &q.ShippingOptions[0]
-
-	var items []pricing.Item
-	for _, line := range c.Lines {
-		variant, price, err := offer(products, line.Variant, c.Currency)
-		if err != nil {
-			q.UnavailableLines = append(q.UnavailableLines, UnavailableLine{line.Variant.String(), line.Quantity})
-			continue
-		}
-		q.Lines = append(q.Lines, QuoteLine{Variant: variant, seenPrice: line.SeenPrice})
-		items = append(items, pricing.Item{Quantity: line.Quantity, UnitPrice: price})
+	q := &Quote{Cart: of, buyer: buyerOf(user, of)}
+	if q.terms, err = read.terms(ctx); err != nil {
+		return nil, err
+	}
+	basket := q.basket(products)
+	discounts, err := c.usableDiscounts(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	if err := q.offer(ctx, &basket, discounts, read); err != nil {
+		return nil, err
 	}
 
-	var priced []pricing.Line
-	priced, q.Totals = pricing.Price(items, q.ShippingOption.Price)
+	bill := pricing.Price(basket)
 	for i := range q.Lines {
-		q.Lines[i].Line = priced[i]
+		q.Lines[i].Line = bill.Lines[i]
+	}
+	q.Totals, q.ShippingOptions, q.ShippingOption = bill.Totals, bill.Options, bill.Option
+	q.noteDiscounts(discounts, bill.Effects)
+	q.checkShipping()
+	if err := c.drawCredit(ctx, q); err != nil {
+		return nil, err
+	}
+	if refusal := payment.CheckChargeable(q.Totals.Due()); refusal != nil {
+		q.obstacles = append(q.obstacles, refusal.At("totals", "due"))
 	}
 	return q, nil
+}
+
+// basket sorts the cart's lines into those for sale and the rest.
+func (q *Quote) basket(products map[int64]*catalog.Product) pricing.Basket {
+	taxedAt := cmp.Or(q.ShippingAddress, q.BillingAddress)
+	basket := pricing.Basket{
+		Currency:    q.Currency,
+		Step:        payment.Step(q.Currency),
+		TaxIncluded: slices.Contains(q.terms.IncludedCurrencies, q.Currency),
+	}
+	for _, line := range q.Cart.Lines {
+		variant, price, err := offer(products, line.Variant, q.Currency)
+		if err != nil {
+			gone := UnavailableLine{line.Variant.String(), line.Quantity}
+			q.obstacles = append(q.obstacles, errUnavailable(gone).At("unavailableLines", len(q.UnavailableLines)))
+			q.UnavailableLines = append(q.UnavailableLines, gone)
+			continue
+		}
+		item := pricing.Item{
+			Quantity:  line.Quantity,
+			UnitPrice: price,
+			Product:   variant.Product.ID,
+			Tax:       q.terms.Rate(taxedAt, variant.TaxClass),
+		}
+		if variant.NeedsShipping() {
+			q.NeedsShipping, item.Grams = true, variant.WeightGrams
+		}
+		q.Lines = append(q.Lines, QuoteLine{Variant: variant, seenPrice: line.SeenPrice})
+		basket.Items = append(basket.Items, item)
+	}
+	if q.NeedsShipping {
+		basket.Methods = q.terms.Methods(q.ShippingAddress, q.Currency)
+		basket.ShippingTax = q.terms.Rate(taxedAt, new(tariff.ShippingClass))
+	}
+	if q.ShippingOptionID != nil {
+		basket.Method = ids.ShippingMethod.Parse(*q.ShippingOptionID)
+	}
+	return basket
+}
+
+func (q *Quote) checkShipping() {
+	switch {
+	case !q.NeedsShipping || q.ShippingAddress == nil:
+	case q.ShippingOption == nil:
+		q.obstacles = append(q.obstacles, fault.New(fault.NotShippable,
+			"the shop has no way to ship this cart to this address in %s", q.Currency).At("shippingAddress"))
+	case q.ShippingOptionID != nil && *q.ShippingOptionID != q.ShippingOption.GlobalID():
+		q.remarks = append(q.remarks, fault.New(fault.NotShippable,
+			"the chosen shipping is no longer on offer, so %s stands in for it", q.ShippingOption.Name).At("shippingOption"))
+	}
 }
 
 // offer returns a variant with its price, or the reason that it cannot be bought.
@@ -95,35 +174,4 @@ func offer(
 
 func errUnavailable(line UnavailableLine) *fault.Error {
 	return fault.New(fault.NotForSale, "%s is no longer for sale; remove it from the cart", line.VariantID)
-}
-
-func errOutOfStock(line QuoteLine, level inventory.Level) *fault.Error {
-	return fault.New(fault.OutOfStock,
-		"%s: %d wanted, %d available", line.Variant.FullName(), line.Quantity, level.Available())
-}
-
-// Warnings says what changed under the buyer, or now stands in the way of checkout.
-func (c *Checkout) Warnings(ctx context.Context, q *Quote) ([]*fault.Error, error) {
-	if q.Completed {
-		return []*fault.Error{cart.ErrCompleted}, nil
-	}
-	stocks, err := c.Inventory.Displayed(ctx, q.ProductIDs())
-	if err != nil {
-		return nil, err
-	}
-
-	var warnings []*fault.Error
-	for i, line := range q.UnavailableLines {
-		warnings = append(warnings, errUnavailable(line).At("unavailableLines", i))
-	}
-	for i, line := range q.Lines {
-		if stock := stocks[line.Variant.Product.ID]; !stock.Covers(line.Variant.ID, line.Quantity) {
-			warnings = append(warnings, errOutOfStock(line, stock[line.Variant.ID]).At("lines", i))
-		}
-		if line.seenPrice != nil && *line.seenPrice != line.UnitPrice.Minor {
-			warnings = append(warnings, fault.New(fault.TotalChanged, "%s was %s and is now %s",
-				line.Variant.FullName(), q.Currency.Of(*line.seenPrice), line.UnitPrice).At("lines", i))
-		}
-	}
-	return warnings, nil
 }

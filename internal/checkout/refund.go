@@ -2,45 +2,109 @@ package checkout
 
 import (
 	"context"
+	"slices"
 
 	"github.com/google/uuid"
 
+	"souk/internal/fault"
+	"souk/internal/money"
+	"souk/internal/order"
 	"souk/internal/payment"
 )
 
-// RefundJob returns a whole payment. It is stored in the job queue, so its kind and tags are a storage format.
-type RefundJob struct {
-	OrderID  uuid.UUID `json:"order"`
-	IntentID string    `json:"intent"`
+// RefundRequest returns money for some units, for delivery or for no stated thing.
+type RefundRequest struct {
+	OrderID  uuid.UUID
+	Lines    []order.Pick // nil means all that remain, or none if Amount or Shipping is asked for alone
+	Shipping *bool        // nil means with the last unit
+	Amount   *money.Money // nil means what was paid for them
+	Restock  bool
 }
 
-// Kind names the job in the queue.
-func (RefundJob) Kind() string { return "refund" }
-
-// Refund does the job. It is safe to repeat and to run twice at once.
-func (c *Checkout) Refund(ctx context.Context, job RefundJob) error {
-	if err := c.Stripe.Refund(ctx, job.IntentID); err != nil {
-		return err
-	}
-	return c.withBooks(ctx, []uuid.UUID{job.OrderID}, func(b *books) error {
-		p := *b.payments[job.OrderID].Of(job.IntentID)
-		if p.Status != payment.Refunding {
-			return nil
+// Refund records a refund once for each key, and then asks Stripe for its card part.
+func (c *Checkout) Refund(ctx context.Context, req RefundRequest, key string) (*order.Order, error) {
+	err := c.changeOnce(ctx, "refund", key, req, req.OrderID, func(b *books, o *order.Order) error {
+		if err := b.checkRefundable(o); err != nil {
+			return err
 		}
-		p.Status = payment.Refunded
-		b.put(p)
-		if p.Applied {
-			b.orders[job.OrderID].AddRefund(p.Amount.Minor)
+		amount, shipping, err := b.priceRefund(o, req)
+		if err != nil {
+			return err
 		}
-		return nil
+		b.refund(o, amount, payment.ByStaff, shipping)
+		return b.closeIfRefunded(o)
 	})
+	if err != nil {
+		return nil, err
+	}
+	c.sendRefundsNow(ctx, req.OrderID)
+	return c.Orders.Get(ctx, req.OrderID)
 }
 
-// refundNow lets the caller's answer show the refunds. If it fails, their queued jobs make them.
-func (c *Checkout) refundNow(ctx context.Context, jobs []RefundJob) {
-	for _, job := range jobs {
-		if err := c.Refund(ctx, job); err != nil {
-			c.Log.Warn("a refund is delayed", "intent", job.IntentID, "error", err)
+func (b *books) checkRefundable(o *order.Order) error {
+	if o.PaidAt == nil {
+		return fault.New(fault.InvalidState, "the order is %s and was never paid", o.Status).At("orderId")
+	}
+	if slices.ContainsFunc(b.disputes[o.ID], func(d *payment.Dispute) bool { return d.Status == payment.DisputeOpen }) {
+		return fault.New(fault.InvalidState, "the payment is disputed; it can be refunded once the dispute is won").At("orderId")
+	}
+	return nil
+}
+
+// priceRefund marks the units as refunded. It returns the amount, and whether that covers delivery.
+func (b *books) priceRefund(o *order.Order, req RefundRequest) (amount int64, shipping bool, err error) {
+	shippingAsked := req.Shipping != nil && *req.Shipping
+	if req.Lines == nil && (req.Amount != nil || shippingAsked) {
+		req.Lines = []order.Pick{}
+	}
+	shippingDone := slices.ContainsFunc(b.refunds[o.ID], func(r *payment.Refund) bool { return r.Shipping })
+	before := refundedValue(o, shippingDone)
+	units, err := o.RefundUnits(req.Lines, req.Restock)
+	if err != nil {
+		return 0, false, err
+	}
+	shipping = !shippingDone && (shippingAsked || (req.Shipping == nil && units > 0 && o.AllRefunded()))
+
+	left := b.refundable(o)
+	switch {
+	case req.Amount != nil:
+		amount, err = req.Amount.Minor, checkRefundAmount(o, *req.Amount, left)
+	case req.Lines == nil && req.Shipping == nil:
+		amount = left.total()
+	default:
+		amount = min(refundedValue(o, shippingDone || shipping)-before, left.total())
+		if amount < left.card {
+			amount -= amount % payment.Step(o.Totals.Total.Currency)
 		}
 	}
+	if err == nil && amount == 0 && units == 0 {
+		err = fault.New(fault.InvalidState, "there is nothing to refund").At("orderId")
+	}
+	return amount, shipping, err
+}
+
+// refundedValue is what was paid for all that has been refunded. While the card bears it, it is rounded
+// down to what Stripe can return; a later refund makes up the difference.
+func refundedValue(o *order.Order, shipping bool) int64 {
+	value := o.RefundedGoods()
+	if shipping {
+		value += o.ShippingPaid()
+	}
+	if value < o.Totals.Due().Minor {
+		value -= value % payment.Step(o.Totals.Total.Currency)
+	}
+	return value
+}
+
+func checkRefundAmount(o *order.Order, amount money.Money, left refundable) error {
+	currency := o.Totals.Total.Currency
+	switch step := payment.Step(currency); {
+	case amount.Currency != currency:
+		return fault.New(fault.Invalid, "the order is in %s", currency).At("amount", "currency")
+	case amount.Minor < 0 || amount.Minor > left.total():
+		return fault.New(fault.Invalid, "the amount must be from 0 to the %s that remains", currency.Of(left.total())).At("amount")
+	case min(amount.Minor, left.card)%step != 0:
+		return fault.New(fault.Invalid, "Stripe refunds only multiples of %s", currency.Of(step)).At("amount")
+	}
+	return nil
 }

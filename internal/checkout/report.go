@@ -26,11 +26,16 @@ type standing struct {
 // HandleWebhook returns nil once what a Stripe webhook says is committed.
 func (c *Checkout) HandleWebhook(ctx context.Context, body []byte, signature string) error {
 	event, err := c.Stripe.ParseWebhook(body, signature)
-	// The Stripe account may serve other systems too.
-	if err != nil || event == nil || event.Intent.OrderID == uuid.Nil {
+	if err != nil || event == nil {
 		return err
 	}
-	_, err = c.reporting.Do(ctx, report{payment: event.Intent.Payment, eventID: event.ID})
+	if event.Intent != nil {
+		_, err = c.reporting.Do(ctx, report{payment: event.Intent.Payment, eventID: event.ID})
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, inlineTimeout)
+	defer cancel()
+	_, _, err = c.syncAfterSale(ctx, event.Touched)
 	return err
 }
 
@@ -78,20 +83,19 @@ func (b *books) apply(o *order.Order, reported payment.Payment) error {
 		if known != nil && known.Status == payment.Open {
 			b.put(reported)
 			if pending {
-				return b.cancel(o)
+				return b.cancelUnpaid(o)
 			}
 		}
 	case payment.Succeeded:
-		if known != nil && known.Status != payment.Open && known.Status != payment.Cancelled {
+		if known != nil && known.Status == payment.Succeeded {
 			return nil
 		}
-		if !pending || reported.Amount != o.Totals.Due() {
-			b.refund(reported)
-			return nil
-		}
-		reported.Applied = true
+		reported.Applied = pending && reported.Amount == o.Totals.Due()
 		b.put(reported)
-		return o.MoveTo(order.Paid)
+		if reported.Applied {
+			return o.MoveTo(order.Paid, b.now)
+		}
+		b.refundUnexpected(o, reported)
 	}
 	return nil
 }

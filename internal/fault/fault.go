@@ -24,6 +24,13 @@ const (
 	TotalChanged         Code = "TOTAL_CHANGED"
 	CartIncomplete       Code = "CART_INCOMPLETE"
 	CartCompleted        Code = "CART_COMPLETED"
+
+	PurchaseLimit         Code = "PURCHASE_LIMIT"
+	DiscountNotApplicable Code = "DISCOUNT_NOT_APPLICABLE"
+	DiscountExhausted     Code = "DISCOUNT_EXHAUSTED"
+	InsufficientCredit    Code = "INSUFFICIENT_CREDIT"
+	NotShippable          Code = "NOT_SHIPPABLE"
+	NotChargeable         Code = "NOT_CHARGEABLE"
 )
 
 // Failures: the request was not carried out, for a reason that concerns the client program.

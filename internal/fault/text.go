@@ -34,3 +34,11 @@ func AtMost(field string, count, limit int) error {
 	}
 	return nil
 }
+
+// AtLeast refuses a number below least. It accepts one that is absent.
+func AtLeast(field string, number *int, least int) error {
+	if number != nil && *number < least {
+		return New(Invalid, "%s must be at least %d", field, least).At(field)
+	}
+	return nil
+}

@@ -21,6 +21,16 @@ const (
 	Variant  Kind = "var"
 	User     Kind = "usr"
 	Order    Kind = "ord"
+
+	Address        Kind = "adr"
+	Discount       Kind = "dsc"
+	GiftCard       Kind = "gift"
+	LedgerEntry    Kind = "ent"
+	Refund         Kind = "rfd"
+	ShippingMethod Kind = "ship"
+	ShippingZone   Kind = "zone"
+	StaffAction    Kind = "act"
+	TaxRate        Kind = "tax"
 )
 
 const base = 36
@@ -45,6 +55,31 @@ func (k Kind) Parse(id string) int64 {
 	return key
 }
 
+// FormatAll is Format for a list.
+func (k Kind) FormatAll(keys []int64) []string {
+	list := make([]string, len(keys))
+	for i, key := range keys {
+		list[i] = k.Format(key)
+	}
+	return list
+}
+
+// ParseAll is Parse for a list.
+func (k Kind) ParseAll(list []string) (keys []int64) {
+	for _, id := range list {
+		keys = append(keys, k.Parse(id))
+	}
+	return keys
+}
+
+// ParseOptional is Parse for an id that may be absent.
+func (k Kind) ParseOptional(id *string) *int64 {
+	if id == nil {
+		return nil
+	}
+	return new(k.Parse(*id))
+}
+
 // VariantKey carries the product's key too, so that a variant is found through its cached product.
 type VariantKey struct {
 	Product int64 `json:"product"`
@@ -65,15 +100,15 @@ func ParseVariant(id string) VariantKey {
 	return key
 }
 
-// FormatOrder returns the id of the order with this key.
-func FormatOrder(key uuid.UUID) string {
-	return string(Order) + "_" + hex.EncodeToString(key[:])
+// FormatUUID is Format for a row whose key is a UUID.
+func (k Kind) FormatUUID(key uuid.UUID) string {
+	return string(k) + "_" + hex.EncodeToString(key[:])
 }
 
-// ParseOrder is the inverse of FormatOrder.
-func ParseOrder(id string) uuid.UUID {
-	key, err := uuid.Parse(strings.TrimPrefix(id, string(Order)+"_"))
-	if err != nil || FormatOrder(key) != id {
+// ParseUUID is the inverse of FormatUUID.
+func (k Kind) ParseUUID(id string) uuid.UUID {
+	key, err := uuid.Parse(strings.TrimPrefix(id, string(k)+"_"))
+	if err != nil || k.FormatUUID(key) != id {
 		return uuid.Nil
 	}
 	return key

@@ -39,8 +39,11 @@ func (l *Locked) Reserve(variantID int64, quantity int) bool {
 	return tracked
 }
 
-// Release gives back units that Reserve held.
-func (l *Locked) Release(variantID int64, quantity int) { l.Reserve(variantID, -quantity) }
+// Move changes a tracked variant's counts, as when its units ship, come back or are released.
+func (l *Locked) Move(variantID int64, onHand, reserved int) {
+	level := l.Stock[variantID]
+	l.Stock[variantID] = Level{OnHand: level.OnHand + onHand, Reserved: level.Reserved + reserved}
+}
 
 // Save writes the changes with one statement.
 func (l *Locked) Save(ctx context.Context) error {

@@ -65,38 +65,48 @@ func ParseDecimal(text string) (Decimal, error) {
 	return Decimal(text), nil
 }
 
-// Money is an amount of one currency.
+// Money is an amount of one currency. Its tags are a storage format.
 type Money struct {
-	Minor    int64
-	Currency Currency
+	Minor    int64    `json:"minor"`
+	Currency Currency `json:"currency"`
 }
 
 // Parse converts a decimal exactly. It refuses more decimals than the currency has, and never rounds.
 func Parse(amount Decimal, c Currency) (Money, error) {
-	if _, err := ParseDecimal(string(amount)); err != nil {
+	minor, err := amount.scaled(c.Digits(), string(c))
+	if err != nil {
 		return Money{}, err
 	}
-	whole, fraction, _ := strings.Cut(string(amount), ".")
+	return c.Of(minor), nil
+}
+
+// scaled returns d times ten to the power of digits. unit names what has that many decimals.
+func (d Decimal) scaled(digits int, unit string) (int64, error) {
+	if _, err := ParseDecimal(string(d)); err != nil {
+		return 0, err
+	}
+	whole, fraction, _ := strings.Cut(string(d), ".")
 	fraction = strings.TrimRight(fraction, "0")
-	padding := c.Digits() - len(fraction)
+	padding := digits - len(fraction)
 	if padding < 0 {
-		return Money{}, fault.New(fault.Invalid, "%s has more decimals than %s, which has %d", amount, c, c.Digits())
+		return 0, fault.New(fault.Invalid, "%s has more decimals than %s, which has %d", d, unit, digits)
 	}
-	minor, err := strconv.ParseInt(whole+fraction+strings.Repeat("0", padding), 10, 64)
+	n, err := strconv.ParseInt(whole+fraction+strings.Repeat("0", padding), 10, 64)
 	if err != nil {
-		return Money{}, fault.New(fault.Invalid, "%s is too large an amount", amount)
+		return 0, fault.New(fault.Invalid, "%s is too large an amount", d)
 	}
-	return Money{Minor: minor, Currency: c}, nil
+	return n, nil
 }
 
 // Amount has exactly the currency's number of decimals.
-func (m Money) Amount() Decimal {
-	text, sign := strconv.FormatInt(m.Minor, 10), ""
-	digits := m.Currency.Digits()
+func (m Money) Amount() Decimal { return unscaled(m.Minor, m.Currency.Digits()) }
+
+func unscaled(n int64, digits int) Decimal {
+	text, sign := strconv.FormatInt(n, 10), ""
 	if digits == 0 {
 		return Decimal(text)
 	}
-	if m.Minor < 0 {
+	if n < 0 {
 		text, sign = text[1:], "-"
 	}
 	if len(text) <= digits {
@@ -110,3 +120,19 @@ func (m Money) String() string { return string(m.Amount()) + " " + string(m.Curr
 
 // Of returns an amount in minor units of c.
 func (c Currency) Of(minor int64) Money { return Money{Minor: minor, Currency: c} }
+
+// OfOptional is Of for an amount that may be absent.
+func (c Currency) OfOptional(minor *int64) *Money {
+	if minor == nil {
+		return nil
+	}
+	return new(c.Of(*minor))
+}
+
+// OptionalMinor is the inverse of OfOptional.
+func OptionalMinor(m *Money) *int64 {
+	if m == nil {
+		return nil
+	}
+	return &m.Minor
+}

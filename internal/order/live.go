@@ -47,7 +47,7 @@ func (s *Orders) Run(ctx context.Context) {
 	gap := make(chan struct{}, 1)
 	onMessage := func(subjects []string) {
 		for _, subject := range subjects {
-			s.watchers.mark(ids.ParseOrder(subject))
+			s.watchers.mark(ids.Order.ParseUUID(subject))
 		}
 	}
 	wg.Go(func() { s.redis.Listen(ctx, channel, onMessage, func() { signal(gap) }) })

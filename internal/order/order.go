@@ -1,4 +1,4 @@
-// Package order holds orders, their states and their live updates.
+// Package order holds orders: their states, their shipments, their timeline and their live updates.
 package order
 
 import (
@@ -12,7 +12,6 @@ import (
 	"souk/internal/fault"
 	"souk/internal/ids"
 	"souk/internal/money"
-	"souk/internal/outbox"
 	"souk/internal/postal"
 	"souk/internal/pricing"
 )
@@ -24,16 +23,22 @@ type Status string
 const (
 	Pending   Status = "PENDING"
 	Paid      Status = "PAID"
+	Shipping  Status = "SHIPPING"
+	Delivered Status = "DELIVERED"
 	Cancelled Status = "CANCELLED"
+	Refunded  Status = "REFUNDED"
 )
 
-// transitions says, for each status, where an order may come from and what announces it.
+// transitions says, for each status, where an order may come from and what its timeline then says.
 var transitions = map[Status]struct {
-	from  []Status
-	topic outbox.Topic
+	from []Status
+	kind Kind
 }{
-	Paid:      {from: []Status{Pending}, topic: outbox.OrderPaid},
-	Cancelled: {from: []Status{Pending, Paid}, topic: outbox.OrderCancelled},
+	Paid:      {from: []Status{Pending}, kind: WasPaid},
+	Shipping:  {from: []Status{Paid, Shipping}, kind: WasShipped},
+	Delivered: {from: []Status{Shipping}, kind: WasDelivered},
+	Cancelled: {from: []Status{Pending, Paid}, kind: WasCancelled},
+	Refunded:  {from: []Status{Paid, Shipping, Delivered}, kind: WasRefunded},
 }
 
 // Order is a purchase, with names and prices as they were at checkout.
@@ -43,26 +48,34 @@ type Order struct {
 	Version         int
 	Status          Status
 	UserID          *int64
-	Email           string
+	Email           string // empty once the buyer has been erased
 	ShippingAddress *postal.Address
+	BillingAddress  *postal.Address
+	ShippingMethod  *string
 	Lines           []Line // nil if it was read without them
 	Totals          pricing.Totals
 	Refunded        money.Money
 	PlacedAt        time.Time
+	PaidAt          *time.Time
 	ExpiresAt       *time.Time
 
-	unsaved []outbox.Event
+	unsaved   []Event
+	shipments []Shipment // not yet saved
 }
 
 // Line is a quantity of one variant.
 type Line struct {
 	pricing.Line
-	OrderID    uuid.UUID
-	Position   int
-	VariantKey ids.VariantKey
-	Tracked    bool // whether it reserved stock
-	Name       string
-	SKU        *string
+	Units
+	OrderID       uuid.UUID
+	Position      int
+	VariantKey    ids.VariantKey
+	Tracked       bool // whether it reserved stock
+	NeedsShipping bool
+	Name          string
+	SKU           *string
+
+	stored Units
 }
 
 // NewID returns a UUIDv7 for the instant, which decides the order's partition.
@@ -84,52 +97,47 @@ func (o *Order) Place(now time.Time, hold time.Duration) {
 	for i := range o.Lines {
 		o.Lines[i].OrderID, o.Lines[i].Position = o.ID, i+1
 	}
-	o.record(outbox.OrderPlaced)
+	o.Note(WasPlaced, nil, now)
 	if o.Totals.Due().Minor == 0 {
-		o.enter(Paid)
+		o.enter(Paid, now)
 	}
 }
 
-// MoveTo changes the status, if the table of transitions allows it.
-func (o *Order) MoveTo(next Status) error {
-	if !slices.Contains(transitions[next].from, o.Status) {
+// CanBecome reports whether the table of transitions allows a change of status.
+func (o *Order) CanBecome(next Status) bool { return slices.Contains(transitions[next].from, o.Status) }
+
+// MoveTo changes the status, if it can.
+func (o *Order) MoveTo(next Status, now time.Time) error {
+	if !o.CanBecome(next) {
 		return fault.New(fault.InvalidState, "a %s order cannot become %s", o.Status, next)
 	}
-	o.enter(next)
+	o.enter(next, now)
 	return nil
 }
 
-func (o *Order) enter(next Status) {
+func (o *Order) enter(next Status, now time.Time) {
 	o.Status, o.ExpiresAt = next, nil
-	o.record(transitions[next].topic)
+	if next == Paid {
+		o.PaidAt = &now
+	}
+	o.Note(transitions[next].kind, nil, now)
 }
 
 // Extend moves the end of a pending order's hold.
-func (o *Order) Extend(until time.Time) {
-	o.ExpiresAt = &until
-	o.record(outbox.OrderExtended)
-}
-
-// AddRefund notes money that went back to the buyer.
-func (o *Order) AddRefund(minor int64) {
-	o.Refunded.Minor += minor
-	o.record(outbox.OrderRefunded)
-}
-
-// record is the one way to change an order: every change raises the version and has an event.
-func (o *Order) record(topic outbox.Topic) {
-	o.Version++
-	o.unsaved = append(o.unsaved, outbox.Event{Topic: topic, Subject: o.GlobalID(), Version: int64(o.Version)})
+func (o *Order) Extend(now time.Time, by time.Duration) {
+	o.ExpiresAt = new(now.Add(by))
+	o.Note(HoldExtended, nil, now)
 }
 
 // GlobalID is the order's id in the API.
-func (o *Order) GlobalID() string { return ids.FormatOrder(o.ID) }
+func (o *Order) GlobalID() string { return ids.Order.FormatUUID(o.ID) }
 
 // Number is what people quote to support.
 func (o *Order) Number() string { return strconv.FormatInt(o.Serial, 10) }
 
-// BelongsTo is false for a guest's order, and for user 0.
-func (o *Order) BelongsTo(user int64) bool { return o.UserID != nil && *o.UserID == user }
-
 // GlobalID is the line's id in the API.
-func (l Line) GlobalID() string { return ids.FormatOrder(l.OrderID) + "." + strconv.Itoa(l.Position) }
+func (l Line) GlobalID() string { return lineID(l.OrderID, l.Position) }
+
+func lineID(orderID uuid.UUID, position int) string {
+	return ids.Order.FormatUUID(orderID) + "." + strconv.Itoa(position)
+}

@@ -8,8 +8,6 @@ import (
 	"github.com/google/uuid"
 
 	"souk/internal/ids"
-	"souk/internal/page"
-	"souk/internal/postal"
 	"souk/internal/pricing"
 	"souk/store"
 )
@@ -33,7 +31,7 @@ func (s *Orders) Lines(ctx context.Context, o *Order) ([]Line, error) {
 	}
 	// Other goroutines may be reading o.
 	filled := *o
-	err := LoadLines(ctx, s.db.Queries, []*Order{&filled})
+	err := LoadLines(ctx, s.db.Queries, &filled)
 	return filled.Lines, err
 }
 
@@ -43,7 +41,7 @@ func (s *Orders) getMany(ctx context.Context, orderIDs []uuid.UUID) ([]*Order, e
 		return nil, err
 	}
 	orders := fromRows(rows)
-	return orders, LoadLines(ctx, s.db.Queries, orders)
+	return orders, LoadLines(ctx, s.db.Queries, orders...)
 }
 
 // CartKey identifies a cart without giving away its secret.
@@ -76,36 +74,6 @@ func (s *Orders) OfCart(ctx context.Context, cartID string) (*Order, error) {
 	return s.Get(ctx, orderIDs[key])
 }
 
-// Filter narrows a list of orders. Its zero value matches all.
-type Filter struct {
-	Statuses []Status
-	Email    *string
-	UserID   *int64
-}
-
-// List returns a page of orders, newest first.
-func (s *Orders) List(ctx context.Context, filter Filter, req page.Request) (page.Page[*Order], error) {
-	query := store.ListOrdersParams{BeforeID: uuid.Max, UserID: filter.UserID, MaxRows: int32(req.First + 1)}
-	if req.After != "" {
-		if query.BeforeID = ids.ParseOrder(req.After); query.BeforeID == uuid.Nil {
-			return page.Page[*Order]{}, page.ErrCursor
-		}
-	}
-	if filter.Email != nil {
-		query.EmailKey = new(postal.EmailKey(*filter.Email))
-	}
-	for _, status := range filter.Statuses {
-		query.Statuses = append(query.Statuses, string(status))
-	}
-
-	rows, err := s.db.ListOrders(ctx, query)
-	if err != nil {
-		return page.Page[*Order]{}, err
-	}
-	result := page.New(fromRows(rows), req, (*Order).GlobalID)
-	return result, LoadLines(ctx, s.db.Queries, result.Nodes)
-}
-
 // EachExpired calls visit with the pending orders whose hold has ended, a batch at a time.
 // It moves past those that visit leaves pending, so they hold up no others.
 func (s *Orders) EachExpired(ctx context.Context, now time.Time, visit func([]uuid.UUID) error) error {
@@ -127,26 +95,32 @@ func (s *Orders) EachExpired(ctx context.Context, now time.Time, visit func([]uu
 }
 
 // LoadLines fills in the lines of orders that were read without them.
-func LoadLines(ctx context.Context, q *store.Queries, orders []*Order) error {
-	if len(orders) == 0 {
-		return nil
-	}
-	orderIDs := make([]uuid.UUID, len(orders))
+func LoadLines(ctx context.Context, q *store.Queries, orders ...*Order) error {
+	var orderIDs []uuid.UUID
 	byID := make(map[uuid.UUID]*Order, len(orders))
-	for i, o := range orders {
-		orderIDs[i], byID[o.ID] = o.ID, o
+	for _, o := range orders {
+		if o.Lines == nil {
+			orderIDs, byID[o.ID] = append(orderIDs, o.ID), o
+		}
+	}
+	if len(orderIDs) == 0 {
+		return nil
 	}
 	rows, err := q.LinesOfOrders(ctx, orderIDs)
 	for _, row := range rows {
 		o := byID[row.OrderID]
 		currency := o.Totals.Total.Currency
+		units := Units{Shipped: int(row.Shipped), Released: int(row.Released), Returned: int(row.Returned), Restocked: int(row.Restocked)}
 		o.Lines = append(o.Lines, Line{
-			OrderID:    row.OrderID,
-			Position:   int(row.Position),
-			VariantKey: ids.VariantKey{Product: row.ProductID, Variant: row.VariantID},
-			Tracked:    row.Tracked,
-			Name:       row.Name,
-			SKU:        row.SKU,
+			Units:         units,
+			stored:        units,
+			NeedsShipping: row.NeedsShipping,
+			OrderID:       row.OrderID,
+			Position:      int(row.Position),
+			VariantKey:    ids.VariantKey{Product: row.ProductID, Variant: row.VariantID},
+			Tracked:       row.Tracked,
+			Name:          row.Name,
+			SKU:           row.SKU,
 			Line: pricing.Line{
 				Quantity:  int(row.Quantity),
 				UnitPrice: currency.Of(row.UnitPrice),
@@ -170,8 +144,11 @@ func fromRows(rows []store.Order) []*Order {
 			UserID:          row.UserID,
 			Email:           row.Email,
 			ShippingAddress: row.ShippingAddress,
+			BillingAddress:  row.BillingAddress,
+			ShippingMethod:  row.ShippingMethod,
 			Refunded:        row.Currency.Of(row.Refunded),
 			PlacedAt:        row.PlacedAt,
+			PaidAt:          row.PaidAt,
 			ExpiresAt:       row.ExpiresAt,
 			Totals: pricing.Totals{
 				Subtotal:    row.Currency.Of(row.Subtotal),

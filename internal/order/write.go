@@ -1,8 +1,9 @@
 package order
 
 import (
+	"cmp"
 	"context"
-	"time"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -19,8 +20,29 @@ type Placed struct {
 
 // Insert numbers and writes new orders. It fails if one of the carts already has an order.
 func (s *Orders) Insert(ctx context.Context, tx *store.Tx, placed []Placed) error {
+	j, err := insert(ctx, tx, placed)
+	if err != nil {
+		return err
+	}
+	return j.write(ctx, tx)
+}
+
+// Import is Insert for orders from elsewhere. Their sales count, but no mail is sent about them.
+func (s *Orders) Import(ctx context.Context, tx *store.Tx, placed []Placed) error {
+	j, err := insert(ctx, tx, placed)
+	if err != nil {
+		return err
+	}
+	j.events = slices.DeleteFunc(j.events, func(e outbox.Event) bool { return e.Topic != outbox.OrderPaid })
+	for i := range j.events {
+		j.events[i].Topic = outbox.OrderImported
+	}
+	return j.write(ctx, tx)
+}
+
+func insert(ctx context.Context, tx *store.Tx, placed []Placed) (j journal, err error) {
 	if len(placed) == 0 {
-		return nil
+		return j, nil
 	}
 	hashes, orderIDs := make([][]byte, len(placed)), make([]uuid.UUID, len(placed))
 	for i := range placed {
@@ -28,12 +50,11 @@ func (s *Orders) Insert(ctx context.Context, tx *store.Tx, placed []Placed) erro
 	}
 	numbers, err := tx.ClaimCarts(ctx, hashes, orderIDs)
 	if err != nil {
-		return err
+		return j, err
 	}
 
 	var rows []store.InsertOrdersParams
 	var lines []store.InsertOrderLinesParams
-	var events []outbox.Event
 	for i, p := range placed {
 		o := p.Order
 		o.Serial = numbers[i]
@@ -41,15 +62,13 @@ func (s *Orders) Insert(ctx context.Context, tx *store.Tx, placed []Placed) erro
 		for _, line := range o.Lines {
 			lines = append(lines, line.row())
 		}
-		events, o.unsaved = append(events, o.unsaved...), nil
+		j.take(o)
 	}
 	if _, err := tx.Later.InsertOrders(ctx, rows); err != nil {
-		return err
+		return j, err
 	}
-	if _, err := tx.Later.InsertOrderLines(ctx, lines); err != nil {
-		return err
-	}
-	return outbox.Write(ctx, tx, events...)
+	_, err = tx.Later.InsertOrderLines(ctx, lines)
+	return j, err
 }
 
 func (o *Order) row() store.InsertOrdersParams {
@@ -62,6 +81,8 @@ func (o *Order) row() store.InsertOrdersParams {
 		Email:           o.Email,
 		EmailKey:        postal.EmailKey(o.Email),
 		ShippingAddress: o.ShippingAddress,
+		BillingAddress:  o.BillingAddress,
+		ShippingMethod:  o.ShippingMethod,
 		Currency:        o.Totals.Total.Currency,
 		Subtotal:        o.Totals.Subtotal.Minor,
 		Discount:        o.Totals.Discount.Minor,
@@ -71,24 +92,27 @@ func (o *Order) row() store.InsertOrdersParams {
 		Total:           o.Totals.Total.Minor,
 		StoreCredit:     o.Totals.StoreCredit.Minor,
 		PlacedAt:        o.PlacedAt,
+		PaidAt:          o.PaidAt,
 		ExpiresAt:       o.ExpiresAt,
 	}
 }
 
 func (l Line) row() store.InsertOrderLinesParams {
 	return store.InsertOrderLinesParams{
-		OrderID:   l.OrderID,
-		Position:  int32(l.Position),
-		ProductID: l.VariantKey.Product,
-		VariantID: l.VariantKey.Variant,
-		Tracked:   l.Tracked,
-		Name:      l.Name,
-		SKU:       l.SKU,
-		Quantity:  int32(l.Quantity),
-		UnitPrice: l.UnitPrice.Minor,
-		Discount:  l.Discount.Minor,
-		Tax:       l.Tax.Minor,
-		Total:     l.Total.Minor,
+		OrderID:       l.OrderID,
+		Position:      int32(l.Position),
+		ProductID:     l.VariantKey.Product,
+		VariantID:     l.VariantKey.Variant,
+		Tracked:       l.Tracked,
+		Name:          l.Name,
+		SKU:           l.SKU,
+		Quantity:      int32(l.Quantity),
+		UnitPrice:     l.UnitPrice.Minor,
+		Discount:      l.Discount.Minor,
+		Tax:           l.Tax.Minor,
+		Total:         l.Total.Minor,
+		NeedsShipping: l.NeedsShipping,
+		Released:      int32(l.Released),
 	}
 }
 
@@ -105,28 +129,51 @@ func (s *Orders) Lock(ctx context.Context, tx *store.Tx, orderIDs []uuid.UUID) (
 // Save writes what has changed in locked orders, with its events.
 func (s *Orders) Save(ctx context.Context, tx *store.Tx, orders map[uuid.UUID]*Order) error {
 	var update store.UpdateOrdersParams
-	var events []outbox.Event
+	var lines store.UpdateLineUnitsParams
+	var j journal
 	for _, o := range orders {
 		if len(o.unsaved) == 0 {
 			continue
-		}
-		var expiresAt time.Time // ignored unless the order is pending
-		if o.ExpiresAt != nil {
-			expiresAt = *o.ExpiresAt
 		}
 		update.Ids = append(update.Ids, o.ID)
 		update.Versions = append(update.Versions, int32(o.Version))
 		update.Statuses = append(update.Statuses, string(o.Status))
 		update.Refunded = append(update.Refunded, o.Refunded.Minor)
-		update.ExpiresAt = append(update.ExpiresAt, expiresAt)
-		events, o.unsaved = append(events, o.unsaved...), nil
+		// Each of these is ignored in a status that has no such time.
+		update.ExpiresAt = append(update.ExpiresAt, *cmp.Or(o.ExpiresAt, &o.PlacedAt))
+		update.PaidAt = append(update.PaidAt, *cmp.Or(o.PaidAt, &o.PlacedAt))
+		o.changedLines(&lines)
+		for _, shipment := range o.shipments {
+			if err := shipment.insert(ctx, tx); err != nil {
+				return err
+			}
+		}
+		j.take(o)
 	}
-	if len(events) == 0 {
+	if len(j.events) == 0 {
 		return nil
 	}
 	if err := tx.Later.UpdateOrders(ctx, update); err != nil {
 		return err
 	}
-	tx.AfterCommit(func() { go s.announce(events) })
-	return outbox.Write(ctx, tx, events...)
+	if len(lines.OrderIds) > 0 {
+		if err := tx.Later.UpdateLineUnits(ctx, lines); err != nil {
+			return err
+		}
+	}
+	tx.AfterCommit(func() { go s.announce(j.events) })
+	return j.write(ctx, tx)
+}
+
+func (o *Order) changedLines(update *store.UpdateLineUnitsParams) {
+	for _, l := range o.Lines {
+		if l.Units != l.stored {
+			update.OrderIds = append(update.OrderIds, o.ID)
+			update.Positions = append(update.Positions, int32(l.Position))
+			update.Shipped = append(update.Shipped, int32(l.Shipped))
+			update.Released = append(update.Released, int32(l.Released))
+			update.Returned = append(update.Returned, int32(l.Returned))
+			update.Restocked = append(update.Restocked, int32(l.Restocked))
+		}
+	}
 }

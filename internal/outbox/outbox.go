@@ -20,9 +20,13 @@ const (
 
 	OrderPlaced    Topic = "order.placed"
 	OrderPaid      Topic = "order.paid"
+	OrderShipped   Topic = "order.shipped"
 	OrderCancelled Topic = "order.cancelled"
 	OrderRefunded  Topic = "order.refunded"
-	OrderExtended  Topic = "order.extended"
+	// OrderChanged is any other change, which the order's timeline describes.
+	OrderChanged Topic = "order.changed"
+	// OrderImported names a sale that was made elsewhere. It counts, but nobody is told of it.
+	OrderImported Topic = "order.imported"
 )
 
 // Event names what changed, and carries no state: a consumer reads the current one.

@@ -4,8 +4,10 @@ package page
 import (
 	"encoding/base64"
 	"encoding/json"
+	"math"
 
 	"souk/internal/fault"
+	"souk/internal/ids"
 )
 
 // MaxSize is the most items that one page may hold.
@@ -16,6 +18,20 @@ type Request struct {
 	First int
 	After string
 }
+
+// Before returns the key below which a page starts, in a list that runs newest first and uses ids as cursors.
+func (r Request) Before(kind ids.Kind) (int64, error) {
+	if r.After == "" {
+		return math.MaxInt64, nil
+	}
+	if key := kind.Parse(r.After); key != 0 {
+		return key, nil
+	}
+	return 0, ErrCursor
+}
+
+// Limit is the number of rows to fetch for New.
+func (r Request) Limit() int32 { return int32(r.First + 1) }
 
 // Page is a run of items in list order.
 type Page[T any] struct {

@@ -1,6 +1,7 @@
 package payment
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -27,11 +28,49 @@ func scale(currency money.Currency) (theirs, ours int64) {
 	return int64(math.Pow10(max(shift, 0))), int64(math.Pow10(max(-shift, 0)))
 }
 
+// Step is the least amount, in minor units, by which two charges or refunds can differ.
+func Step(currency money.Currency) int64 {
+	_, ours := scale(currency)
+	if slices.Contains(threeDecimal, currency) {
+		return 10 * ours
+	}
+	return ours
+}
+
+// The bounds of a charge, in Stripe's units. In a currency that is not listed, the minimum depends on
+// the day's exchange rate, so only Stripe can apply it.
+var (
+	minimums = map[money.Currency]int64{
+		"AED": 200, "AUD": 50, "BRL": 50, "CAD": 50, "CHF": 50, "CZK": 1500, "DKK": 250, "EUR": 50,
+		"GBP": 30, "HKD": 400, "HUF": 17500, "INR": 50, "JPY": 50, "MXN": 1000, "MYR": 200, "NOK": 300,
+		"NZD": 50, "PLN": 200, "RON": 200, "SEK": 300, "SGD": 50, "THB": 1000, "USD": 50,
+	}
+	maximums = map[money.Currency]int64{"IDR": 999_999_999_999, "INR": 999_999_999}
+)
+
+const usualMaximum = 99_999_999
+
+// CheckChargeable says why Stripe would refuse to charge an amount, or returns nil. Zero needs no charge.
+func CheckChargeable(due money.Money) *fault.Error {
+	currency := due.Currency
+	least, most := fromStripe(minimums[currency], currency), fromStripe(cmp.Or(maximums[currency], usualMaximum), currency)
+	switch step := Step(currency); {
+	case due.Minor == 0:
+	case due.Minor < least.Minor:
+		return fault.New(fault.NotChargeable, "%s is due, but a payment must be at least %s", due, least)
+	case due.Minor > most.Minor:
+		return fault.New(fault.NotChargeable, "%s is due, but a payment must be at most %s", due, most)
+	case due.Minor%step != 0:
+		return fault.New(fault.NotChargeable, "%s is due, but a payment must be a multiple of %s", due, currency.Of(step))
+	}
+	return nil
+}
+
 // toStripe refuses an amount that Stripe cannot express, rather than round it.
 func toStripe(m money.Money) (int64, error) {
 	theirs, ours := scale(m.Currency)
 	if m.Minor%ours != 0 || m.Minor > math.MaxInt64/theirs {
-		return 0, fault.New(fault.Invalid, "Stripe cannot charge %s", m)
+		return 0, fault.New(fault.NotChargeable, "Stripe cannot charge %s", m)
 	}
 	return m.Minor / ours * theirs, nil
 }

@@ -1,4 +1,4 @@
-// Package payment talks to Stripe, and keeps a record of each PaymentIntent.
+// Package payment talks to Stripe, and keeps a record of each payment, refund and dispute.
 package payment
 
 import (
@@ -19,8 +19,6 @@ const (
 	Open      Status = "OPEN"
 	Cancelled Status = "CANCELLED"
 	Succeeded Status = "SUCCEEDED"
-	Refunding Status = "REFUNDING"
-	Refunded  Status = "REFUNDED"
 )
 
 // Payment is our record of one PaymentIntent. It changes only under its order's lock.
@@ -50,6 +48,11 @@ func (ps Payments) Open() *Payment {
 	return ps.Find(func(p *Payment) bool { return p.Status == Open })
 }
 
+// Applied returns the payment that paid the order, or nil.
+func (ps Payments) Applied() *Payment {
+	return ps.Find(func(p *Payment) bool { return p.Applied })
+}
+
 // Of returns the payment for an intent, or nil.
 func (ps Payments) Of(intentID string) *Payment {
 	return ps.Find(func(p *Payment) bool { return p.IntentID == intentID })
@@ -60,15 +63,28 @@ func Load(ctx context.Context, q *store.Queries, orderIDs []uuid.UUID) (map[uuid
 	rows, err := q.PaymentsOfOrders(ctx, orderIDs)
 	byOrder := make(map[uuid.UUID]Payments, len(orderIDs))
 	for _, row := range rows {
-		byOrder[row.OrderID] = append(byOrder[row.OrderID], &Payment{
-			IntentID: row.IntentID,
-			OrderID:  row.OrderID,
-			Status:   Status(row.Status),
-			Applied:  row.Applied,
-			Amount:   row.Currency.Of(row.Amount),
-		})
+		byOrder[row.OrderID] = append(byOrder[row.OrderID], fromRow(row))
 	}
 	return byOrder, err
+}
+
+// ByIntent returns nil for an intent that is not in the books.
+func ByIntent(ctx context.Context, q *store.Queries, intentID string) (*Payment, error) {
+	rows, err := q.PaymentsByIntent(ctx, []string{intentID})
+	if len(rows) == 0 {
+		return nil, err
+	}
+	return fromRow(rows[0]), err
+}
+
+func fromRow(row store.Payment) *Payment {
+	return &Payment{
+		IntentID: row.IntentID,
+		OrderID:  row.OrderID,
+		Status:   Status(row.Status),
+		Applied:  row.Applied,
+		Amount:   row.Currency.Of(row.Amount),
+	}
 }
 
 // Save writes new and changed payments with one statement.

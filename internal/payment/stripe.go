@@ -31,6 +31,7 @@ type Config struct {
 	SecretKey      string
 	PublishableKey string
 	WebhookSecret  string
+	Rate           int // calls a second; 0 for no limit
 }
 
 // Stripe is the payment provider. It is never called inside a transaction.
@@ -45,7 +46,7 @@ func NewStripe(config Config) *Stripe {
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = maxConnections, maxConnections
 	backend := stripe.GetBackendWithConfig(stripe.APIBackend, &stripe.BackendConfig{
 		URL:               &config.APIURL,
-		HTTPClient:        &http.Client{Timeout: callTimeout, Transport: transport},
+		HTTPClient:        &http.Client{Timeout: callTimeout, Transport: pace(transport, config.Rate)},
 		MaxNetworkRetries: stripe.Int64(2),
 		EnableTelemetry:   stripe.Bool(false),
 		// Its log lines quote responses, which hold client secrets.
@@ -54,10 +55,28 @@ func NewStripe(config Config) *Stripe {
 	return &Stripe{Config: config, api: client.New(config.SecretKey, &stripe.Backends{API: backend})}
 }
 
+// Session is what Stripe's client libraries need to confirm an intent.
+type Session struct {
+	ClientSecret   string
+	PublishableKey string
+	APIURL         string
+}
+
+// Session returns the session for a client secret.
+func (s *Stripe) Session(clientSecret string) *Session {
+	return &Session{ClientSecret: clientSecret, PublishableKey: s.PublishableKey, APIURL: s.APIURL}
+}
+
 // Intent is what Stripe says about a payment: it is Open, Succeeded or Cancelled.
 type Intent struct {
 	Payment
 	ClientSecret string
+	HasCustomer  bool
+}
+
+// labelledIntent takes the order's id from the intent. It is nil for another system's.
+func labelledIntent(pi *stripe.PaymentIntent) Intent {
+	return intentFrom(pi, ids.Order.ParseUUID(pi.Metadata[orderMetadata]))
 }
 
 func intentFrom(pi *stripe.PaymentIntent, orderID uuid.UUID) Intent {
@@ -70,11 +89,12 @@ func intentFrom(pi *stripe.PaymentIntent, orderID uuid.UUID) Intent {
 	}
 	return Intent{
 		ClientSecret: pi.ClientSecret,
+		HasCustomer:  pi.Customer != nil,
 		Payment: Payment{
 			IntentID: pi.ID,
 			OrderID:  orderID,
 			Status:   status,
-			Amount:   fromStripe(amount, money.Currency(strings.ToUpper(string(pi.Currency)))),
+			Amount:   fromStripe(amount, currencyOf(pi.Currency)),
 		},
 	}
 }
@@ -90,7 +110,7 @@ func (s *Stripe) Create(ctx context.Context, orderID uuid.UUID, n int, number st
 		Amount:                  &amount,
 		Currency:                new(strings.ToLower(string(due.Currency))),
 		Description:             new("Order " + number),
-		Metadata:                map[string]string{orderMetadata: ids.FormatOrder(orderID)},
+		Metadata:                map[string]string{orderMetadata: ids.Order.FormatUUID(orderID)},
 		AutomaticPaymentMethods: &stripe.PaymentIntentAutomaticPaymentMethodsParams{Enabled: new(true)},
 	}
 
@@ -98,13 +118,13 @@ func (s *Stripe) Create(ctx context.Context, orderID uuid.UUID, n int, number st
 	// same way. An intent behind that 500 is harmless: nobody has its client secret.
 	var pi *stripe.PaymentIntent
 	for try := range maxCreateTries {
-		params.SetIdempotencyKey(fmt.Sprintf("%s-%d-%d", ids.FormatOrder(orderID), n, try))
+		params.SetIdempotencyKey(fmt.Sprintf("%s-%d-%d", ids.Order.FormatUUID(orderID), n, try))
 		if pi, err = s.api.PaymentIntents.New(params); !isReplayedFailure(err) {
 			break
 		}
 	}
 	if e := apiError(err); e.Param == "amount" || e.Param == "currency" {
-		return Intent{}, fault.New(fault.Invalid, "Stripe cannot charge %s: %s", due, e.Msg)
+		return Intent{}, fault.New(fault.NotChargeable, "Stripe cannot charge %s: %s", due, e.Msg)
 	}
 	if err != nil {
 		return Intent{}, failure(err)
@@ -121,6 +141,18 @@ func (s *Stripe) Get(ctx context.Context, p *Payment) (Intent, error) {
 	return intentFrom(pi, p.OrderID), nil
 }
 
+// Find returns nil for an intent that Stripe does not know.
+func (s *Stripe) Find(ctx context.Context, intentID string) (*Intent, error) {
+	pi, err := s.api.PaymentIntents.Get(intentID, &stripe.PaymentIntentParams{Params: stripe.Params{Context: ctx}})
+	if isMissing(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, failure(err)
+	}
+	return new(labelledIntent(pi)), nil
+}
+
 // Cancel tries to cancel a payment and returns its state, which may be that it has succeeded or
 // is too far along to stop.
 func (s *Stripe) Cancel(ctx context.Context, p *Payment) (Intent, error) {
@@ -130,27 +162,13 @@ func (s *Stripe) Cancel(ctx context.Context, p *Payment) (Intent, error) {
 		return intentFrom(pi, p.OrderID), nil
 	case apiError(err).Code == stripe.ErrorCodePaymentIntentUnexpectedState:
 		return s.Get(ctx, p)
-	case apiError(err).Code == stripe.ErrorCodeResourceMissing:
+	case isMissing(err):
 		// As when test keys were replaced by live ones. It cannot be paid, so it must not hold stock.
 		gone := Intent{Payment: *p}
 		gone.Status = Cancelled
 		return gone, nil
 	}
 	return Intent{}, failure(err)
-}
-
-// Refund returns all that remains of a payment, which makes it safe to repeat.
-func (s *Stripe) Refund(ctx context.Context, intentID string) error {
-	refund, err := s.api.Refunds.New(&stripe.RefundParams{Params: stripe.Params{Context: ctx}, PaymentIntent: &intentID})
-	switch {
-	case apiError(err).Code == stripe.ErrorCodeChargeAlreadyRefunded:
-		return nil
-	case err != nil:
-		return failure(err)
-	case refund.Status == stripe.RefundStatusFailed || refund.Status == stripe.RefundStatusCanceled:
-		return fmt.Errorf("refund %s of %s is %s", refund.ID, intentID, refund.Status)
-	}
-	return nil
 }
 
 // apiError returns an empty value unless Stripe itself refused the call.
@@ -160,6 +178,10 @@ func apiError(err error) *stripe.Error {
 	}
 	return &stripe.Error{}
 }
+
+func isMissing(err error) bool { return apiError(err).Code == stripe.ErrorCodeResourceMissing }
+
+func currencyOf(c stripe.Currency) money.Currency { return money.Currency(strings.ToUpper(string(c))) }
 
 func isReplayedFailure(err error) bool {
 	e := apiError(err)

@@ -3,17 +3,18 @@ package payment
 import (
 	"encoding/json"
 
+	"github.com/google/uuid"
 	"github.com/stripe/stripe-go/v76"
 	"github.com/stripe/stripe-go/v76/webhook"
 
 	"souk/internal/fault"
-	"souk/internal/ids"
 )
 
-// Event is a webhook that reports the final state of an intent.
+// Event is a webhook that concerns us. It has one of Intent and Touched.
 type Event struct {
-	ID     string
-	Intent Intent
+	ID      string
+	Intent  *Intent // which has reached a final state
+	Touched string  // an intent whose refunds or disputes have changed
 }
 
 // ParseWebhook verifies a webhook. It returns nil for an event that changes nothing here, such as
@@ -32,10 +33,18 @@ func (s *Stripe) ParseWebhook(body []byte, signature string) (*Event, error) {
 	if err := json.Unmarshal(body, &event); err != nil {
 		return nil, fault.New(fault.BadInput, "the body is not a Stripe event")
 	}
-	if event.Type != stripe.EventTypePaymentIntentSucceeded && event.Type != stripe.EventTypePaymentIntentCanceled {
-		return nil, nil
-	}
 
+	switch event.Type {
+	case stripe.EventTypePaymentIntentSucceeded, stripe.EventTypePaymentIntentCanceled:
+		return intentEvent(event.ID, event.Data.Object)
+	case stripe.EventTypeChargeRefunded, stripe.EventTypeChargeRefundUpdated,
+		stripe.EventTypeChargeDisputeCreated, stripe.EventTypeChargeDisputeClosed:
+		return touchEvent(event.ID, event.Data.Object)
+	}
+	return nil, nil
+}
+
+func intentEvent(id string, data []byte) (*Event, error) {
 	var object struct {
 		ID             string
 		Status         stripe.PaymentIntentStatus
@@ -44,15 +53,33 @@ func (s *Stripe) ParseWebhook(body []byte, signature string) (*Event, error) {
 		Currency       stripe.Currency
 		Metadata       map[string]string
 	}
-	if err := json.Unmarshal(event.Data.Object, &object); err != nil {
+	if err := json.Unmarshal(data, &object); err != nil {
 		return nil, fault.New(fault.BadInput, "the event holds no PaymentIntent")
 	}
-	pi := &stripe.PaymentIntent{
+	intent := labelledIntent(&stripe.PaymentIntent{
 		ID:             object.ID,
 		Status:         object.Status,
 		Amount:         object.Amount,
 		AmountReceived: object.AmountReceived,
 		Currency:       object.Currency,
+		Metadata:       object.Metadata,
+	})
+	// The Stripe account may serve other systems too.
+	if intent.OrderID == uuid.Nil {
+		return nil, nil
 	}
-	return &Event{ID: event.ID, Intent: intentFrom(pi, ids.ParseOrder(object.Metadata[orderMetadata]))}, nil
+	return &Event{ID: id, Intent: &intent}, nil
+}
+
+func touchEvent(id string, data []byte) (*Event, error) {
+	var object struct {
+		IntentID string `json:"payment_intent"`
+	}
+	if err := json.Unmarshal(data, &object); err != nil {
+		return nil, fault.New(fault.BadInput, "the event holds no charge, refund or dispute")
+	}
+	if object.IntentID == "" {
+		return nil, nil
+	}
+	return &Event{ID: id, Touched: object.IntentID}, nil
 }

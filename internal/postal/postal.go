@@ -69,3 +69,11 @@ func CleanEmail(email *string) error {
 func EmailKey(email string) string {
 	return strings.ToLower(strings.TrimSpace(email))
 }
+
+// RegionKey is the form in which regions are compared. It is empty for nil.
+func RegionKey(region *string) string {
+	if region == nil {
+		return ""
+	}
+	return strings.ToUpper(strings.TrimSpace(*region))
+}

@@ -1,7 +1,13 @@
-// Package pricing turns quantities and unit prices into what the buyer owes. It does no I/O.
+// Package pricing turns a basket into what the buyer owes, and a line into what a refund returns.
+// It does no I/O. Amounts that are plain integers are minor units of the basket's currency.
 package pricing
 
-import "souk/internal/money"
+import (
+	"cmp"
+	"slices"
+
+	"souk/internal/money"
+)
 
 // Within these bounds no sum can overflow an int64.
 const (
@@ -10,13 +16,40 @@ const (
 	MaxLines     = 250
 )
 
-// Item is a quantity of one thing, with its unit price in minor units.
-type Item struct {
-	Quantity  int
-	UnitPrice int64
+// Basket is all that a price depends on.
+type Basket struct {
+	Currency money.Currency
+	// Step is the least amount that can be charged. Percentages round to it. 0 means one minor unit.
+	Step        int64
+	Items       []Item
+	Offers      []*Offer
+	TaxIncluded bool
+
+	Methods     []*ShippingMethod // those that reach the destination
+	Method      int64             // the buyer's choice; the cheapest is taken if it is not on offer
+	ShippingTax money.Percent
 }
 
-// Line is a priced item.
+// Item is a quantity of one thing.
+type Item struct {
+	Quantity   int
+	UnitPrice  int64
+	Product    int64
+	Categories []int64 // its category and those above it
+	Grams      int     // for one unit
+	Tax        money.Percent
+}
+
+// Bill is a priced basket.
+type Bill struct {
+	Lines   []Line // one for each item, in order
+	Totals  Totals
+	Options []ShippingOption // cheapest first
+	Option  *ShippingOption  // nil if there are none
+	Effects []Effect         // one for each offer, in order
+}
+
+// Line is a priced item. Its total is after discounts, and holds its tax only if prices do.
 type Line struct {
 	Quantity  int
 	UnitPrice money.Money
@@ -41,30 +74,98 @@ func (t Totals) Due() money.Money {
 	return t.Total.Currency.Of(t.Total.Minor - t.StoreCredit.Minor)
 }
 
-// Price returns a line for each item, in order, and their totals.
-func Price(items []Item, shipping money.Money) ([]Line, Totals) {
-	currency := shipping.Currency
-	zero := currency.Of(0)
-
-	var subtotal int64
-	lines := make([]Line, len(items))
-	for i, item := range items {
-		total := item.UnitPrice * int64(item.Quantity)
-		subtotal += total
-		lines[i] = Line{
-			Quantity:  item.Quantity,
-			UnitPrice: currency.Of(item.UnitPrice),
-			Discount:  zero,
-			Tax:       zero,
-			Total:     currency.Of(total),
+// Price bills a basket. Offers combine, but an exclusive one stands alone; of those choices, the
+// buyer gets the one with the lowest total.
+func Price(b Basket) Bill {
+	b.Step = max(b.Step, 1)
+	best := b.bill(func(o *Offer) bool { return !o.Exclusive })
+	reasons := make([]string, len(b.Offers))
+	for i := range b.Offers {
+		reasons[i] = best.Effects[i].Obstacle
+	}
+	for i, offer := range b.Offers {
+		if !offer.Exclusive {
+			continue
+		}
+		alone := b.bill(func(o *Offer) bool { return o == offer })
+		reasons[i] = alone.Effects[i].Obstacle
+		if alone.Totals.Total.Minor < best.Totals.Total.Minor {
+			best = alone
 		}
 	}
-	return lines, Totals{
-		Subtotal:    currency.Of(subtotal),
-		Discount:    zero,
-		Shipping:    shipping,
-		Tax:         zero,
-		Total:       currency.Of(subtotal + shipping.Minor),
-		StoreCredit: zero,
+	for i := range best.Effects {
+		if effect := &best.Effects[i]; effect.Saved == 0 {
+			effect.Obstacle = cmp.Or(reasons[i], "it does not combine with a better discount")
+		}
 	}
+	return best
+}
+
+// bill prices the basket with the offers that use picks.
+func (b *Basket) bill(use func(*Offer) bool) Bill {
+	bill := Bill{Lines: make([]Line, len(b.Items)), Effects: make([]Effect, len(b.Offers))}
+	left := make([]int64, len(b.Items))
+	for i, item := range b.Items {
+		left[i] = item.gross()
+	}
+	var shipsFree *Effect
+	for _, i := range b.stack(use) {
+		effect := &bill.Effects[i]
+		*effect = b.apply(b.Offers[i], left)
+		if b.Offers[i].FreeShipping && effect.Obstacle == "" {
+			effect.Obstacle = "there is no shipping to pay"
+			shipsFree = cmp.Or(shipsFree, effect)
+		}
+	}
+
+	var subtotal, goods, tax int64
+	for i, item := range b.Items {
+		lineTax := b.tax(left[i], item.Tax)
+		subtotal, goods, tax = subtotal+item.gross(), goods+left[i], tax+lineTax
+		bill.Lines[i] = Line{
+			Quantity:  item.Quantity,
+			UnitPrice: b.Currency.Of(item.UnitPrice),
+			Discount:  b.Currency.Of(item.gross() - left[i]),
+			Tax:       b.Currency.Of(lineTax),
+			Total:     b.Currency.Of(left[i]),
+		}
+	}
+
+	shipping := b.ship(&bill, goods, shipsFree)
+	tax += b.tax(shipping, b.ShippingTax)
+	total := goods + shipping
+	if !b.TaxIncluded {
+		total += tax
+	}
+	bill.Totals = Totals{
+		Subtotal:    b.Currency.Of(subtotal),
+		Discount:    b.Currency.Of(subtotal - goods),
+		Shipping:    b.Currency.Of(shipping),
+		Tax:         b.Currency.Of(tax),
+		TaxIncluded: b.TaxIncluded,
+		Total:       b.Currency.Of(total),
+		StoreCredit: b.Currency.Of(0),
+	}
+	return bill
+}
+
+// stack returns the indexes of the offers to use, in the order in which they apply.
+func (b *Basket) stack(use func(*Offer) bool) (indexes []int) {
+	for i, offer := range b.Offers {
+		if use(offer) {
+			indexes = append(indexes, i)
+		}
+	}
+	slices.SortStableFunc(indexes, func(i, j int) int { return b.Offers[i].rank() - b.Offers[j].rank() })
+	return indexes
+}
+
+func (item Item) gross() int64 { return item.UnitPrice * int64(item.Quantity) }
+
+func (b *Basket) tax(amount int64, rate money.Percent) int64 {
+	if b.TaxIncluded {
+		// Tax inside a price does not change what is charged, so it need not keep to the step.
+		return share(amount, rate, money.Whole+rate, 1)
+	}
+	return share(amount, rate, money.Whole, b.Step)
 }

@@ -25,12 +25,12 @@ const (
 // salesCounter counts each order once, because the count commits with its position.
 var salesCounter = outbox.Consumer{
 	Name:     "sales",
-	Topics:   []outbox.Topic{outbox.OrderPaid},
+	Topics:   []outbox.Topic{outbox.OrderPaid, outbox.OrderImported},
 	Interval: time.Second,
 	Handle: func(ctx context.Context, tx *store.Tx, events []outbox.Event) error {
 		orderIDs := make([]uuid.UUID, len(events))
 		for i, e := range events {
-			orderIDs[i] = ids.ParseOrder(e.Subject)
+			orderIDs[i] = ids.Order.ParseUUID(e.Subject)
 		}
 		return tx.AddSales(ctx, orderIDs)
 	},

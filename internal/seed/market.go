@@ -157,13 +157,13 @@ func (m *market) fill(o *order.Order, b basket, from shelf, currency money.Curre
 			continue
 		}
 		_, tracked := from.stocks[id][v.ID]
-		o.Lines = append(o.Lines, order.Line{VariantKey: v.Key(), Tracked: tracked, Name: v.FullName(), SKU: v.SKU})
+		o.Lines = append(o.Lines, order.Line{VariantKey: v.Key(), Tracked: tracked, NeedsShipping: true, Name: v.FullName(), SKU: v.SKU})
 		items = append(items, pricing.Item{Quantity: 1 + m.skewed(maxQuantity), UnitPrice: v.Prices[currency]})
 	}
-	var priced []pricing.Line
-	priced, o.Totals = pricing.Price(items, currency.Of(0))
-	for i := range priced {
-		o.Lines[i].Line = priced[i]
+	bill := pricing.Price(pricing.Basket{Currency: currency, Items: items})
+	o.Totals = bill.Totals
+	for i, line := range bill.Lines {
+		o.Lines[i].Line = line
 	}
 }
 

@@ -50,8 +50,9 @@ func (s Seeder) addOrders(ctx context.Context, total int) error {
 			outcome := order.Paid
 			if m.percent(cancelledPercent) {
 				outcome = order.Cancelled
+				o.ReleaseUnshipped()
 			}
-			if err := o.MoveTo(outcome); err != nil {
+			if err := o.MoveTo(outcome, o.PlacedAt); err != nil {
 				return 0, err
 			}
 			placed[i] = order.Placed{Cart: order.KeyOfCart(rand.Text()), Order: o}
@@ -63,7 +64,7 @@ func (s Seeder) addOrders(ctx context.Context, total int) error {
 // writeOrders locks stock last, so that checkout waits as little as possible. The orders' events
 // are what counts them among the best sellers.
 func (s Seeder) writeOrders(ctx context.Context, tx *store.Tx, placed []order.Placed) error {
-	if err := s.Orders.Insert(ctx, tx, placed); err != nil {
+	if err := s.Orders.Import(ctx, tx, placed); err != nil {
 		return err
 	}
 	var payments []store.CopyPaymentsParams

@@ -8,7 +8,6 @@ import (
 
 	"github.com/alexedwards/argon2id"
 
-	"souk/internal/account"
 	"souk/store"
 )
 
@@ -41,8 +40,7 @@ func (s Seeder) addUsers(ctx context.Context, total int) error {
 				Email:        email,
 				EmailKey:     email,
 				Name:         name,
-				Role:         string(account.Customer),
-				PasswordHash: hash,
+				PasswordHash: &hash,
 				CreatedAt:    s.Now.Add(-age),
 			}
 		}

@@ -65,6 +65,9 @@ func New(t *testing.T, overrides ...app.Settings) *Shop {
 		"SOUK_STRIPE_SECRET_KEY":      StripeSecretKey,
 		"SOUK_STRIPE_PUBLISHABLE_KEY": "pk_test_souk",
 		"SOUK_STRIPE_WEBHOOK_SECRET":  StripeWebhookSecret,
+		"SOUK_STRIPE_RATE":            "0",
+		"SOUK_MAIL":                   "off",
+		"SOUK_RECONCILE_EVERY":        "0",
 	}
 	s.Settings["SOUK_STRIPE_API_URL"] = s.startStripe()
 	for _, override := range overrides {
@@ -80,7 +83,9 @@ func New(t *testing.T, overrides ...app.Settings) *Shop {
 	s.Stripe.SendWebhooksTo(s.URL + "/webhooks/stripe")
 	t.Cleanup(func() { assert.Empty(t, s.Violations(), "the audit failed") })
 
-	staff, err := s.App.Accounts.Create(ctx, account.NewUser{Email: "staff@example.com", Password: Password, Name: "Staff", Role: account.Staff})
+	staff, err := s.App.Accounts.Create(ctx, account.NewUser{
+		Email: "staff@example.com", Password: Password, Name: "Staff", Permissions: []account.Permission{account.Admin},
+	})
 	require.NoError(t, err)
 	token, err := s.App.Accounts.StartSession(ctx, staff)
 	require.NoError(t, err)

@@ -23,6 +23,7 @@ const reuseVariable = "TEST_SOUK_DIR"
 
 var stack struct {
 	postgresURL, redisURL, searchURL string
+	smtpURL, mailURL                 string
 	waitSearch                       func(context.Context) error
 	template                         string // a migrated database to copy
 }
@@ -64,6 +65,7 @@ func startServices(ctx context.Context) (stop func(), err error) {
 		settings, err := app.Settings{}.ForDevShop(dir)
 		stack.postgresURL, stack.redisURL = settings["SOUK_DATABASE_URL"], settings["SOUK_REDIS_URL"]
 		stack.searchURL, stack.waitSearch = settings["SOUK_SEARCH_URL"], func(context.Context) error { return nil }
+		stack.smtpURL, stack.mailURL = settings["SOUK_SMTP_URL"], settings[app.MailpitURL]
 		return func() {}, err
 	}
 
@@ -78,6 +80,7 @@ func startServices(ctx context.Context) (stop func(), err error) {
 	}
 	stack.postgresURL, stack.redisURL = services.PostgresURL, services.RedisURL
 	stack.searchURL, stack.waitSearch = services.SearchURL, services.WaitSearch
+	stack.smtpURL, stack.mailURL = services.SMTPURL, services.MailURL
 	return func() {
 		_ = services.Stop()
 		_ = os.RemoveAll(dir)

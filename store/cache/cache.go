@@ -6,6 +6,7 @@ package cache
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -63,6 +64,37 @@ func (r *Redis) Set(ctx context.Context, key string, value []byte, ttl time.Dura
 // Delete removes a key.
 func (r *Redis) Delete(ctx context.Context, key string) error {
 	return r.client.Del(ctx, r.prefix+key).Err()
+}
+
+var globs = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
+
+// Scan visits every key that starts with prefix, with its value.
+func (r *Redis) Scan(ctx context.Context, prefix string, visit func(key string, value []byte) error) error {
+	const pageSize = 1000
+	for cursor := uint64(0); ; {
+		keys, next, err := r.client.Scan(ctx, cursor, globs.Replace(r.prefix+prefix)+"*", pageSize).Result()
+		if err != nil {
+			return err
+		}
+		pipe := r.client.Pipeline()
+		values := make([]*redis.StringCmd, len(keys))
+		for i, key := range keys {
+			values[i] = pipe.Get(ctx, key)
+		}
+		_, _ = pipe.Exec(ctx) // each command carries its own error
+		for i, key := range keys {
+			value, err := values[i].Bytes()
+			if err == nil {
+				err = visit(strings.TrimPrefix(key, r.prefix), value)
+			}
+			if err != nil && !errors.Is(err, redis.Nil) {
+				return err
+			}
+		}
+		if cursor = next; cursor == 0 {
+			return nil
+		}
+	}
 }
 
 var swapScript = redis.NewScript(`

@@ -1,18 +1,35 @@
 -- name: InsertUser :one
-INSERT INTO users (email, email_key, name, role, password_hash) VALUES ($1, $2, $3, $4, $5) RETURNING *;
+INSERT INTO users (email, email_key, email_verified, name, permissions, password_hash)
+VALUES ($1, $2, $3, $4, $5, $6) RETURNING *;
 
 -- name: UserByID :one
 SELECT * FROM users WHERE id = @id;
 
+-- Edits of one user, their addresses and their lists take turns.
+-- name: LockUser :one
+SELECT * FROM users WHERE id = @id AND NOT erased FOR NO KEY UPDATE;
+
 -- name: UserByEmail :one
 SELECT * FROM users WHERE email_key = @email_key;
 
--- name: ResetPassword :exec
-WITH ended AS (DELETE FROM sessions WHERE user_id = @id)
-UPDATE users SET password_hash = @password_hash WHERE users.id = @id;
+-- name: ListUsers :many
+SELECT * FROM users WHERE id < @before_id AND NOT erased ORDER BY id DESC LIMIT @max_rows;
 
--- name: InsertSession :exec
-INSERT INTO sessions (token_hash, user_id, expires_at) VALUES ($1, $2, $3);
+-- name: ListStaff :many
+SELECT * FROM users WHERE id < @before_id AND permissions <> '{}' ORDER BY id DESC LIMIT @max_rows;
+
+-- name: UpdateUser :exec
+UPDATE users
+SET email = $2, email_key = $3, email_verified = $4, name = $5, phone = $6, permissions = $7, password_hash = $8,
+    erased = $9
+WHERE id = $1;
+
+-- The share lock orders this against a change of password, which ends the sessions that it can see.
+-- name: InsertSession :execrows
+INSERT INTO sessions (token_hash, user_id, expires_at)
+SELECT @token_hash, u.id, @expires_at FROM users u
+WHERE u.id = @user_id AND NOT u.erased AND u.password_hash IS NOT DISTINCT FROM sqlc.narg(password_hash)
+FOR SHARE;
 
 -- name: UserBySession :one
 SELECT users.* FROM sessions JOIN users ON users.id = sessions.user_id
@@ -22,7 +39,54 @@ WHERE token_hash = @token_hash AND expires_at > @now;
 DELETE FROM sessions WHERE token_hash = @token_hash;
 
 -- name: DeleteSessionsOfUser :exec
-DELETE FROM sessions WHERE user_id = @user_id;
+DELETE FROM sessions WHERE user_id = @user_id AND token_hash IS DISTINCT FROM @kept_hash;
 
 -- name: DeleteExpiredSessions :exec
-DELETE FROM sessions WHERE expires_at <= @now;
+WITH lapsed AS (DELETE FROM challenges c WHERE c.expires_at <= @now)
+DELETE FROM sessions s WHERE s.expires_at <= @now;
+
+-- name: InsertChallenge :one
+INSERT INTO challenges (user_id, purpose, email, expires_at) VALUES ($1, $2, $3, $4) RETURNING id;
+
+-- name: ArmChallenge :one
+UPDATE challenges SET token_hash = @token_hash WHERE id = @id AND expires_at > @now RETURNING *;
+
+-- name: ChallengeByToken :one
+SELECT * FROM challenges WHERE token_hash = @token_hash AND purpose = @purpose AND expires_at > @now;
+
+-- name: DeleteChallenges :exec
+DELETE FROM challenges WHERE user_id = @user_id;
+
+-- name: UserByIdentity :one
+SELECT users.* FROM identities JOIN users ON users.id = identities.user_id WHERE issuer = @issuer AND subject = @subject;
+
+-- name: InsertIdentity :exec
+INSERT INTO identities (issuer, subject, user_id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING;
+
+-- name: DeleteUserDetails :exec
+WITH unlinked AS (DELETE FROM identities i WHERE i.user_id = @user_id)
+DELETE FROM addresses a WHERE a.user_id = @user_id;
+
+-- name: AddressesOfUsers :many
+SELECT * FROM addresses WHERE user_id = ANY(@user_ids::bigint[]) ORDER BY is_default DESC, id;
+
+-- name: InsertAddress :one
+INSERT INTO addresses (user_id, address, is_default) VALUES ($1, $2, false) RETURNING id;
+
+-- name: UpdateAddress :execrows
+UPDATE addresses SET address = @address WHERE id = @id AND user_id = @user_id;
+
+-- name: DeleteAddress :execrows
+DELETE FROM addresses WHERE id = @id AND user_id = @user_id;
+
+-- name: SetDefaultAddress :exec
+UPDATE addresses SET is_default = (id = @id::bigint) WHERE user_id = @user_id;
+
+-- name: InsertStaffAction :exec
+INSERT INTO staff_actions (staff_id, mutation, arguments) VALUES ($1, $2, $3);
+
+-- name: ListStaffActions :many
+SELECT a.*, u.name AS staff_name FROM staff_actions a JOIN users u ON u.id = a.staff_id
+WHERE a.id < @before_id AND (sqlc.narg(staff_id)::bigint IS NULL OR a.staff_id = sqlc.narg(staff_id))
+ORDER BY a.id DESC
+LIMIT @max_rows;

@@ -51,8 +51,12 @@ ON CONFLICT (slug) DO NOTHING
 RETURNING id;
 
 -- name: InsertVariants :copyfrom
-INSERT INTO variants (product_id, sku, options, prices, compare_at_prices, edited_by)
-VALUES ($1, $2, $3, $4, $5, $6);
+INSERT INTO variants (
+    product_id, sku, options, prices, compare_at_prices, weight_grams, needs_shipping, tax_class, purchase_limit, edited_by
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10);
+
+-- name: LockVariants :exec
+SELECT FROM variants WHERE id = ANY(@ids::bigint[]) ORDER BY id FOR NO KEY UPDATE;
 
 -- Locks the product, so that its edits and its variants' edits take turns.
 -- name: RaiseProductRevision :exec
@@ -66,5 +70,6 @@ WHERE id = $12;
 
 -- name: UpdateVariant :exec
 UPDATE variants
-SET sku = $1, options = $2, prices = $3, compare_at_prices = $4, edited_by = $5, version = version + 1
-WHERE id = $6;
+SET sku = $1, options = $2, prices = $3, compare_at_prices = $4, weight_grams = $5, needs_shipping = $6,
+    tax_class = $7, purchase_limit = $8, edited_by = $9, version = version + 1
+WHERE id = $10;

@@ -11,14 +11,21 @@ RETURNING nextval('order_numbers')::bigint AS number;
 
 -- name: InsertOrders :copyfrom
 INSERT INTO orders (
-    id, number, version, status, user_id, email, email_key, shipping_address, currency,
-    subtotal, discount, shipping, tax, tax_included, total, store_credit, placed_at, expires_at
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18);
+    id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method,
+    currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, placed_at, paid_at, expires_at
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21);
 
 -- name: InsertOrderLines :copyfrom
 INSERT INTO order_lines (
-    order_id, position, product_id, variant_id, tracked, name, sku, quantity, unit_price, discount, tax, total
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12);
+    order_id, position, product_id, variant_id, tracked, name, sku, quantity, unit_price, discount, tax, total,
+    needs_shipping, released
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
+
+-- name: InsertOrderEvents :copyfrom
+INSERT INTO order_events (order_id, version, kind, amount, currency, happened_at) VALUES ($1, $2, $3, $4, $5, $6);
+
+-- name: EventsOfOrders :many
+SELECT * FROM order_events WHERE order_id = ANY(@order_ids::uuid[]) ORDER BY order_id, version;
 
 -- name: OrderKeys :many
 SELECT * FROM order_keys WHERE cart_hash = ANY(@cart_hashes::bytea[]);
@@ -42,24 +49,62 @@ SELECT * FROM order_lines WHERE order_id = ANY(@order_ids::uuid[]) ORDER BY orde
 -- name: UpdateOrders :exec
 UPDATE orders o
 SET version = change.version, status = change.status, refunded = change.refunded,
-    expires_at = CASE WHEN change.status = 'PENDING' THEN change.expires_at END
+    expires_at = CASE WHEN change.status = 'PENDING' THEN change.expires_at END,
+    paid_at = coalesce(o.paid_at, CASE WHEN change.status = 'PAID' THEN change.paid_at END)
 FROM (
     SELECT unnest(@ids::uuid[]) AS id,
            unnest(@versions::integer[]) AS version,
            unnest(@statuses::text[]) AS status,
            unnest(@refunded::bigint[]) AS refunded,
-           unnest(@expires_at::timestamptz[]) AS expires_at
+           unnest(@expires_at::timestamptz[]) AS expires_at,
+           unnest(@paid_at::timestamptz[]) AS paid_at
 ) change
 WHERE o.id = change.id AND o.id = ANY(@ids::uuid[]);
 
--- name: ListOrders :many
-SELECT * FROM orders
-WHERE id < @before_id
-  AND (sqlc.narg(user_id)::bigint IS NULL OR user_id = sqlc.narg(user_id))
-  AND (sqlc.narg(email_key)::text IS NULL OR email_key = sqlc.narg(email_key))
-  AND (sqlc.narg(statuses)::text[] IS NULL OR status = ANY(sqlc.narg(statuses)::text[]))
-ORDER BY id DESC
-LIMIT @max_rows;
+-- name: UpdateLineUnits :exec
+UPDATE order_lines l
+SET shipped = change.shipped, released = change.released, returned = change.returned, restocked = change.restocked
+FROM (
+    SELECT unnest(@order_ids::uuid[]) AS order_id,
+           unnest(@positions::integer[]) AS position,
+           unnest(@shipped::integer[]) AS shipped,
+           unnest(@released::integer[]) AS released,
+           unnest(@returned::integer[]) AS returned,
+           unnest(@restocked::integer[]) AS restocked
+) change
+WHERE (l.order_id, l.position) = (change.order_id, change.position) AND l.order_id = ANY(@order_ids::uuid[]);
+
+-- name: InsertShipment :exec
+INSERT INTO shipments (order_id, version, carrier, tracking_number, lines, shipped_at) VALUES ($1, $2, $3, $4, $5, $6);
+
+-- name: ShipmentsOfOrders :many
+SELECT * FROM shipments WHERE order_id = ANY(@order_ids::uuid[]) ORDER BY order_id, version;
+
+-- name: UnitsBought :many
+WITH theirs AS MATERIALIZED (
+    SELECT id, user_id, email_key FROM orders
+    WHERE (user_id = ANY(@user_ids::bigint[]) OR email_key = ANY(@email_keys::text[])) AND status <> 'CANCELLED'
+)
+SELECT l.variant_id, o.user_id, o.email_key, sum(l.quantity - l.released - l.returned)::bigint AS units
+FROM theirs o JOIN order_lines l ON l.order_id = o.id
+WHERE l.variant_id = ANY(@variant_ids::bigint[])
+GROUP BY l.variant_id, o.user_id, o.email_key;
+
+-- name: OrderIDsOfOwner :many
+SELECT id FROM orders
+WHERE user_id = @user_id::bigint OR (user_id IS NULL AND email_key = nullif(@email_key::text, ''));
+
+-- name: AdoptOrders :exec
+UPDATE orders SET user_id = @user_id::bigint WHERE id = ANY(@ids::uuid[]);
+
+-- The country and the region stay, because they explain the tax.
+-- name: EraseOrders :exec
+WITH untracked AS (UPDATE shipments s SET tracking_number = NULL WHERE s.order_id = ANY(@ids::uuid[]))
+UPDATE orders
+SET email = '', email_key = '',
+    shipping_address = shipping_address - ARRAY['name', 'line1', 'line2', 'city', 'postalCode', 'phone'],
+    billing_address = billing_address - ARRAY['name', 'line1', 'line2', 'city', 'postalCode', 'phone']
+WHERE id = ANY(@ids::uuid[]);
 
 -- name: ExpiredOrders :many
 SELECT id, expires_at FROM orders

@@ -6,8 +6,83 @@ INSERT INTO payments (intent_id, order_id, status, applied, amount, currency)
 SELECT unnest(@intent_ids::text[]), unnest(@order_ids::uuid[]), unnest(@statuses::text[]),
        unnest(@applied::boolean[]), unnest(@amounts::bigint[]), unnest(@currencies::text[])
 ON CONFLICT (intent_id) DO UPDATE
-SET status = excluded.status, applied = excluded.applied, amount = excluded.amount, currency = excluded.currency,
-    changed_at = now();
+SET status = excluded.status, applied = excluded.applied, amount = excluded.amount, currency = excluded.currency;
+
+-- name: PaymentsByIntent :many
+SELECT * FROM payments WHERE intent_id = ANY(@intent_ids::text[]);
+
+-- Skips a row that a batch is writing, because waiting for it could deadlock.
+-- name: MarkPaymentsChecked :exec
+UPDATE payments SET checked_at = now()
+WHERE intent_id = ANY(ARRAY(
+    SELECT p.intent_id FROM payments p
+    WHERE p.intent_id = ANY(@intent_ids::text[]) AND p.checked_at IS NULL
+    FOR NO KEY UPDATE SKIP LOCKED
+));
+
+-- Payments made up by the seed command are not at Stripe.
+-- name: UncheckedPayments :many
+SELECT intent_id FROM payments
+WHERE created_at >= @since AND created_at < @until AND checked_at IS NULL
+  AND status <> 'CANCELLED' AND NOT starts_with(intent_id, 'pi_seed_')
+LIMIT @max_rows;
+
+-- name: RefundsOfOrders :many
+SELECT * FROM refunds WHERE order_id = ANY(@order_ids::uuid[]) ORDER BY id;
+
+-- name: RefundsByStripeID :many
+SELECT * FROM refunds WHERE stripe_id = ANY(@stripe_ids::text[]);
+
+-- name: UpsertRefund :exec
+INSERT INTO refunds (
+    id, order_id, intent_id, stripe_id, origin, status, currency, card, credit, shipping, failure, created_at
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+ON CONFLICT (id) DO UPDATE SET stripe_id = excluded.stripe_id, status = excluded.status, failure = excluded.failure;
+
+-- name: UnsettledIntents :many
+SELECT r.intent_id::text FROM refunds r WHERE r.status <> 'SUCCEEDED' AND r.status <> 'FAILED'
+UNION
+SELECT d.intent_id FROM disputes d WHERE d.status = 'OPEN';
+
+-- A failed refund counts as dealt with once others, made after it, add up to as much, or nothing of the payment is left.
+-- name: UnpaidRefunds :many
+SELECT r.* FROM refunds r JOIN payments p ON p.intent_id = r.intent_id
+WHERE r.status <> 'SUCCEEDED' AND r.status = 'FAILED'
+  AND r.card > (
+      SELECT coalesce(sum(later.card), 0) FROM refunds later
+      WHERE later.order_id = r.order_id AND later.intent_id = r.intent_id AND later.id > r.id
+  )
+  AND p.amount > (
+      SELECT coalesce(sum(made.card), 0) FROM refunds made
+      WHERE made.order_id = r.order_id AND made.intent_id = r.intent_id AND made.status <> 'FAILED'
+  ) + (
+      SELECT coalesce(sum(d.amount), 0) FROM disputes d
+      WHERE d.order_id = r.order_id AND d.intent_id = r.intent_id AND d.status = 'LOST'
+  )
+ORDER BY r.id
+LIMIT @max_rows;
+
+-- name: DisputesOfOrders :many
+SELECT * FROM disputes WHERE order_id = ANY(@order_ids::uuid[]) ORDER BY id;
+
+-- name: DisputesByID :many
+SELECT * FROM disputes WHERE id = ANY(@ids::text[]);
+
+-- name: UpsertDispute :exec
+INSERT INTO disputes (id, order_id, intent_id, status, currency, amount, reason) VALUES ($1, $2, $3, $4, $5, $6, $7)
+ON CONFLICT (id) DO UPDATE SET status = excluded.status;
+
+-- name: StripeCustomerOf :one
+SELECT customer_id FROM stripe_customers WHERE user_id = @user_id;
+
+-- Returns the earlier customer if there is one.
+-- name: InsertStripeCustomer :one
+INSERT INTO stripe_customers (user_id, customer_id) VALUES ($1, $2)
+ON CONFLICT (user_id) DO UPDATE SET user_id = excluded.user_id
+RETURNING customer_id;
+
+-- name: DeleteStripeCustomer :exec
+DELETE FROM stripe_customers WHERE user_id = @user_id;
 
 -- Returns the ids that were not seen before.
 -- name: InsertStripeEvents :many

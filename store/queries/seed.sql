@@ -17,10 +17,12 @@ INSERT INTO products (
 ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11);
 
 -- name: CopyVariants :copyfrom
-INSERT INTO variants (id, product_id, sku, options, prices, compare_at_prices) VALUES ($1, $2, $3, $4, $5, $6);
+INSERT INTO variants (
+    id, product_id, sku, options, prices, compare_at_prices, weight_grams, needs_shipping, tax_class, purchase_limit
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10);
 
 -- name: CopyUsers :copyfrom
-INSERT INTO users (id, email, email_key, name, role, password_hash, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7);
+INSERT INTO users (id, email, email_key, name, password_hash, created_at) VALUES ($1, $2, $3, $4, $5, $6);
 
 -- name: CopyPayments :copyfrom
 INSERT INTO payments (intent_id, order_id, status, applied, amount, currency, created_at)

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"souk/internal/app"
+	"souk/internal/checkout"
+)
+
+type reconcileCommand struct {
+	target
+	Since time.Duration `help:"How far back to compare." default:"744h"`
+}
+
+func (c reconcileCommand) Run(ctx context.Context, settings app.Settings) error {
+	config, err := c.config(settings)
+	if err = cmp.Or(err, config.CheckServing()); err != nil {
+		return err
+	}
+	if c.Since <= 0 {
+		return errors.New("--since must be above 0, as in 48h")
+	}
+	return c.withShop(ctx, settings, func(shop *app.App) error {
+		since := time.Now().Add(-c.Since)
+		found, err := shop.Checkout.Reconcile(ctx, checkout.Window{Payments: since, AfterSale: since})
+		for _, mended := range found.Mended {
+			fmt.Println("mended", mended)
+		}
+		for _, open := range found.Open {
+			fmt.Println("OPEN  ", open)
+		}
+		if err != nil {
+			return err
+		}
+		fmt.Printf("Compared %d payments, %d refunds and %d disputes with Stripe: %d mended, %d open.\n",
+			found.Payments, found.Refunds, found.Disputes, len(found.Mended), len(found.Open))
+		if len(found.Open) > 0 {
+			return errors.New("some differences need a person")
+		}
+		return nil
+	})
+}

@@ -1,0 +1,85 @@
+package e2e
+
+import (
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"souk/internal/checkout"
+	"souk/internal/fakestripe"
+	"souk/internal/payment"
+	"souk/internal/testenv"
+)
+
+func reconcile(t *testing.T, shop *testenv.Shop) *checkout.Reconciliation {
+	since := time.Now().Add(-time.Hour)
+	found, err := shop.App.Checkout.Reconcile(t.Context(), checkout.Window{Payments: since, AfterSale: since})
+	require.NoError(t, err)
+	return found
+}
+
+func TestReconciliationMendsWhatLostWebhooksLeft(t *testing.T) {
+	shop, refunded, variant := paidOrder(t, "10.00", 1)
+	disputed := buyAndPay(shop, shop.Client, shop.Cart(line(variant, 1)))
+	shop.Stripe.SetDelivery(fakestripe.Delivery{Drop: true})
+	paid, cancelled, open := shop.Buy(line(variant, 1)), shop.Buy(line(variant, 1)), shop.Buy(line(variant, 1))
+	shop.Pay(paid)
+	shop.Accepted(shop.StartPayment(cancelled))
+	shop.Accepted(shop.StartPayment(open))
+
+	intents := shop.Stripe.Intents()
+	_, err := shop.Stripe.DashboardRefund(intents[0].ID, 1000)
+	require.NoError(t, err)
+	_, err = shop.Stripe.OpenDispute(intents[1].ID)
+	require.NoError(t, err)
+	callStripe(shop, "/v1/payment_intents/"+intents[3].ID+"/cancel", nil)
+
+	found := reconcile(t, shop)
+	assert.Len(t, found.Mended, 4)
+	assert.Empty(t, found.Open)
+	assert.Equal(t, []string{"REFUNDED", "PAID", "CANCELLED", "PENDING"},
+		[]string{shop.Status(refunded), shop.Status(paid), shop.Status(cancelled), shop.Status(open)})
+	assert.Equal(t, []string{"OPEN"}, texts(record(shop, disputed), "disputes.#.status"))
+	assert.Empty(t, reconcile(t, shop).Mended)
+}
+
+func TestReconciliationReportsWhatItCannotMend(t *testing.T) {
+	shop, _, variant := paidOrder(t, "10.00", 1)
+	shop.Exec(`UPDATE payments SET intent_id = 'pi_unknown'`)
+	shop.Stripe.SetDelivery(fakestripe.Delivery{Drop: true})
+	for _, orderID := range []string{"ord_01a2aeeb53dd79a2b90c81062a27d1da", "another system's"} {
+		created := callStripe(shop, "/v1/payment_intents", url.Values{"amount": {"700"}, "currency": {"usd"}, "metadata[souk_order]": {orderID}})
+		require.NoError(t, shop.Stripe.ForceSuccess(created.Get("id").String()))
+	}
+	shop.Buy(line(variant, 1))
+
+	open := strings.Join(reconcile(t, shop).Open, "\n")
+	assert.Contains(t, open, "Stripe does not know the payment pi_unknown")
+	assert.Equal(t, 1, strings.Count(open, "Stripe took 7.00 USD"))
+}
+
+func TestServersReconcileByThemselves(t *testing.T) {
+	shop := testenv.New(t, map[string]string{"SOUK_RECONCILE_EVERY": "1s"})
+	shop.Stripe.SetDelivery(fakestripe.Delivery{Drop: true})
+	ticket := shop.Buy(line(untracked(shop, "10.00"), 1))
+	shop.Pay(ticket)
+	testenv.Eventually(t, func(c *assert.CollectT) { assert.Equal(c, "PAID", shop.Status(ticket)) })
+}
+
+func TestCallsToStripeKeepToTheRate(t *testing.T) {
+	shop := testenv.New(t)
+	stripe := payment.NewStripe(payment.Config{APIURL: shop.Settings["SOUK_STRIPE_API_URL"], SecretKey: testenv.StripeSecretKey, Rate: 5})
+	began := time.Now()
+	for _, err := range atOnce(6, func(int) error {
+		_, err := stripe.Find(t.Context(), "pi_none")
+		return err
+	}) {
+		assert.NoError(t, err)
+	}
+	// A lower bound, which a slow machine cannot break.
+	assert.GreaterOrEqual(t, time.Since(began), 990*time.Millisecond)
+}

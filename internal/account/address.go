@@ -1,0 +1,82 @@
+package account
+
+import (
+	"context"
+
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/internal/postal"
+	"souk/store"
+)
+
+const maxAddresses = 50
+
+var errNoAddress = fault.New(fault.NotFound, "you have no such address").At("id")
+
+// SavedAddress is an entry in a user's address book.
+type SavedAddress struct {
+	ID        int64
+	Address   postal.Address
+	IsDefault bool
+}
+
+// GlobalID is the entry's id in the API.
+func (s SavedAddress) GlobalID() string { return ids.Address.Format(s.ID) }
+
+// Addresses returns each user's address book, the default first.
+func Addresses(ctx context.Context, q *store.Queries, userIDs []int64) (map[int64][]SavedAddress, error) {
+	rows, err := q.AddressesOfUsers(ctx, userIDs)
+	byUser := map[int64][]SavedAddress{}
+	for _, row := range rows {
+		book := byUser[row.UserID]
+		// With none chosen, the oldest is the default.
+		byUser[row.UserID] = append(book, SavedAddress{ID: row.ID, Address: row.Address, IsDefault: len(book) == 0})
+	}
+	return byUser, err
+}
+
+// AddAddress adds to a user's address book.
+func (a *Accounts) AddAddress(ctx context.Context, userID int64, address postal.Address, makeDefault bool) (*User, error) {
+	if err := address.Clean(); err != nil {
+		return nil, fault.At(err, "address")
+	}
+	return a.Edit(ctx, userID, func(tx *store.Tx, _ *User) error {
+		book, err := tx.AddressesOfUsers(ctx, []int64{userID})
+		if err != nil {
+			return err
+		}
+		if len(book) >= maxAddresses {
+			return fault.New(fault.Invalid, "an address book holds at most %d addresses", maxAddresses)
+		}
+		id, err := tx.InsertAddress(ctx, userID, address)
+		if err != nil || !makeDefault {
+			return err
+		}
+		return tx.SetDefaultAddress(ctx, id, userID)
+	})
+}
+
+// UpdateAddress replaces an entry in a user's address book.
+func (a *Accounts) UpdateAddress(ctx context.Context, userID, id int64, address postal.Address, makeDefault bool) (*User, error) {
+	if err := address.Clean(); err != nil {
+		return nil, fault.At(err, "address")
+	}
+	return a.Edit(ctx, userID, func(tx *store.Tx, _ *User) error {
+		if err := oneAddress(tx.UpdateAddress(ctx, address, id, userID)); err != nil || !makeDefault {
+			return err
+		}
+		return tx.SetDefaultAddress(ctx, id, userID)
+	})
+}
+
+// DeleteAddress removes an entry from a user's address book.
+func (a *Accounts) DeleteAddress(ctx context.Context, userID, id int64) (*User, error) {
+	return a.Edit(ctx, userID, func(tx *store.Tx, _ *User) error { return oneAddress(tx.DeleteAddress(ctx, id, userID)) })
+}
+
+func oneAddress(rows int64, err error) error {
+	if err == nil && rows == 0 {
+		return errNoAddress
+	}
+	return err
+}

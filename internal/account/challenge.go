@@ -1,0 +1,185 @@
+package account
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"souk/internal/fault"
+	"souk/internal/postal"
+	"souk/store"
+)
+
+// Purpose is what a mailed link does. Its values are stored.
+type Purpose string
+
+// The purposes.
+const (
+	Verify Purpose = "VERIFY"
+	Reset  Purpose = "RESET"
+)
+
+// Lifetime is how long a link works.
+func (p Purpose) Lifetime() time.Duration {
+	if p == Reset {
+		return time.Hour
+	}
+	return 24 * time.Hour
+}
+
+const (
+	maxMails   = 5
+	mailWindow = time.Hour
+
+	// MailQueue holds the jobs that send mail.
+	MailQueue = "mail"
+)
+
+var errLink = fault.New(fault.Invalid, "the link is wrong, used or expired; ask for a new one").At("token")
+
+// ChallengeJob mails a link. It is stored in the job queue, so its kind and tags are a storage format.
+type ChallengeJob struct {
+	ID int64 `json:"id"`
+}
+
+// Kind names the job in the queue.
+func (ChallengeJob) Kind() string { return "mail_challenge" }
+
+func (a *Accounts) challenge(ctx context.Context, tx *store.Tx, userID int64, purpose Purpose, email string) error {
+	id, err := tx.InsertChallenge(ctx, store.InsertChallengeParams{
+		UserID:    userID,
+		Purpose:   string(purpose),
+		Email:     email,
+		ExpiresAt: a.Now().Add(purpose.Lifetime()),
+	})
+	if err != nil {
+		return err
+	}
+	return tx.Enqueue(ctx, ChallengeJob{ID: id}, &river.InsertOpts{Queue: MailQueue})
+}
+
+// Link is a token to mail.
+type Link struct {
+	Purpose Purpose
+	Email   string
+	Token   string
+}
+
+// Arm makes a job's token just before it is mailed, so that the queue never holds one. It returns nil
+// if the challenge has lapsed.
+func (a *Accounts) Arm(ctx context.Context, job ChallengeJob) (*Link, error) {
+	token := "chl_" + rand.Text()
+	row, err := a.DB.ArmChallenge(ctx, digest(token), job.ID, a.Now())
+	if store.IsNoRows(err) {
+		return nil, nil
+	}
+	return &Link{Purpose: Purpose(row.Purpose), Email: row.Email, Token: token}, err
+}
+
+func (a *Accounts) mayMail(ctx context.Context, email string) error {
+	if !a.SendsMail {
+		return fault.New(fault.InvalidState, "the shop is not set up to send mail")
+	}
+	return a.throttle(ctx, "mails", email, maxMails, mailWindow)
+}
+
+func (a *Accounts) mailLink(ctx context.Context, user *User, purpose Purpose, email string) error {
+	_, err := a.Edit(ctx, user.ID, func(tx *store.Tx, _ *User) error { return a.challenge(ctx, tx, user.ID, purpose, email) })
+	return err
+}
+
+// RequestReset mails a link if the address has an account, and answers the same if it has none.
+func (a *Accounts) RequestReset(ctx context.Context, email string) error {
+	if err := postal.CleanEmail(&email); err != nil {
+		return err
+	}
+	if err := a.mayMail(ctx, email); err != nil {
+		return err
+	}
+	user, err := a.ByEmail(ctx, email)
+	if user == nil {
+		return err
+	}
+	return a.mailLink(ctx, user, Reset, user.Email)
+}
+
+// RequestVerification mails a link to the user's address again.
+func (a *Accounts) RequestVerification(ctx context.Context, user *User) error {
+	if user.EmailVerified {
+		return fault.New(fault.InvalidState, "the address is already verified")
+	}
+	if err := a.mayMail(ctx, user.Email); err != nil {
+		return err
+	}
+	return a.mailLink(ctx, user, Verify, user.Email)
+}
+
+// RequestEmailChange mails a link to a new address, which becomes the user's once they follow it.
+func (a *Accounts) RequestEmailChange(ctx context.Context, user *User, email, password string) error {
+	if err := postal.CleanEmail(&email); err != nil {
+		return err
+	}
+	if err := a.Confirm(ctx, user, password); err != nil {
+		return fault.At(err, "password")
+	}
+	// Counted against the sender too, or one account could mail any number of strangers.
+	if err := cmp.Or(a.mayMail(ctx, user.Email), a.mayMail(ctx, email)); err != nil {
+		return err
+	}
+	if other, err := a.ByEmail(ctx, email); err != nil || (other != nil && other.ID != user.ID) {
+		return cmp.Or(err, error(errEmailTaken.At("email")))
+	}
+	return a.mailLink(ctx, user, Verify, email)
+}
+
+func (a *Accounts) findChallenge(ctx context.Context, q *store.Queries, purpose Purpose, token string) (store.Challenge, error) {
+	row, err := q.ChallengeByToken(ctx, digest(token), string(purpose), a.Now())
+	if store.IsNoRows(err) {
+		return row, errLink
+	}
+	return row, err
+}
+
+// VerifyEmail gives a locked user the address that the token was mailed to. It takes their session as
+// well as the token, so that nobody can verify an account which a stranger opened in their name.
+func (a *Accounts) VerifyEmail(ctx context.Context, tx *store.Tx, user *User, token string) error {
+	challenge, err := a.findChallenge(ctx, tx.Queries, Verify, token)
+	if err != nil {
+		return err
+	}
+	if challenge.UserID != user.ID {
+		return errLink
+	}
+	user.Email, user.EmailVerified = challenge.Email, true
+	if err := user.save(ctx, tx); err != nil {
+		return fault.At(err, "token")
+	}
+	return tx.DeleteChallenges(ctx, user.ID)
+}
+
+// ResetPassword sets the password of the user whom the token was mailed to, and ends their sessions.
+func (a *Accounts) ResetPassword(ctx context.Context, token, password string) (*User, error) {
+	if err := CheckPassword(password); err != nil {
+		return nil, err
+	}
+	challenge, err := a.findChallenge(ctx, a.DB.Queries, Reset, token)
+	if err != nil {
+		return nil, err
+	}
+	hash, err := hashPassword(ctx, password)
+	if err != nil {
+		return nil, err
+	}
+	return a.Edit(ctx, challenge.UserID, func(tx *store.Tx, user *User) error {
+		// Again under the lock, so that a link works once.
+		if _, err := a.findChallenge(ctx, tx.Queries, Reset, token); err != nil {
+			return err
+		}
+		tx.AfterCommit(func() { a.forgetSignIns(ctx, user.Email) })
+		user.passwordHash, user.EmailVerified = &hash, true
+		return cmp.Or(user.save(ctx, tx), user.revoke(ctx, tx, ""))
+	})
+}

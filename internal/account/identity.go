@@ -1,0 +1,68 @@
+package account
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"souk/internal/fault"
+	"souk/internal/postal"
+	"souk/store"
+)
+
+// Identity is who a person is to an OpenID Connect provider.
+type Identity struct {
+	Issuer, Subject string
+	Email           string // empty unless the provider has verified it
+	Name            string
+}
+
+var errStaffElsewhere = fault.New(fault.InvalidCredentials, "staff sign in with their password")
+
+// Identify returns the customer behind an identity. One that is new here joins the account with its
+// address, or gets a new account.
+func (a *Accounts) Identify(ctx context.Context, who Identity) (user *User, err error) {
+	if user, err = found(a.DB.UserByIdentity(ctx, who.Issuer, who.Subject)); user.IsStaff() {
+		return nil, errStaffElsewhere
+	}
+	if user != nil || err != nil {
+		return user, err
+	}
+	if postal.CleanEmail(&who.Email) != nil {
+		return nil, fault.New(fault.InvalidCredentials, "the provider gave no verified e-mail address")
+	}
+	err = a.DB.InTx(ctx, func(tx *store.Tx) error {
+		if user, err = claimAddress(ctx, tx, who); err != nil {
+			return err
+		}
+		return tx.InsertIdentity(ctx, who.Issuer, who.Subject, user.ID)
+	})
+	return user, err
+}
+
+func claimAddress(ctx context.Context, tx *store.Tx, who Identity) (*User, error) {
+	user, err := found(tx.UserByEmail(ctx, postal.EmailKey(who.Email)))
+	if err != nil {
+		return nil, err
+	}
+	if user == nil {
+		name, _, _ := strings.Cut(who.Email, "@")
+		user = &User{Email: who.Email, EmailVerified: true, Profile: Profile{Name: fmt.Sprintf("%.*s", maxName, cmp.Or(who.Name, name))}}
+		return user, user.insert(ctx, tx)
+	}
+
+	switch user, err = Lock(ctx, tx, user.ID); {
+	case err != nil:
+		return nil, err
+	case user.IsStaff():
+		return nil, errStaffElsewhere
+	case postal.EmailKey(user.Email) != postal.EmailKey(who.Email):
+		return nil, fault.New(fault.Unavailable, "the account has just changed; try again")
+	case user.EmailVerified:
+		return user, nil
+	}
+	// Whoever opened this account never proved the address, so they lose their way in.
+	user.EmailVerified, user.passwordHash = true, nil
+	return user, cmp.Or(user.save(ctx, tx), user.revoke(ctx, tx, ""))
+}

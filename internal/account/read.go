@@ -1,0 +1,78 @@
+package account
+
+import (
+	"context"
+
+	"souk/internal/ids"
+	"souk/internal/page"
+	"souk/internal/postal"
+	"souk/store"
+)
+
+// ByID returns nil for an unknown user.
+func (a *Accounts) ByID(ctx context.Context, id int64) (*User, error) {
+	return found(a.DB.UserByID(ctx, id))
+}
+
+// ByEmail returns nil for an address that has no account.
+func (a *Accounts) ByEmail(ctx context.Context, email string) (*User, error) {
+	return found(a.DB.UserByEmail(ctx, postal.EmailKey(email)))
+}
+
+// Filter narrows a list of users. Its zero value matches all.
+type Filter struct {
+	Email     *string
+	StaffOnly bool
+}
+
+// List returns a page of users, newest first.
+func (a *Accounts) List(ctx context.Context, filter Filter, req page.Request) (page.Page[*User], error) {
+	before, err := req.Before(ids.User)
+	if err != nil {
+		return page.Page[*User]{}, err
+	}
+	if filter.Email != nil {
+		var users []*User
+		user, err := a.ByEmail(ctx, *filter.Email)
+		if user != nil && user.ID < before && (user.IsStaff() || !filter.StaffOnly) {
+			users = append(users, user)
+		}
+		return page.New(users, req, (*User).GlobalID), err
+	}
+
+	list := a.DB.ListUsers
+	if filter.StaffOnly {
+		list = a.DB.ListStaff
+	}
+	rows, err := list(ctx, before, req.Limit())
+	users := make([]*User, len(rows))
+	for i, row := range rows {
+		users[i] = fromRow(row)
+	}
+	return page.New(users, req, (*User).GlobalID), err
+}
+
+func found(row store.User, err error) (*User, error) {
+	if store.IsNoRows(err) || row.Erased {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return fromRow(row), nil
+}
+
+func fromRow(row store.User) *User {
+	user := &User{
+		Profile:       Profile{Name: row.Name, Phone: row.Phone},
+		ID:            row.ID,
+		Email:         row.Email,
+		EmailVerified: row.EmailVerified,
+		CreatedAt:     row.CreatedAt,
+		passwordHash:  row.PasswordHash,
+	}
+	for _, name := range row.Permissions {
+		user.Permissions = append(user.Permissions, Permission(name))
+	}
+	return user
+}

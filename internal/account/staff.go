@@ -1,0 +1,118 @@
+package account
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/internal/page"
+	"souk/store"
+)
+
+// Permission is a part of the shop that a member of staff may manage. Its values are stored.
+type Permission string
+
+// The permissions.
+const (
+	Admin     Permission = "ADMIN"
+	Catalog   Permission = "CATALOG"
+	Pricing   Permission = "PRICING"
+	Orders    Permission = "ORDERS"
+	Refunds   Permission = "REFUNDS"
+	Customers Permission = "CUSTOMERS"
+	Credit    Permission = "CREDIT"
+)
+
+// includes holds the permissions that are of no use without another.
+var includes = map[Permission]Permission{Refunds: Orders, Credit: Customers}
+
+// Can is false for a guest.
+func (u *User) Can(needed Permission) bool {
+	return u != nil && slices.ContainsFunc(u.Permissions, func(held Permission) bool {
+		return held == Admin || held == needed || includes[held] == needed
+	})
+}
+
+// IsStaff is false for a guest.
+func (u *User) IsStaff() bool { return u != nil && len(u.Permissions) > 0 }
+
+// Role tells customers from staff.
+type Role string
+
+// Role is STAFF for a user with any permission.
+func (u *User) Role() Role {
+	if u.IsStaff() {
+		return "STAFF"
+	}
+	return "CUSTOMER"
+}
+
+func (u *User) permissionNames() []string {
+	names := make([]string, len(u.Permissions))
+	for i, permission := range u.Permissions {
+		names[i] = string(permission)
+	}
+	return names
+}
+
+// SetPermissions replaces another user's permissions. Nobody sets their own, so an administrator remains.
+func (a *Accounts) SetPermissions(ctx context.Context, by *User, id int64, permissions []Permission) (*User, error) {
+	if by.ID == id {
+		return nil, fault.New(fault.Invalid, "another administrator must change your permissions")
+	}
+	return a.Edit(ctx, id, func(tx *store.Tx, user *User) error {
+		user.Permissions = slices.Compact(slices.Sorted(slices.Values(permissions)))
+		return user.save(ctx, tx)
+	})
+}
+
+// Action is a change that a member of staff made.
+type Action struct {
+	ID        int64
+	StaffName string
+	Mutation  string
+	Arguments string // JSON
+	CreatedAt time.Time
+	staff     int64
+}
+
+// GlobalID is the action's id in the API.
+func (a *Action) GlobalID() string { return ids.StaffAction.Format(a.ID) }
+
+// StaffID outlasts the member of staff's account.
+func (a *Action) StaffID() string { return ids.User.Format(a.staff) }
+
+// Logged returns a context under which the first transaction to commit also logs the action.
+func Logged(ctx context.Context, staff *User, mutation string, arguments any) context.Context {
+	return store.WithRider(ctx, func(ctx context.Context, tx *store.Tx) error {
+		encoded, err := json.Marshal(arguments)
+		if err != nil {
+			return err
+		}
+		return tx.Later.InsertStaffAction(ctx, staff.ID, mutation, encoded)
+	})
+}
+
+// Actions returns a page of the log, newest first. A staff id narrows it to one person.
+func (a *Accounts) Actions(ctx context.Context, staffID *int64, req page.Request) (page.Page[*Action], error) {
+	before, err := req.Before(ids.StaffAction)
+	if err != nil {
+		return page.Page[*Action]{}, err
+	}
+	rows, err := a.DB.ListStaffActions(ctx, before, staffID, req.Limit())
+	actions := make([]*Action, len(rows))
+	for i, row := range rows {
+		actions[i] = &Action{
+			ID:        row.ID,
+			StaffName: row.StaffName,
+			Mutation:  row.Mutation,
+			Arguments: string(row.Arguments),
+			CreatedAt: row.CreatedAt,
+			staff:     row.StaffID,
+		}
+	}
+	return page.New(actions, req, (*Action).GlobalID), err
+}

@@ -1,0 +1,115 @@
+package checkout
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"souk/internal/account"
+	"souk/internal/cart"
+	"souk/internal/fault"
+	"souk/internal/ledger"
+	"souk/internal/money"
+)
+
+const maxGiftCards = 5
+
+// CardDraw is what one gift card pays of a cart.
+type CardDraw struct {
+	CodeEnding string
+	Amount     money.Money
+}
+
+type draw struct {
+	accountID int64
+	amount    int64
+}
+
+// SetGiftCards replaces a cart's gift cards. Each pays up to its balance of this moment.
+func (c *Checkout) SetGiftCards(ctx context.Context, target *cart.Cart, codes []string) error {
+	if err := fault.AtMost("giftCardCodes", len(codes), maxGiftCards); err != nil {
+		return err
+	}
+	target.GiftCards = nil
+	for i, code := range codes {
+		card, err := ledger.GiftCardByCode(ctx, c.DB.Queries, code)
+		switch {
+		case err != nil:
+		case card.Balance.Currency != target.Currency:
+			err = fault.New(fault.Invalid, "the gift card is in %s, and the cart in %s", card.Balance.Currency, target.Currency)
+		case card.Spendable(c.Now()) == 0:
+			err = fault.New(fault.InsufficientCredit, "the gift card is spent or has expired")
+		}
+		if err != nil {
+			return fault.At(err, "giftCardCodes", i)
+		}
+		if !slices.ContainsFunc(target.GiftCards, func(g cart.GiftCard) bool { return g.ID == card.ID }) {
+			target.GiftCards = append(target.GiftCards, cart.GiftCard{ID: card.ID, Balance: card.Balance.Minor})
+		}
+	}
+	return nil
+}
+
+// SetStoreCredit sets the most store credit that a cart uses. Nil means none.
+func SetStoreCredit(user *account.User, target *cart.Cart, amount *money.Money) error {
+	switch {
+	case amount == nil || amount.Minor == 0:
+		target.StoreCredit = 0
+	case amount.Minor < 0 || amount.Currency != target.Currency:
+		return fault.New(fault.Invalid, "store credit must be an amount of %s that is not negative", target.Currency).At("storeCredit")
+	case user == nil:
+		return fault.New(fault.InsufficientCredit, "a guest has no store credit; sign in first").At("storeCredit")
+	default:
+		target.StoreCredit = amount.Minor
+	}
+	return nil
+}
+
+// drawCredit pays what it can from the cart's gift cards, which may expire, and then from store credit.
+// A balance that has fallen is an obstacle: the buyer is never charged more than they were shown.
+func (c *Checkout) drawCredit(ctx context.Context, q *Quote) error {
+	cardIDs := make([]int64, len(q.Cart.GiftCards))
+	for i, g := range q.Cart.GiftCards {
+		cardIDs[i] = g.ID
+	}
+	cards, err := ledger.GiftCards(ctx, c.DB.Queries, cardIDs)
+	if err != nil {
+		return err
+	}
+	for i, g := range q.Cart.GiftCards {
+		amount := q.draw(cards[g.ID], g.Balance, c.Now(), "giftCards", i)
+		if card := cards[g.ID]; card != nil {
+			q.GiftCards = append(q.GiftCards, CardDraw{CodeEnding: *card.CodeEnding, Amount: amount})
+		}
+	}
+
+	if q.StoreCredit == 0 {
+		return nil
+	}
+	wallets, err := ledger.Wallets(ctx, c.DB.Queries, []int64{q.buyer.UserID})
+	q.draw(wallets[q.buyer.UserID][q.Currency], q.StoreCredit, c.Now(), "storeCredit")
+	return err
+}
+
+func (q *Quote) draw(from *ledger.Account, most int64, now time.Time, path ...any) money.Money {
+	amount := q.Currency.Of(min(most, q.Totals.Due().Minor))
+	q.Totals.StoreCredit.Minor += amount.Minor
+	if refusal := checkBalance(from, amount, now); refusal != nil {
+		q.obstacles = append(q.obstacles, refusal.At(path...))
+	} else if amount.Minor > 0 {
+		q.draws = append(q.draws, draw{from.ID, amount.Minor})
+	}
+	return amount
+}
+
+func checkBalance(from *ledger.Account, amount money.Money, now time.Time) *fault.Error {
+	has := amount.Currency.Of(from.Spendable(now))
+	switch {
+	case has.Minor >= amount.Minor:
+		return nil
+	case from != nil && from.CodeEnding != nil:
+		return fault.New(fault.InsufficientCredit,
+			"the gift card ending in %s has %s to spend, not %s; enter it again or remove it", *from.CodeEnding, has, amount)
+	}
+	return fault.New(fault.InsufficientCredit, "you have %s of store credit, not %s", has, amount)
+}

@@ -1,0 +1,118 @@
+package checkout
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"souk/internal/account"
+	"souk/internal/buyer"
+	"souk/internal/cart"
+	"souk/internal/fault"
+	"souk/internal/pricing"
+	"souk/internal/promotion"
+)
+
+const maxCodes = 10
+
+// SetCodes replaces a cart's discount codes. A code that the buyer cannot use is refused; one whose
+// conditions the cart does not meet yet is kept, with a warning.
+func (c *Checkout) SetCodes(ctx context.Context, user *account.User, target *cart.Cart, codes []string) error {
+	if err := fault.AtMost("discountCodes", len(codes), maxCodes); err != nil {
+		return err
+	}
+	known, err := promotion.ByCodes(ctx, c.DB.Queries, codes)
+	if err != nil {
+		return err
+	}
+	who := buyerOf(user, target)
+	uses, err := promotion.Uses(ctx, c.DB.Queries, slices.Collect(maps.Values(known)), []buyer.Key{who})
+	if err != nil {
+		return err
+	}
+	target.DiscountCodes = nil
+	for i, code := range codes {
+		d := known[promotion.CodeKey(code)]
+		if d == nil {
+			return errNoCode(code).At("discountCodes", i)
+		}
+		if refusal := d.Check(c.Now(), uses.Count(d.ID, who)); refusal != nil {
+			return refusal.At("discountCodes", i)
+		}
+		if !slices.Contains(target.DiscountCodes, *d.Code) {
+			target.DiscountCodes = append(target.DiscountCodes, *d.Code)
+		}
+	}
+	return nil
+}
+
+func errNoCode(code string) *fault.Error {
+	return fault.New(fault.DiscountNotApplicable, "there is no code %.*q", promotion.MaxCode, code)
+}
+
+// usableDiscounts returns the automatic discounts and the cart's codes that its buyer may use now.
+func (c *Checkout) usableDiscounts(ctx context.Context, q *Quote) (usable []*promotion.Discount, err error) {
+	if len(q.terms.Automatic) == 0 && len(q.DiscountCodes) == 0 {
+		return nil, nil
+	}
+	known, err := promotion.ByCodes(ctx, c.DB.Queries, q.DiscountCodes)
+	if err != nil {
+		return nil, err
+	}
+	all := slices.AppendSeq(slices.Clone(q.terms.Automatic), maps.Values(known))
+	uses, err := promotion.Uses(ctx, c.DB.Queries, all, []buyer.Key{q.buyer})
+	if err != nil {
+		return nil, err
+	}
+
+	now := c.Now()
+	for _, d := range q.terms.Automatic {
+		if d.Check(now, uses.Count(d.ID, q.buyer)) == nil {
+			usable = append(usable, d)
+		}
+	}
+	for i, code := range q.DiscountCodes {
+		d, refusal := known[promotion.CodeKey(code)], errNoCode(code)
+		if d != nil {
+			refusal = d.Check(now, uses.Count(d.ID, q.buyer))
+		}
+		if refusal != nil {
+			q.obstacles = append(q.obstacles, refusal.At("discountCodes", i))
+		} else {
+			usable = append(usable, d)
+		}
+	}
+	return usable, nil
+}
+
+// offer puts the discounts in the basket, with its items' categories if any discount asks for them.
+func (q *Quote) offer(ctx context.Context, basket *pricing.Basket, discounts []*promotion.Discount, read source) error {
+	for _, d := range discounts {
+		basket.Offers = append(basket.Offers, &d.Offer)
+	}
+	if !slices.ContainsFunc(basket.Offers, func(o *pricing.Offer) bool { return len(o.Categories) > 0 }) {
+		return nil
+	}
+	tree, err := read.tree(ctx)
+	if err != nil {
+		return err
+	}
+	for i, line := range q.Lines {
+		for _, category := range tree.Of(line.Variant.Product).Lineage() {
+			basket.Items[i].Categories = append(basket.Items[i].Categories, category.ID)
+		}
+	}
+	return nil
+}
+
+// noteDiscounts keeps those that saved something. A code that did not says why.
+func (q *Quote) noteDiscounts(discounts []*promotion.Discount, effects []pricing.Effect) {
+	for i, d := range discounts {
+		if saved := effects[i].Saved; saved > 0 {
+			q.Discounts = append(q.Discounts, promotion.Applied{DiscountID: d.ID, Name: d.Name, Code: d.Code, Amount: q.Currency.Of(saved)})
+		} else if d.Code != nil {
+			remark := fault.New(fault.DiscountNotApplicable, "the code %s saves nothing: %s", *d.Code, effects[i].Obstacle)
+			q.remarks = append(q.remarks, remark.At("discountCodes", slices.Index(q.DiscountCodes, *d.Code)))
+		}
+	}
+}

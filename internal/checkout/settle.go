@@ -1,0 +1,108 @@
+package checkout
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+
+	"souk/internal/ids"
+	"souk/internal/payment"
+)
+
+// inlineTimeout is how long a caller waits on Stripe before the rest is left to a job or to Stripe's retry.
+const inlineTimeout = 10 * time.Second
+
+// RefundJob sends an order's requested refunds to Stripe. It is stored in the job queue, so its kind
+// and tags are a storage format.
+type RefundJob struct {
+	OrderID uuid.UUID `json:"order"`
+}
+
+// Kind names the job in the queue.
+func (RefundJob) Kind() string { return "refund" }
+
+// SendRefunds does the job. It is safe to repeat and to run twice at once.
+func (c *Checkout) SendRefunds(ctx context.Context, job RefundJob) error {
+	refunds, err := payment.Refunds(ctx, c.DB.Queries, []uuid.UUID{job.OrderID})
+	if err != nil {
+		return err
+	}
+	for _, r := range refunds[job.OrderID] {
+		if r.Status != payment.RefundRequested {
+			continue
+		}
+		made, err := c.Stripe.Refund(ctx, *r, c.Now())
+		if err != nil {
+			return err
+		}
+		if _, err := c.settle(ctx, job.OrderID, []payment.Refund{made}, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sendRefundsNow lets the caller's answer show the refunds. If it fails, their queued job sends them.
+func (c *Checkout) sendRefundsNow(ctx context.Context, orderID uuid.UUID) {
+	ctx, cancel := context.WithTimeout(ctx, inlineTimeout)
+	defer cancel()
+	if err := c.SendRefunds(ctx, RefundJob{OrderID: orderID}); err != nil {
+		c.Log.Warn("a refund is delayed", "order", ids.Order.FormatUUID(orderID), "error", err)
+	}
+}
+
+// settle records Stripe's word on an order's refunds and disputes, and reports whether any was news.
+func (c *Checkout) settle(ctx context.Context, orderID uuid.UUID, refunds []payment.Refund, disputes []payment.Dispute) (news bool, err error) {
+	err = c.withBooks(ctx, []uuid.UUID{orderID}, func(b *books) error {
+		if err := b.readAfterSale(ctx); err != nil {
+			return err
+		}
+		o := b.orders[orderID]
+		for _, r := range refunds {
+			b.applyRefund(o, r)
+		}
+		for _, d := range disputes {
+			b.applyDispute(o, d)
+		}
+		news = len(b.changedRefunds)+len(b.changedDisputes) > 0
+		return b.closeIfRefunded(o)
+	})
+	return news, err
+}
+
+// syncAfterSale copies a payment's refunds and disputes from Stripe. The payment that it returns is
+// nil if the intent is not one of ours.
+func (c *Checkout) syncAfterSale(ctx context.Context, intentID string) (p *payment.Payment, news bool, err error) {
+	if p, err = c.takenPayment(ctx, intentID); p == nil || err != nil {
+		return nil, false, err
+	}
+	refunds, err := c.Stripe.RefundsOf(ctx, intentID)
+	if err != nil {
+		return nil, false, err
+	}
+	disputes, err := c.Stripe.DisputesOf(ctx, intentID)
+	if err != nil {
+		return nil, false, err
+	}
+	news, err = c.settle(ctx, p.OrderID, refunds, disputes)
+	return p, news, err
+}
+
+// takenPayment returns a payment that has succeeded, or nil. Word of a refund can overtake word of
+// its payment, so Stripe is asked about one that is not in the books.
+func (c *Checkout) takenPayment(ctx context.Context, intentID string) (*payment.Payment, error) {
+	p, err := payment.ByIntent(ctx, c.DB.Queries, intentID)
+	if err != nil || (p != nil && p.Status == payment.Succeeded) {
+		return p, err
+	}
+	intent, err := c.Stripe.Find(ctx, intentID)
+	if err != nil || intent == nil || intent.Status != payment.Succeeded {
+		return nil, err
+	}
+	now, err := c.reporting.Do(ctx, report{payment: intent.Payment})
+	if err != nil || !now.recorded {
+		return nil, err
+	}
+	return &intent.Payment, nil
+}

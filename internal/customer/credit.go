@@ -1,0 +1,68 @@
+package customer
+
+import (
+	"context"
+	"time"
+
+	"souk/internal/account"
+	"souk/internal/fault"
+	"souk/internal/ledger"
+	"souk/internal/once"
+	"souk/store"
+)
+
+// GrantCredit adds to a customer's store credit, once for each key.
+func (d Desk) GrantCredit(ctx context.Context, userID int64, change ledger.Change, key string) (*account.User, error) {
+	return d.changeCredit(ctx, "grant", ledger.Grant, userID, change, key)
+}
+
+// RevokeCredit takes from a customer's store credit, once for each key.
+func (d Desk) RevokeCredit(ctx context.Context, userID int64, change ledger.Change, key string) (*account.User, error) {
+	return d.changeCredit(ctx, "revoke", ledger.Revoke, userID, change, key)
+}
+
+func (d Desk) changeCredit(
+	ctx context.Context, operation string, apply func(context.Context, *store.Tx, int64, ledger.Change) error,
+	userID int64, change ledger.Change, key string,
+) (user *account.User, err error) {
+	err = d.DB.InLockingTx(ctx, func(tx *store.Tx) error {
+		first, err := once.Claim(ctx, tx, operation, key, []any{userID, change})
+		if err != nil {
+			return err
+		}
+		if user, err = account.Lock(ctx, tx, userID); err != nil || !first {
+			return fault.At(err, "userId")
+		}
+		return apply(ctx, tx, userID, change)
+	})
+	return user, err
+}
+
+// IssueGiftCard makes a card once for each key. Only the first answer has its code.
+func (d Desk) IssueGiftCard(
+	ctx context.Context, change ledger.Change, expiresAt *time.Time, key string,
+) (card *ledger.Account, code string, err error) {
+	err = d.DB.InLockingTx(ctx, func(tx *store.Tx) error {
+		switch first, claimErr := once.Claim(ctx, tx, "gift card", key, []any{change, expiresAt}); {
+		case claimErr != nil:
+			return claimErr
+		case !first:
+			card, err = ledger.GiftCardByKey(ctx, tx.Queries, key)
+		case expiresAt != nil && !expiresAt.After(d.Now()):
+			return fault.New(fault.Invalid, "expiresAt must be in the future").At("expiresAt")
+		default:
+			card, code, err = ledger.IssueGiftCard(ctx, tx, change, expiresAt, key)
+		}
+		return err
+	})
+	return card, code, err
+}
+
+// VoidGiftCard takes back what is left on a card. It is safe to repeat.
+func (d Desk) VoidGiftCard(ctx context.Context, id int64) (card *ledger.Account, err error) {
+	err = d.DB.InLockingTx(ctx, func(tx *store.Tx) error {
+		card, err = ledger.VoidGiftCard(ctx, tx, id, d.Now())
+		return err
+	})
+	return card, err
+}

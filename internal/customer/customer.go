@@ -1,0 +1,83 @@
+// Package customer holds the use cases that join an account to the rest of the shop: its orders, lists,
+// credit and saved payment methods, and a person's right to see and erase all of it.
+package customer
+
+import (
+	"context"
+	"time"
+
+	"souk/internal/account"
+	"souk/internal/cart"
+	"souk/internal/catalog"
+	"souk/internal/checkout"
+	"souk/internal/ids"
+	"souk/internal/openid"
+	"souk/internal/order"
+	"souk/internal/payment"
+	"souk/internal/saved"
+	"souk/store"
+)
+
+// Desk runs each change in a transaction of its own.
+type Desk struct {
+	DB       *store.DB
+	Accounts *account.Accounts
+	Catalog  *catalog.Catalog
+	Carts    *cart.Carts
+	Orders   *order.Orders
+	Stripe   *payment.Stripe
+	OpenID   *openid.Provider
+	Now      func() time.Time
+}
+
+// VerifyEmail follows a mailed link. If that changes the address, the guest orders of the old one stay with the user.
+func (d Desk) VerifyEmail(ctx context.Context, userID int64, token string) (*account.User, error) {
+	return d.Accounts.Edit(ctx, userID, func(tx *store.Tx, user *account.User) error {
+		before := checkout.Owner(user)
+		if err := d.Accounts.VerifyEmail(ctx, tx, user, token); err != nil || before.EmailKey == "" {
+			return err
+		}
+		return d.Orders.Adopt(ctx, tx, before)
+	})
+}
+
+// Identify completes a sign-in at the OpenID Connect provider.
+func (d Desk) Identify(ctx context.Context, code, state, secret string) (*account.User, error) {
+	claims, err := d.OpenID.Complete(ctx, code, state, secret)
+	if err != nil {
+		return nil, err
+	}
+	return d.Accounts.Identify(ctx, account.Identity(claims))
+}
+
+// Save puts a variant that is for sale on one of a user's lists.
+func (d Desk) Save(ctx context.Context, userID int64, list string, key ids.VariantKey) (*account.User, error) {
+	products, err := d.Catalog.Products(ctx, []int64{key.Product})
+	if err != nil {
+		return nil, err
+	}
+	if product := products[key.Product]; !product.ForSale() || product.Variant(key.Variant) == nil {
+		return nil, catalog.ErrNoVariant.At("variantId")
+	}
+	return d.Accounts.Edit(ctx, userID, func(tx *store.Tx, _ *account.User) error { return saved.Add(ctx, tx, userID, list, key) })
+}
+
+// Unsave takes a variant off one of a user's lists.
+func (d Desk) Unsave(ctx context.Context, userID int64, list string, key ids.VariantKey) (*account.User, error) {
+	return d.Accounts.Edit(ctx, userID, func(tx *store.Tx, _ *account.User) error { return saved.Remove(ctx, tx, userID, list, key) })
+}
+
+// PaymentMethods returns those that Stripe keeps for a user.
+func (d Desk) PaymentMethods(ctx context.Context, userID int64) ([]payment.Method, error) {
+	return d.Stripe.Methods(ctx, d.DB.Queries, userID)
+}
+
+// SetUpPaymentMethod lets a user's browser give Stripe a method to keep.
+func (d Desk) SetUpPaymentMethod(ctx context.Context, userID int64) (*payment.Session, error) {
+	return d.Stripe.SetUpMethod(ctx, d.DB.Queries, userID)
+}
+
+// DeletePaymentMethod removes one of a user's methods at Stripe.
+func (d Desk) DeletePaymentMethod(ctx context.Context, userID int64, methodID string) error {
+	return d.Stripe.DeleteMethod(ctx, d.DB.Queries, userID, methodID)
+}

@@ -1,0 +1,105 @@
+// Package notify mails buyers about their orders and their accounts.
+//
+// A mail is sent at least once. A crash just after sending repeats it, under the same Message-ID.
+package notify
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"log/slog"
+	"strings"
+	"text/template"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/riverqueue/river"
+
+	"souk/internal/account"
+	"souk/internal/ids"
+	"souk/internal/mail"
+	"souk/internal/order"
+	"souk/internal/outbox"
+	"souk/store"
+)
+
+//go:embed *.tmpl
+var files embed.FS
+
+var templates = template.Must(template.ParseFS(files, "*.tmpl"))
+
+// Notifier writes and sends the mail.
+type Notifier struct {
+	DB            *store.DB
+	Accounts      *account.Accounts
+	Orders        *order.Orders
+	Sender        *mail.Sender // nil if the shop sends no mail
+	ShopName      string
+	StorefrontURL string
+	Log           *slog.Logger
+}
+
+// Run queues a mail for each order event that has one, until ctx ends. It runs even if the shop sends
+// no mail, so that turning mail on sends nothing old.
+func (n *Notifier) Run(ctx context.Context) {
+	consumer := outbox.Consumer{
+		Name:     "mail",
+		Topics:   []outbox.Topic{outbox.OrderPaid, outbox.OrderShipped, outbox.OrderRefunded},
+		Interval: 500 * time.Millisecond,
+		Handle:   n.queue,
+	}
+	consumer.Run(ctx, n.DB, n.Log)
+}
+
+func (n *Notifier) queue(ctx context.Context, tx *store.Tx, events []outbox.Event) error {
+	if n.Sender == nil {
+		return nil
+	}
+	// Below the links that people are waiting for.
+	options := &river.InsertOpts{Queue: account.MailQueue, Priority: 2}
+	jobs := make([]river.InsertManyParams, len(events))
+	for i, e := range events {
+		job := OrderJob{OrderID: ids.Order.ParseUUID(e.Subject), Version: int(e.Version)}
+		jobs[i] = river.InsertManyParams{Args: job, InsertOpts: options}
+	}
+	return tx.EnqueueMany(ctx, jobs)
+}
+
+// SendLink mails a link that verifies an address or resets a password. It quotes nothing that a user wrote,
+// because anyone can have it sent to a stranger.
+func (n *Notifier) SendLink(ctx context.Context, job account.ChallengeJob) error {
+	link, err := n.Accounts.Arm(ctx, job)
+	if link == nil || err != nil {
+		return err
+	}
+	name := map[account.Purpose]string{account.Verify: "verify-email", account.Reset: "reset-password"}[link.Purpose]
+	// A repeat has a new token, so it must not be dropped as a duplicate.
+	return n.send(ctx, uuid.NewString(), link.Email, name, map[string]any{
+		"Shop":  n.ShopName,
+		"URL":   n.url(name, link.Token),
+		"Hours": link.Purpose.Lifetime().Hours(),
+	})
+}
+
+// url puts the token in the fragment, which browsers send to no server.
+func (n *Notifier) url(path, token string) string {
+	return strings.TrimSuffix(n.StorefrontURL, "/") + "/" + path + "#token=" + token
+}
+
+// send renders a template, whose first line is the subject.
+func (n *Notifier) send(ctx context.Context, id, to, name string, data any) error {
+	if n.Sender == nil {
+		return errors.New("this server is not set up to send mail")
+	}
+	var text strings.Builder
+	if err := templates.ExecuteTemplate(&text, name+".tmpl", data); err != nil {
+		return err
+	}
+	subject, body, _ := strings.Cut(text.String(), "\n\n")
+	err := n.Sender.Send(ctx, mail.Message{ID: id, To: to, Subject: subject, Body: body})
+	if errors.Is(err, mail.ErrRejected) {
+		n.Log.Warn("a mail was dropped", "mail", id, "error", err)
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,83 @@
+package notify
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/google/uuid"
+
+	"souk/internal/money"
+	"souk/internal/order"
+	"souk/store"
+)
+
+// OrderJob mails the event that made one version of an order. It is stored in the job queue, so its
+// kind and tags are a storage format.
+type OrderJob struct {
+	OrderID uuid.UUID `json:"order"`
+	Version int       `json:"version"`
+}
+
+// Kind names the job in the queue.
+func (OrderJob) Kind() string { return "mail_order" }
+
+type orderMail struct {
+	*order.Order
+	Shop, URL string
+	Amount    *money.Money
+	Shipment  order.Shipment
+	Parts     []shippedPart
+}
+
+type shippedPart struct {
+	Name     string
+	Quantity int
+}
+
+// SendOrder does the job. An erased buyer gets nothing.
+func (n *Notifier) SendOrder(ctx context.Context, job OrderJob) error {
+	o, err := n.Orders.Get(ctx, job.OrderID)
+	if err != nil || o == nil || o.Email == "" {
+		return err
+	}
+	events, err := order.Events(ctx, n.DB.Queries, []uuid.UUID{o.ID})
+	if err = cmp.Or(err, order.LoadLines(ctx, n.DB.Queries, o)); err != nil {
+		return err
+	}
+	event := o.Timeline(events[o.ID])[job.Version-1]
+	m := orderMail{Order: o, Shop: n.ShopName, URL: n.url("orders/"+o.GlobalID(), n.Orders.Token(o.ID)), Amount: event.Amount}
+
+	var name string
+	switch event.Kind {
+	case order.WasPaid:
+		name = "paid"
+	case order.WasShipped:
+		if err := m.findShipment(ctx, n.DB.Queries, job.Version); err != nil || len(m.Parts) == 0 {
+			return err
+		}
+		name = "shipped"
+	default:
+		if event.Amount.Minor == 0 {
+			return nil
+		}
+		name = "refunded"
+	}
+	return n.send(ctx, fmt.Sprintf("%s.%d", o.GlobalID(), job.Version), o.Email, name, m)
+}
+
+// findShipment leaves out the goods that travel to no address.
+func (m *orderMail) findShipment(ctx context.Context, q *store.Queries, version int) error {
+	shipments, err := order.Shipments(ctx, q, []uuid.UUID{m.ID})
+	for _, s := range shipments[m.ID] {
+		if s.Version == version {
+			m.Shipment = s
+		}
+	}
+	for _, part := range m.Shipment.Parts {
+		if line := m.Lines[part.Position-1]; line.NeedsShipping {
+			m.Parts = append(m.Parts, shippedPart{line.Name, part.Quantity})
+		}
+	}
+	return err
+}

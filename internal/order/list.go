@@ -1,0 +1,69 @@
+package order
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/internal/page"
+	"souk/internal/postal"
+	"souk/store"
+)
+
+const maxFilterText = 255
+
+// Filter narrows a list of orders. Its zero value matches all.
+type Filter struct {
+	Owner     *Owner
+	Statuses  []Status
+	Email     *string
+	Number    *string
+	ProductID *int64
+	Product   *string // part of a line's name, or its whole SKU
+}
+
+// List returns a page of orders, newest first.
+func (s *Orders) List(ctx context.Context, filter Filter, req page.Request) (page.Page[*Order], error) {
+	query, err := filter.query(req)
+	if err != nil {
+		return page.Page[*Order]{}, err
+	}
+	rows, err := s.db.ListOrders(ctx, query)
+	if err != nil {
+		return page.Page[*Order]{}, err
+	}
+	result := page.New(fromRows(rows), req, (*Order).GlobalID)
+	return result, LoadLines(ctx, s.db.Queries, result.Nodes...)
+}
+
+func (f Filter) query(req page.Request) (store.OrderQuery, error) {
+	query := store.OrderQuery{BeforeID: uuid.Max, ProductID: f.ProductID, MaxRows: req.Limit()}
+	if req.After != "" {
+		if query.BeforeID = ids.Order.ParseUUID(req.After); query.BeforeID == uuid.Nil {
+			return query, page.ErrCursor
+		}
+	}
+	if err := fault.Optional("product", &f.Product, maxFilterText); err != nil {
+		return query, fault.New(fault.BadInput, "%v", err)
+	}
+	query.Product = f.Product
+	if f.Owner != nil {
+		query.UserID, query.GuestEmailKey = &f.Owner.UserID, f.Owner.EmailKey
+	}
+	if f.Email != nil {
+		query.EmailKey = new(postal.EmailKey(*f.Email))
+	}
+	if f.Number != nil {
+		// What is not a number gives 0, which no order has.
+		number, _ := strconv.ParseInt(strings.Trim(*f.Number, "# "), 10, 64)
+		query.Number = &number
+	}
+	for _, status := range f.Statuses {
+		query.Statuses = append(query.Statuses, string(status))
+	}
+	return query, nil
+}

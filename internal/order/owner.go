@@ -1,0 +1,82 @@
+package order
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+
+	"souk/internal/buyer"
+	"souk/internal/fault"
+	"souk/internal/postal"
+	"souk/store"
+)
+
+// Owner is whose orders they are: an account's own, and guests' orders to an address that is proved
+// to be theirs. A zero field matches nothing.
+type Owner struct {
+	UserID   int64
+	EmailKey string
+}
+
+// BelongsTo reports whether the order is the owner's.
+func (o *Order) BelongsTo(owner Owner) bool {
+	if o.UserID != nil {
+		return *o.UserID == owner.UserID
+	}
+	return owner.EmailKey != "" && owner.EmailKey == postal.EmailKey(o.Email)
+}
+
+// IDs returns the ids of all the owner's orders.
+func (owner Owner) IDs(ctx context.Context, q *store.Queries) ([]uuid.UUID, error) {
+	return q.OrderIDsOfOwner(ctx, owner.UserID, owner.EmailKey)
+}
+
+// Adopt ties the owner's guest orders to the account, so that they stay when its address changes.
+func (s *Orders) Adopt(ctx context.Context, tx *store.Tx, owner Owner) error {
+	orderIDs, err := owner.IDs(ctx, tx.Queries)
+	if err != nil {
+		return err
+	}
+	if _, err := s.Lock(ctx, tx, orderIDs); err != nil {
+		return err
+	}
+	return tx.AdoptOrders(ctx, owner.UserID, orderIDs)
+}
+
+// Erase removes the buyer from orders and keeps their amounts. It refuses while one still needs its address.
+func (s *Orders) Erase(ctx context.Context, tx *store.Tx, orderIDs []uuid.UUID, now time.Time) error {
+	orders, err := s.Lock(ctx, tx, orderIDs)
+	if err != nil {
+		return err
+	}
+	for _, o := range orders {
+		if o.Status == Pending || o.CanBecome(Shipping) {
+			if err := LoadLines(ctx, tx.Queries, o); err != nil {
+				return err
+			}
+		}
+		if o.Status == Pending || o.AwaitsShipping() {
+			return fault.New(fault.InvalidState, "order %s is still open; it must first be shipped, cancelled or refunded", o.Number())
+		}
+		o.Note(BuyerErased, nil, now)
+	}
+	if err := tx.EraseOrders(ctx, orderIDs); err != nil {
+		return err
+	}
+	return s.Save(ctx, tx, orders)
+}
+
+// Bought counts the units of some variants that buyers have ordered, and not cancelled or had refunded.
+func Bought(ctx context.Context, q *store.Queries, variantIDs []int64, buyers []buyer.Key) (buyer.Tally, error) {
+	if len(variantIDs) == 0 {
+		return nil, nil
+	}
+	userIDs, emailKeys := buyer.Columns(buyers)
+	rows, err := q.UnitsBought(ctx, variantIDs, userIDs, emailKeys)
+	bought := buyer.Tally{}
+	for _, row := range rows {
+		bought.Add(row.VariantID, buyer.Of(row.UserID, row.EmailKey), int(row.Units))
+	}
+	return bought, err
+}

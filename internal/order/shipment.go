@@ -1,0 +1,136 @@
+package order
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/store"
+)
+
+const maxLabel = 200
+
+// Shipment is some of an order's units, sent together.
+type Shipment struct {
+	OrderID        uuid.UUID
+	Version        int // of the order, once it was sent
+	Carrier        *string
+	TrackingNumber *string
+	Parts          []Part
+	ShippedAt      time.Time
+}
+
+// Part is a quantity of one line in a shipment. Its tags are a storage format.
+type Part struct {
+	Position int `json:"position"`
+	Quantity int `json:"quantity"`
+}
+
+// GlobalID is the shipment's id in the API.
+func (s Shipment) GlobalID() string {
+	return fmt.Sprintf("%s.v%d", ids.Order.FormatUUID(s.OrderID), s.Version)
+}
+
+// Lines are the parts as the API names them.
+func (s Shipment) Lines() []Pick {
+	picks := make([]Pick, len(s.Parts))
+	for i, part := range s.Parts {
+		picks[i] = Pick{LineID: lineID(s.OrderID, part.Position), Quantity: part.Quantity}
+	}
+	return picks
+}
+
+// Ship sends units of a paid order, or with nil picks all that remain.
+func (o *Order) Ship(picks []Pick, carrier, trackingNumber *string, now time.Time) error {
+	err := cmp.Or(fault.Optional("carrier", &carrier, maxLabel), fault.Optional("trackingNumber", &trackingNumber, maxLabel))
+	if err != nil {
+		return err
+	}
+	if !o.CanBecome(Shipping) {
+		return fault.New(fault.InvalidState, "a %s order cannot be shipped", o.Status).At("orderId")
+	}
+	units, err := o.pick(picks, Line.Unshipped, "ship")
+	if err != nil {
+		return err
+	}
+	var parts []Part
+	for i, n := range units {
+		if n > 0 {
+			o.Lines[i].Shipped += n
+			parts = append(parts, Part{Position: o.Lines[i].Position, Quantity: n})
+		}
+	}
+	if len(parts) == 0 {
+		return fault.New(fault.InvalidState, "there is nothing to ship").At("lines")
+	}
+	o.enter(Shipping, now)
+	o.shipments = append(o.shipments, Shipment{
+		OrderID:        o.ID,
+		Version:        o.Version,
+		Carrier:        carrier,
+		TrackingNumber: trackingNumber,
+		Parts:          parts,
+		ShippedAt:      now,
+	})
+	return nil
+}
+
+// AwaitsShipping reports whether goods have yet to be sent to the order's address.
+func (o *Order) AwaitsShipping() bool {
+	return slices.ContainsFunc(o.Lines, func(l Line) bool { return l.NeedsShipping && l.Unshipped() > 0 })
+}
+
+// Deliver ends an order whose goods have all shipped. Those that need no shipping are handed over with it.
+func (o *Order) Deliver(now time.Time) error {
+	if o.CanBecome(Shipping) && o.AwaitsShipping() {
+		return fault.New(fault.InvalidState, "some units have not shipped; ship or refund them first")
+	}
+	if o.CanBecome(Shipping) && slices.ContainsFunc(o.Lines, func(l Line) bool { return l.Unshipped() > 0 }) {
+		if err := o.Ship(nil, nil, nil, now); err != nil {
+			return err
+		}
+	}
+	return o.MoveTo(Delivered, now)
+}
+
+func (s Shipment) insert(ctx context.Context, tx *store.Tx) error {
+	lines, err := json.Marshal(s.Parts)
+	if err != nil {
+		return err
+	}
+	return tx.Later.InsertShipment(ctx, store.InsertShipmentParams{
+		OrderID:        s.OrderID,
+		Version:        int32(s.Version),
+		Carrier:        s.Carrier,
+		TrackingNumber: s.TrackingNumber,
+		Lines:          lines,
+		ShippedAt:      s.ShippedAt,
+	})
+}
+
+// Shipments returns each order's shipments, oldest first.
+func Shipments(ctx context.Context, q *store.Queries, orderIDs []uuid.UUID) (map[uuid.UUID][]Shipment, error) {
+	rows, err := q.ShipmentsOfOrders(ctx, orderIDs)
+	byOrder := map[uuid.UUID][]Shipment{}
+	for _, row := range rows {
+		s := Shipment{
+			OrderID:        row.OrderID,
+			Version:        int(row.Version),
+			Carrier:        row.Carrier,
+			TrackingNumber: row.TrackingNumber,
+			ShippedAt:      row.ShippedAt,
+		}
+		if err := json.Unmarshal(row.Lines, &s.Parts); err != nil {
+			return nil, fmt.Errorf("read shipment %s: %w", s.GlobalID(), err)
+		}
+		byOrder[row.OrderID] = append(byOrder[row.OrderID], s)
+	}
+	return byOrder, err
+}

@@ -1,0 +1,107 @@
+package order
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+
+	"souk/internal/money"
+	"souk/internal/outbox"
+	"souk/store"
+)
+
+// Kind says what happened to an order. Its values are stored.
+type Kind string
+
+// The kinds of event.
+const (
+	WasPlaced       Kind = "PLACED"
+	HoldExtended    Kind = "HOLD_EXTENDED"
+	WasPaid         Kind = "PAID"
+	WasShipped      Kind = "SHIPPED"
+	WasDelivered    Kind = "DELIVERED"
+	WasCancelled    Kind = "CANCELLED"
+	WasRefunded     Kind = "FULLY_REFUNDED"
+	RefundRequested Kind = "REFUND_REQUESTED"
+	RefundPending   Kind = "REFUND_PENDING"
+	RefundSucceeded Kind = "REFUND_SUCCEEDED"
+	RefundFailed    Kind = "REFUND_FAILED"
+	DisputeOpened   Kind = "DISPUTE_OPENED"
+	DisputeWon      Kind = "DISPUTE_WON"
+	DisputeLost     Kind = "DISPUTE_LOST"
+	BuyerErased     Kind = "BUYER_ERASED"
+)
+
+// topics announce the events that some consumer acts on. The rest are OrderChanged.
+var topics = map[Kind]outbox.Topic{
+	WasPlaced:       outbox.OrderPlaced,
+	WasPaid:         outbox.OrderPaid,
+	WasShipped:      outbox.OrderShipped,
+	WasCancelled:    outbox.OrderCancelled,
+	RefundSucceeded: outbox.OrderRefunded,
+}
+
+// Event is an entry in an order's timeline.
+type Event struct {
+	Kind    Kind
+	Version int
+	Amount  *money.Money
+	At      time.Time
+}
+
+// Note is the one way to change an order: every change raises the version and has an event.
+func (o *Order) Note(kind Kind, amount *money.Money, now time.Time) {
+	o.Version++
+	o.unsaved = append(o.unsaved, Event{Kind: kind, Version: o.Version, Amount: amount, At: now})
+}
+
+// journal collects what the changes to some orders must write.
+type journal struct {
+	rows   []store.InsertOrderEventsParams
+	events []outbox.Event
+}
+
+func (j *journal) take(o *Order) {
+	subject := o.GlobalID()
+	for _, e := range o.unsaved {
+		topic, ok := topics[e.Kind]
+		if !ok {
+			topic = outbox.OrderChanged
+		}
+		j.events = append(j.events, outbox.Event{Topic: topic, Subject: subject, Version: int64(e.Version)})
+		if e.Kind == WasPlaced {
+			continue
+		}
+		row := store.InsertOrderEventsParams{OrderID: o.ID, Version: int32(e.Version), Kind: string(e.Kind), HappenedAt: e.At}
+		if e.Amount != nil {
+			row.Amount, row.Currency = &e.Amount.Minor, e.Amount.Currency
+		}
+		j.rows = append(j.rows, row)
+	}
+	o.unsaved = nil
+}
+
+func (j *journal) write(ctx context.Context, tx *store.Tx) error {
+	if _, err := tx.Later.InsertOrderEvents(ctx, j.rows); err != nil {
+		return err
+	}
+	return outbox.Write(ctx, tx, j.events...)
+}
+
+// Events returns what happened to each order after it was placed.
+func Events(ctx context.Context, q *store.Queries, orderIDs []uuid.UUID) (map[uuid.UUID][]Event, error) {
+	rows, err := q.EventsOfOrders(ctx, orderIDs)
+	byOrder := map[uuid.UUID][]Event{}
+	for _, row := range rows {
+		event := Event{Kind: Kind(row.Kind), Version: int(row.Version), Amount: row.Currency.OfOptional(row.Amount), At: row.HappenedAt}
+		byOrder[row.OrderID] = append(byOrder[row.OrderID], event)
+	}
+	return byOrder, err
+}
+
+// Timeline is the order's placing and those of its events that are no newer than this copy of it.
+func (o *Order) Timeline(events []Event) []Event {
+	placed := Event{Kind: WasPlaced, Version: 1, At: o.PlacedAt}
+	return append([]Event{placed}, events[:min(len(events), o.Version-1)]...)
+}

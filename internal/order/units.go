@@ -1,0 +1,126 @@
+package order
+
+import (
+	"slices"
+
+	"souk/internal/fault"
+	"souk/internal/pricing"
+)
+
+// Units say what has become of a line's quantity.
+type Units struct {
+	Shipped   int
+	Released  int // refunded before they shipped
+	Returned  int // refunded after
+	Restocked int // of those returned
+}
+
+// Unshipped is the number of units that the line still holds in stock.
+func (l Line) Unshipped() int { return l.Quantity - l.Shipped - l.Released }
+
+// Refunded is the number of units that were refunded.
+func (l Line) Refunded() int { return l.Released + l.Returned }
+
+// Unrefunded is the rest.
+func (l Line) Unrefunded() int { return l.Quantity - l.Refunded() }
+
+// Pick is a quantity of one of an order's lines.
+type Pick struct {
+	LineID   string
+	Quantity int
+}
+
+// pick returns the units wanted of each line, or with nil picks all that are left.
+func (o *Order) pick(picks []Pick, left func(Line) int, verb string) ([]int, error) {
+	units := make([]int, len(o.Lines))
+	if picks == nil {
+		for i, line := range o.Lines {
+			units[i] = left(line)
+		}
+		return units, nil
+	}
+	if err := fault.AtMost("lines", len(picks), pricing.MaxLines); err != nil {
+		return nil, err
+	}
+	for n, p := range picks {
+		i := slices.IndexFunc(o.Lines, func(l Line) bool { return l.GlobalID() == p.LineID })
+		if i < 0 {
+			return nil, fault.New(fault.NotFound, "the order has no such line").At("lines", n, "lineId")
+		}
+		if err := fault.AtLeast("quantity", &p.Quantity, 1); err != nil {
+			return nil, fault.At(err, "lines", n)
+		}
+		if units[i] += p.Quantity; units[i] > left(o.Lines[i]) {
+			return nil, fault.New(fault.Invalid,
+				"%s: %d left to %s, not %d", o.Lines[i].Name, left(o.Lines[i]), verb, units[i]).At("lines", n, "quantity")
+		}
+	}
+	return units, nil
+}
+
+// RefundUnits marks units as refunded, unshipped ones first, and returns how many.
+func (o *Order) RefundUnits(picks []Pick, restock bool) (count int, err error) {
+	units, err := o.pick(picks, Line.Unrefunded, "refund")
+	for i, n := range units {
+		line := &o.Lines[i]
+		count += n
+		released := min(n, line.Unshipped())
+		line.Released += released
+		line.Returned += n - released
+		if restock {
+			line.Restocked += n - released
+		}
+	}
+	return count, err
+}
+
+// RefundedGoods is what was paid for the units that are refunded.
+func (o *Order) RefundedGoods() (paid int64) {
+	for _, line := range o.Lines {
+		paid += line.Refund(line.Refunded(), o.Totals.TaxIncluded)
+	}
+	return paid
+}
+
+// ReleaseUnshipped gives up the units that have not shipped.
+func (o *Order) ReleaseUnshipped() {
+	for i := range o.Lines {
+		o.Lines[i].Released += o.Lines[i].Unshipped()
+	}
+}
+
+// AllRefunded reports whether every unit is.
+func (o *Order) AllRefunded() bool {
+	return !slices.ContainsFunc(o.Lines, func(l Line) bool { return l.Unrefunded() > 0 })
+}
+
+// ShippingPaid is what delivery cost, with its tax.
+func (o *Order) ShippingPaid() int64 {
+	var lineTax int64
+	for _, line := range o.Lines {
+		lineTax += line.Tax.Minor
+	}
+	return o.Totals.ShippingRefund(lineTax)
+}
+
+// Move is a change to a variant's stock.
+type Move struct {
+	VariantID        int64
+	OnHand, Reserved int
+}
+
+// Moves returns what the changes to the lines since they were read mean for stock. Call it before Save.
+func (o *Order) Moves() (moves []Move) {
+	for _, l := range o.Lines {
+		shipped := l.Shipped - l.stored.Shipped
+		move := Move{
+			VariantID: l.VariantKey.Variant,
+			OnHand:    l.Restocked - l.stored.Restocked - shipped,
+			Reserved:  l.stored.Released - l.Released - shipped,
+		}
+		if l.Tracked && (move.OnHand != 0 || move.Reserved != 0) {
+			moves = append(moves, move)
+		}
+	}
+	return moves
+}

@@ -1,0 +1,108 @@
+package payment
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"souk/internal/ids"
+	"souk/internal/money"
+	"souk/store"
+)
+
+// Origin says who or what caused a refund. Its values are stored.
+type Origin string
+
+// The origins.
+const (
+	ByStaff        Origin = "STAFF"
+	ByCancellation Origin = "CANCELLATION"
+	AtStripe       Origin = "STRIPE"
+	Unexpected     Origin = "UNEXPECTED_PAYMENT"
+)
+
+// RefundStatus is where the card part of a refund stands. Its values are stored.
+type RefundStatus string
+
+// The statuses.
+const (
+	RefundRequested RefundStatus = "REQUESTED" // Stripe has yet to accept it
+	RefundPending   RefundStatus = "PENDING"
+	RefundSucceeded RefundStatus = "SUCCEEDED"
+	RefundFailed    RefundStatus = "FAILED"
+)
+
+// A bank can turn down a refund weeks after it succeeded, so failure comes last.
+var refundProgress = []RefundStatus{RefundRequested, RefundPending, RefundSucceeded, RefundFailed}
+
+// Follows reports whether s is news to one who knows other.
+func (s RefundStatus) Follows(other RefundStatus) bool {
+	return slices.Index(refundProgress, s) > slices.Index(refundProgress, other)
+}
+
+// Refund is money that goes back to a buyer. It changes only under its order's lock.
+type Refund struct {
+	ID        uuid.UUID
+	OrderID   uuid.UUID
+	IntentID  *string // nil if there is no card part
+	StripeID  *string
+	Origin    Origin
+	Status    RefundStatus
+	Card      money.Money
+	Credit    money.Money
+	Shipping  bool // whether it covers the price of delivery
+	Failure   *string
+	CreatedAt time.Time
+}
+
+// GlobalID is the refund's id in the API.
+func (r *Refund) GlobalID() string { return ids.Refund.FormatUUID(r.ID) }
+
+// Amount is both parts together.
+func (r *Refund) Amount() money.Money { return r.Card.Currency.Of(r.Card.Minor + r.Credit.Minor) }
+
+// Refunds returns each order's refunds, oldest first.
+func Refunds(ctx context.Context, q *store.Queries, orderIDs []uuid.UUID) (map[uuid.UUID][]*Refund, error) {
+	rows, err := q.RefundsOfOrders(ctx, orderIDs)
+	byOrder := map[uuid.UUID][]*Refund{}
+	for _, row := range rows {
+		byOrder[row.OrderID] = append(byOrder[row.OrderID], refundFromRow(row))
+	}
+	return byOrder, err
+}
+
+func refundFromRow(row store.Refund) *Refund {
+	return &Refund{
+		ID:        row.ID,
+		OrderID:   row.OrderID,
+		IntentID:  row.IntentID,
+		StripeID:  row.StripeID,
+		Origin:    Origin(row.Origin),
+		Status:    RefundStatus(row.Status),
+		Card:      row.Currency.Of(row.Card),
+		Credit:    row.Currency.Of(row.Credit),
+		Shipping:  row.Shipping,
+		Failure:   row.Failure,
+		CreatedAt: row.CreatedAt,
+	}
+}
+
+// Save writes a new or changed refund.
+func (r *Refund) Save(ctx context.Context, tx *store.Tx) error {
+	return tx.Later.UpsertRefund(ctx, store.UpsertRefundParams{
+		ID:        r.ID,
+		OrderID:   r.OrderID,
+		IntentID:  r.IntentID,
+		StripeID:  r.StripeID,
+		Origin:    string(r.Origin),
+		Status:    string(r.Status),
+		Currency:  r.Card.Currency,
+		Card:      r.Card.Minor,
+		Credit:    r.Credit.Minor,
+		Shipping:  r.Shipping,
+		Failure:   r.Failure,
+		CreatedAt: r.CreatedAt,
+	})
+}

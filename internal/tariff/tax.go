@@ -1,0 +1,125 @@
+package tariff
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/internal/money"
+	"souk/internal/postal"
+	"souk/store"
+)
+
+const (
+	// ShippingClass is the tax class of delivery.
+	ShippingClass = "shipping"
+	standardClass = "standard"
+
+	maxRates = 10_000
+)
+
+// TaxRate is the tax on one class of goods in a country, or in one of its regions.
+type TaxRate struct {
+	ID       int64
+	Country  postal.Country
+	Region   *string
+	TaxClass string
+	Rate     money.Percent
+}
+
+// GlobalID is the rate's id in the API.
+func (r *TaxRate) GlobalID() string { return ids.TaxRate.Format(r.ID) }
+
+// Percent is the rate as people write it.
+func (r *TaxRate) Percent() money.Decimal { return r.Rate.Decimal() }
+
+type rateKey struct{ country, region, class string }
+
+// Rate returns the most specific rate for a class, or failing that for the standard class.
+// It is 0 for a nil address, and where there is neither.
+func (t *Tariff) Rate(to *postal.Address, class *string) money.Percent {
+	if to == nil || len(t.rates) == 0 {
+		return 0
+	}
+	for _, class := range []string{classKey(class), standardClass} {
+		for _, region := range []string{postal.RegionKey(to.Region), ""} {
+			if rate, ok := t.rates[rateKey{string(to.Country), region, class}]; ok {
+				return rate
+			}
+		}
+	}
+	return 0
+}
+
+func classKey(class *string) string {
+	if class == nil {
+		return standardClass
+	}
+	return strings.ToLower(*class)
+}
+
+func (t *Tariff) loadRates(ctx context.Context, q *store.Queries) (err error) {
+	rows, err := q.AllTaxRates(ctx)
+	if err != nil {
+		return err
+	}
+	t.rates = make(map[rateKey]money.Percent, len(rows))
+	for _, row := range rows {
+		t.Rates = append(t.Rates, rateFromRow(row))
+		t.rates[rateKey{row.Country, row.Region, row.TaxClass}] = money.Percent(row.Millionths)
+	}
+	t.IncludedCurrencies, err = q.TaxIncludedCurrencies(ctx)
+	return err
+}
+
+func rateFromRow(row store.TaxRate) *TaxRate {
+	rate := &TaxRate{ID: row.ID, Country: postal.Country(row.Country), TaxClass: row.TaxClass, Rate: money.Percent(row.Millionths)}
+	if row.Region != "" {
+		rate.Region = &row.Region
+	}
+	return rate
+}
+
+// SetRate adds a rate, or replaces the one for the same place and class.
+func SetRate(ctx context.Context, tx *store.Tx, r TaxRate) (*TaxRate, error) {
+	if err := cmp.Or(fault.Optional("region", &r.Region, maxName), fault.Required("taxClass", &r.TaxClass, maxName)); err != nil {
+		return nil, err
+	}
+	row, err := tx.UpsertTaxRate(ctx, store.UpsertTaxRateParams{
+		Country:    string(r.Country),
+		Region:     postal.RegionKey(r.Region),
+		TaxClass:   classKey(&r.TaxClass),
+		Millionths: int64(r.Rate),
+	})
+	if err != nil {
+		return nil, err
+	}
+	count, err := tx.CountTaxRates(ctx)
+	if count > maxRates {
+		return nil, fault.New(fault.Invalid, "a shop may have at most %d tax rates", maxRates)
+	}
+	return rateFromRow(row), err
+}
+
+// DeleteRate removes a rate and returns it.
+func DeleteRate(ctx context.Context, tx *store.Tx, id int64) (*TaxRate, error) {
+	row, err := tx.DeleteTaxRate(ctx, id)
+	if store.IsNoRows(err) {
+		return nil, fault.New(fault.NotFound, "there is no such tax rate").At("id")
+	}
+	return rateFromRow(row), err
+}
+
+// SetIncluded says whether prices in a currency hold their tax, and returns the tariff.
+func SetIncluded(ctx context.Context, tx *store.Tx, currency money.Currency, included bool) (*Tariff, error) {
+	set := tx.ExcludeTax
+	if included {
+		set = tx.IncludeTax
+	}
+	if err := set(ctx, currency); err != nil {
+		return nil, err
+	}
+	return Load(ctx, tx.Queries)
+}

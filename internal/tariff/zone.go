@@ -1,0 +1,172 @@
+package tariff
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/internal/money"
+	"souk/internal/postal"
+	"souk/internal/pricing"
+	"souk/store"
+)
+
+const (
+	maxZones  = 250
+	maxPlaces = 250 // countries or regions in a zone
+)
+
+var errNoZone = fault.New(fault.NotFound, "there is no such shipping zone")
+
+// Zone is a set of destinations that share their shipping methods.
+type Zone struct {
+	ID        int64
+	Name      string
+	Countries []postal.Country // none means the rest of the world
+	Regions   []string         // none means the countries whole
+	Methods   []*pricing.ShippingMethod
+}
+
+// GlobalID is the zone's id in the API.
+func (z *Zone) GlobalID() string { return ids.ShippingZone.Format(z.ID) }
+
+// Methods returns those of the zones that name the destination most exactly. A shop with no zones
+// ships everywhere free; otherwise a nil address has no methods.
+func (t *Tariff) Methods(to *postal.Address, currency money.Currency) (methods []*pricing.ShippingMethod) {
+	if len(t.Zones) == 0 {
+		return []*pricing.ShippingMethod{{Name: "Standard shipping", Price: currency.Of(0)}}
+	}
+	if to == nil {
+		return nil
+	}
+	best := 1
+	for _, zone := range t.Zones {
+		switch fit := zone.fit(to); {
+		case fit > best:
+			best, methods = fit, slices.Clone(zone.Methods)
+		case fit == best:
+			methods = append(methods, zone.Methods...)
+		}
+	}
+	return methods
+}
+
+// fit is 0 for an address outside the zone, and higher the more exactly the zone names it.
+func (z *Zone) fit(to *postal.Address) int {
+	switch {
+	case len(z.Countries) == 0:
+		return 1
+	case !slices.Contains(z.Countries, to.Country):
+		return 0
+	case len(z.Regions) == 0:
+		return 2
+	case slices.Contains(z.Regions, postal.RegionKey(to.Region)):
+		return 3
+	}
+	return 0
+}
+
+func loadZones(ctx context.Context, q *store.Queries) ([]*Zone, error) {
+	rows, err := q.AllShippingZones(ctx)
+	if err != nil {
+		return nil, err
+	}
+	zones := make([]*Zone, len(rows))
+	for i, row := range rows {
+		zones[i] = &Zone{ID: row.ID, Name: row.Name, Regions: row.Regions}
+		for _, country := range row.Countries {
+			zones[i].Countries = append(zones[i].Countries, postal.Country(country))
+		}
+	}
+	methods, err := q.AllShippingMethods(ctx)
+	for _, row := range methods {
+		if zone := findZone(zones, row.ZoneID); zone != nil {
+			zone.Methods = append(zone.Methods, methodFromRow(row))
+		}
+	}
+	return zones, err
+}
+
+func findZone(zones []*Zone, id int64) *Zone {
+	if i, found := slices.BinarySearchFunc(zones, id, func(z *Zone, id int64) int { return cmp.Compare(z.ID, id) }); found {
+		return zones[i]
+	}
+	return nil
+}
+
+func loadZone(ctx context.Context, tx *store.Tx, id int64) (*Zone, error) {
+	zones, err := loadZones(ctx, tx.Queries)
+	if zone := findZone(zones, id); zone != nil || err != nil {
+		return zone, err
+	}
+	return nil, errNoZone
+}
+
+// clean normalizes the zone in place and returns its countries for storage.
+func (z *Zone) clean() (countries []string, err error) {
+	err = cmp.Or(
+		fault.Required("name", &z.Name, maxName),
+		fault.AtMost("countries", len(z.Countries), maxPlaces),
+		fault.AtMost("regions", len(z.Regions), maxPlaces),
+	)
+	if err != nil {
+		return nil, err
+	}
+	if len(z.Regions) > 0 && len(z.Countries) != 1 {
+		return nil, fault.New(fault.Invalid, "a zone with regions has exactly one country").At("countries")
+	}
+	regions := []string{}
+	for _, region := range z.Regions {
+		if err := fault.Required("regions", &region, maxName); err != nil {
+			return nil, err
+		}
+		regions = append(regions, postal.RegionKey(&region))
+	}
+	z.Regions, countries = regions, []string{}
+	for _, country := range z.Countries {
+		countries = append(countries, string(country))
+	}
+	return countries, nil
+}
+
+// CreateZone adds a zone with no methods.
+func CreateZone(ctx context.Context, tx *store.Tx, z Zone) (*Zone, error) {
+	countries, err := z.clean()
+	if err != nil {
+		return nil, fault.At(err, "input")
+	}
+	zones, err := tx.AllShippingZones(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(zones) >= maxZones {
+		return nil, fault.New(fault.Invalid, "a shop may have at most %d shipping zones", maxZones)
+	}
+	z.ID, err = tx.InsertShippingZone(ctx, z.Name, countries, z.Regions)
+	return &z, err
+}
+
+// UpdateZone replaces a zone's name and places.
+func UpdateZone(ctx context.Context, tx *store.Tx, z Zone) (*Zone, error) {
+	countries, err := z.clean()
+	if err != nil {
+		return nil, fault.At(err, "input")
+	}
+	err = tx.UpdateShippingZone(ctx, store.UpdateShippingZoneParams{ID: z.ID, Name: z.Name, Countries: countries, Regions: z.Regions})
+	if err != nil {
+		return nil, err
+	}
+	zone, err := loadZone(ctx, tx, z.ID)
+	return zone, fault.At(err, "id")
+}
+
+// DeleteZone removes a zone with its methods, and returns it.
+func DeleteZone(ctx context.Context, tx *store.Tx, id int64) (*Zone, error) {
+	zone, err := loadZone(ctx, tx, id)
+	if err != nil {
+		return nil, fault.At(err, "id")
+	}
+	return zone, tx.DeleteShippingZone(ctx, id)
+}

@@ -1,0 +1,122 @@
+package terms
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"souk/internal/catalog"
+	"souk/internal/fault"
+	"souk/internal/money"
+	"souk/internal/pricing"
+	"souk/internal/promotion"
+	"souk/internal/tariff"
+	"souk/store"
+)
+
+// edit runs a change in a transaction that raises the revision.
+func edit[T any](ctx context.Context, d *Desk, change func(*store.Tx) (*T, error)) (result *T, err error) {
+	err = d.DB.InLockingTx(ctx, func(tx *store.Tx) error {
+		if err := tx.RaiseTermsRevision(ctx); err != nil {
+			return err
+		}
+		tx.AfterCommit(d.expire)
+		result, err = change(tx)
+		return err
+	})
+	return result, err
+}
+
+// SetTaxRate adds a rate, or replaces the one for the same place and class.
+func (d *Desk) SetTaxRate(ctx context.Context, rate tariff.TaxRate) (*tariff.TaxRate, error) {
+	return edit(ctx, d, func(tx *store.Tx) (*tariff.TaxRate, error) { return tariff.SetRate(ctx, tx, rate) })
+}
+
+// DeleteTaxRate removes a rate and returns it.
+func (d *Desk) DeleteTaxRate(ctx context.Context, id int64) (*tariff.TaxRate, error) {
+	return edit(ctx, d, func(tx *store.Tx) (*tariff.TaxRate, error) { return tariff.DeleteRate(ctx, tx, id) })
+}
+
+// SetTaxIncluded says whether prices in a currency hold their tax.
+func (d *Desk) SetTaxIncluded(ctx context.Context, currency money.Currency, included bool) (*tariff.Tariff, error) {
+	if err := d.Currencies.Check(currency); err != nil {
+		return nil, fault.At(err, "currency")
+	}
+	return edit(ctx, d, func(tx *store.Tx) (*tariff.Tariff, error) { return tariff.SetIncluded(ctx, tx, currency, included) })
+}
+
+// CreateZone adds a shipping zone.
+func (d *Desk) CreateZone(ctx context.Context, zone tariff.Zone) (*tariff.Zone, error) {
+	return edit(ctx, d, func(tx *store.Tx) (*tariff.Zone, error) { return tariff.CreateZone(ctx, tx, zone) })
+}
+
+// UpdateZone replaces a zone's name and places.
+func (d *Desk) UpdateZone(ctx context.Context, zone tariff.Zone) (*tariff.Zone, error) {
+	return edit(ctx, d, func(tx *store.Tx) (*tariff.Zone, error) { return tariff.UpdateZone(ctx, tx, zone) })
+}
+
+// DeleteZone removes a zone with its methods, and returns it.
+func (d *Desk) DeleteZone(ctx context.Context, id int64) (*tariff.Zone, error) {
+	return edit(ctx, d, func(tx *store.Tx) (*tariff.Zone, error) { return tariff.DeleteZone(ctx, tx, id) })
+}
+
+// CreateMethod adds a shipping method to a zone.
+func (d *Desk) CreateMethod(ctx context.Context, zoneID int64, m pricing.ShippingMethod) (*pricing.ShippingMethod, error) {
+	return edit(ctx, d, func(tx *store.Tx) (*pricing.ShippingMethod, error) { return tariff.CreateMethod(ctx, tx, zoneID, m) })
+}
+
+// UpdateMethod replaces a shipping method.
+func (d *Desk) UpdateMethod(ctx context.Context, m pricing.ShippingMethod) (*pricing.ShippingMethod, error) {
+	return edit(ctx, d, func(tx *store.Tx) (*pricing.ShippingMethod, error) { return tariff.UpdateMethod(ctx, tx, m) })
+}
+
+// DeleteMethod removes a shipping method and returns it.
+func (d *Desk) DeleteMethod(ctx context.Context, id int64) (*pricing.ShippingMethod, error) {
+	return edit(ctx, d, func(tx *store.Tx) (*pricing.ShippingMethod, error) { return tariff.DeleteMethod(ctx, tx, id) })
+}
+
+// CreateDiscount adds a discount.
+func (d *Desk) CreateDiscount(ctx context.Context, discount promotion.Discount) (*promotion.Discount, error) {
+	return edit(ctx, d, func(tx *store.Tx) (*promotion.Discount, error) {
+		created, err := promotion.Create(ctx, tx, discount, d.Now())
+		if err != nil {
+			return nil, err
+		}
+		return created, checkTargets(ctx, tx, discount.Offer)
+	})
+}
+
+// UpdateDiscount changes who may use a discount and when.
+func (d *Desk) UpdateDiscount(ctx context.Context, id int64, change func(*promotion.Rules)) (*promotion.Discount, error) {
+	return edit(ctx, d, func(tx *store.Tx) (*promotion.Discount, error) { return promotion.Update(ctx, tx, id, change, d.Now()) })
+}
+
+// checkTargets refuses an offer that names a product or a category which does not exist.
+func checkTargets(ctx context.Context, tx *store.Tx, offer pricing.Offer) error {
+	var rewards []int64
+	if offer.BuyXGetY != nil {
+		rewards = offer.BuyXGetY.Rewards
+	}
+	products, err := catalog.Revisions(ctx, tx, slices.Concat(offer.Products, rewards))
+	if err != nil {
+		return err
+	}
+	tree, err := catalog.LoadTree(ctx, tx.Queries)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(
+		allKnown(offer.Products, products, "product", "productIds"),
+		allKnown(offer.Categories, tree.ByID, "category", "categoryIds"),
+		fault.At(allKnown(rewards, products, "product", "productIds"), "buyXGetY"),
+	)
+}
+
+func allKnown[V any](keys []int64, known map[int64]V, noun, field string) error {
+	for i, key := range keys {
+		if _, ok := known[key]; !ok {
+			return fault.New(fault.NotFound, "there is no such %s", noun).At(field, i)
+		}
+	}
+	return nil
+}

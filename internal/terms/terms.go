@@ -1,0 +1,100 @@
+// Package terms holds the terms of sale, which are tax, shipping and discounts: a cached copy for
+// pricing, and the use cases by which staff change them.
+package terms
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"souk/internal/money"
+	"souk/internal/promotion"
+	"souk/internal/tariff"
+	"souk/store"
+)
+
+const (
+	maxAge         = time.Second
+	refreshTimeout = time.Second
+)
+
+// Terms are all that prices a cart, bar its products and its codes. They are shared: callers must not change them.
+type Terms struct {
+	*tariff.Tariff
+	Automatic []*promotion.Discount
+	Revision  int64 // the rest is at least this new
+}
+
+// Desk reads and edits the terms.
+type Desk struct {
+	DB         *store.DB
+	Currencies money.Currencies
+	Now        func() time.Time
+
+	refreshing sync.Mutex
+	held       atomic.Pointer[held]
+}
+
+type held struct {
+	terms *Terms
+	until time.Time
+}
+
+func (h *held) good() bool { return h != nil && time.Now().Before(h.until) }
+
+// Current returns terms that are at most a second old, or older ones while Postgres is down.
+func (d *Desk) Current(ctx context.Context) (*Terms, error) {
+	if h := d.held.Load(); h.good() {
+		return h.terms, nil
+	}
+	d.refreshing.Lock()
+	defer d.refreshing.Unlock()
+	h := d.held.Load()
+	if h.good() {
+		return h.terms, nil
+	}
+
+	if h != nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), refreshTimeout)
+		defer cancel()
+	}
+	terms, err := d.Fresh(ctx)
+	if err != nil {
+		if h == nil {
+			return nil, err
+		}
+		terms = h.terms
+	}
+	d.held.Store(&held{terms, time.Now().Add(maxAge)})
+	return terms, nil
+}
+
+// Fresh asks Postgres. The tariff is read again only if its revision has risen; the discounts always
+// are, because their counts move with each order.
+func (d *Desk) Fresh(ctx context.Context) (t *Terms, err error) {
+	t = new(Terms)
+	if t.Revision, err = Revision(ctx, d.DB.Queries); err != nil {
+		return nil, err
+	}
+	if h := d.held.Load(); h != nil && h.terms.Revision == t.Revision {
+		t.Tariff = h.terms.Tariff
+	} else if t.Tariff, err = tariff.Load(ctx, d.DB.Queries); err != nil {
+		return nil, err
+	}
+	t.Automatic, err = promotion.Automatic(ctx, d.DB.Queries, d.Now())
+	return t, err
+}
+
+// Revision rises with each edit.
+func Revision(ctx context.Context, q *store.Queries) (int64, error) { return q.TermsRevision(ctx) }
+
+// expire lets a writer read its own edit. It waits for a refresh that may have begun before the edit.
+func (d *Desk) expire() {
+	d.refreshing.Lock()
+	defer d.refreshing.Unlock()
+	if h := d.held.Load(); h != nil {
+		d.held.Store(&held{terms: h.terms})
+	}
+}

@@ -1,0 +1,74 @@
+package resolvers
+
+import (
+	"context"
+	"slices"
+
+	"souk/graph"
+	"souk/internal/checkout"
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/internal/order"
+	"souk/internal/payment"
+	"souk/internal/promotion"
+)
+
+func (r orderResolver) Timeline(ctx context.Context, o *order.Order) ([]order.Event, error) {
+	events, err := r.records(ctx).events.load(ctx, o.ID)
+	return o.Timeline(events), err
+}
+
+func (r orderResolver) Shipments(ctx context.Context, o *order.Order) ([]order.Shipment, error) {
+	return r.records(ctx).shipments.load(ctx, o.ID)
+}
+
+func (r orderResolver) Refunds(ctx context.Context, o *order.Order) ([]payment.Refund, error) {
+	refunds, err := r.records(ctx).refunds.load(ctx, o.ID)
+	return values(refunds), err
+}
+
+func (r orderResolver) Disputes(ctx context.Context, o *order.Order) ([]payment.Dispute, error) {
+	disputes, err := r.records(ctx).disputes.load(ctx, o.ID)
+	return values(disputes), err
+}
+
+func (r orderResolver) Discounts(ctx context.Context, o *order.Order) ([]promotion.Applied, error) {
+	loaded, err := r.records(ctx).discounts.load(ctx, o.ID)
+	discounts := slices.Clone(loaded)
+	for i := range discounts {
+		discounts[i].Amount.Currency = o.Totals.Total.Currency
+	}
+	return discounts, err
+}
+
+func (r mutationResolver) OrderShip(ctx context.Context, in graph.OrderShipInput) (*graph.OrderPayload, error) {
+	req := checkout.ShipRequest{
+		OrderID:        ids.Order.ParseUUID(in.OrderID),
+		Lines:          in.Lines,
+		Carrier:        in.Carrier,
+		TrackingNumber: in.TrackingNumber,
+	}
+	o, err := r.Checkout.Ship(ctx, req, in.IdempotencyKey)
+	return orderPayload(o, fault.At(err, "input"))
+}
+
+func (r mutationResolver) OrderMarkDelivered(ctx context.Context, id string) (*graph.OrderPayload, error) {
+	o, err := r.Checkout.Deliver(ctx, ids.Order.ParseUUID(id))
+	return orderPayload(o, fault.At(err, "id"))
+}
+
+func (r mutationResolver) OrderRefund(ctx context.Context, in graph.OrderRefundInput) (*graph.OrderPayload, error) {
+	amount, err := parseMoney("amount", in.Amount)
+	if err != nil {
+		return orderPayload(nil, fault.At(err, "input"))
+	}
+	req := checkout.RefundRequest{
+		OrderID:  ids.Order.ParseUUID(in.OrderID),
+		Lines:    in.Lines,
+		Shipping: in.Shipping,
+		Amount:   amount,
+		Restock:  value(in.Restock),
+	}
+	o, err := r.Checkout.Refund(ctx, req, in.IdempotencyKey)
+	return orderPayload(o, fault.At(err, "input"))
+}

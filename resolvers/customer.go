@@ -1,0 +1,112 @@
+package resolvers
+
+import (
+	"context"
+
+	"souk/graph"
+	"souk/internal/account"
+	"souk/internal/catalog"
+	"souk/internal/customer"
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/internal/payment"
+	"souk/internal/postal"
+	"souk/internal/saved"
+)
+
+func (r mutationResolver) UserUpdate(ctx context.Context, in graph.UserUpdateInput) (*graph.UserPayload, error) {
+	user, err := r.Accounts.UpdateProfile(ctx, viewer(ctx).ID, func(p *account.Profile) {
+		assignValue(&p.Name, in.Name)
+		assign(&p.Phone, in.Phone)
+	})
+	return userPayload(user, fault.At(err, "input"))
+}
+
+func (r userResolver) Addresses(ctx context.Context, user *account.User) ([]account.SavedAddress, error) {
+	return r.records(ctx).addresses.load(ctx, user.ID)
+}
+
+func (r mutationResolver) AddressCreate(ctx context.Context, address postal.Address, makeDefault bool) (*graph.UserPayload, error) {
+	return userPayload(r.Accounts.AddAddress(ctx, viewer(ctx).ID, address, makeDefault))
+}
+
+func (r mutationResolver) AddressUpdate(ctx context.Context, id string, address postal.Address, makeDefault bool) (*graph.UserPayload, error) {
+	return userPayload(r.Accounts.UpdateAddress(ctx, viewer(ctx).ID, ids.Address.Parse(id), address, makeDefault))
+}
+
+func (r mutationResolver) AddressDelete(ctx context.Context, id string) (*graph.UserPayload, error) {
+	return userPayload(r.Accounts.DeleteAddress(ctx, viewer(ctx).ID, ids.Address.Parse(id)))
+}
+
+func (r userResolver) SavedLists(ctx context.Context, user *account.User) ([]saved.List, error) {
+	lists, err := r.records(ctx).lists.load(ctx, user.ID)
+	var productIDs []int64
+	for _, list := range lists {
+		for _, item := range list.Items {
+			productIDs = append(productIDs, item.Key.Product)
+		}
+	}
+	loadersOf(ctx).expectProducts(productIDs)
+	return values(lists), err
+}
+
+func (r savedItemResolver) Variant(ctx context.Context, item *saved.Item) (*catalog.Variant, error) {
+	return r.variant(ctx, item.Key)
+}
+
+func (r mutationResolver) SavedItemAdd(ctx context.Context, variantID, list string) (*graph.UserPayload, error) {
+	return userPayload(r.Customers.Save(ctx, viewer(ctx).ID, list, ids.ParseVariant(variantID)))
+}
+
+func (r mutationResolver) SavedItemRemove(ctx context.Context, variantID, list string) (*graph.UserPayload, error) {
+	return userPayload(r.Customers.Unsave(ctx, viewer(ctx).ID, list, ids.ParseVariant(variantID)))
+}
+
+func (r userResolver) PaymentMethods(ctx context.Context, user *account.User) ([]payment.Method, error) {
+	if !isSelf(ctx, user) {
+		return nil, nil
+	}
+	methods, err := r.Customers.PaymentMethods(ctx, user.ID)
+	return append([]payment.Method{}, methods...), err
+}
+
+func (r mutationResolver) PaymentMethodSetup(ctx context.Context) (*graph.PaymentMethodSetupPayload, error) {
+	setup, refusals, err := outcome(r.Customers.SetUpPaymentMethod(ctx, viewer(ctx).ID))
+	return &graph.PaymentMethodSetupPayload{Setup: setup, UserErrors: refusals}, err
+}
+
+func (r mutationResolver) PaymentMethodDelete(ctx context.Context, id string) (*graph.UserPayload, error) {
+	return userPayload(viewer(ctx), fault.At(r.Customers.DeletePaymentMethod(ctx, viewer(ctx).ID, id), "id"))
+}
+
+func (r mutationResolver) UserExport(ctx context.Context) (*graph.ExportPayload, error) {
+	return exportPayload(r.Customers.Export(ctx, customer.Self(viewer(ctx))))
+}
+
+func (r mutationResolver) PersonExport(ctx context.Context, email string) (*graph.ExportPayload, error) {
+	person, err := r.Customers.ByEmail(ctx, email)
+	if err != nil {
+		return exportPayload("", err)
+	}
+	return exportPayload(r.Customers.Export(ctx, person))
+}
+
+func exportPayload(text string, err error) (*graph.ExportPayload, error) {
+	data, refusals, err := outcome(&text, err)
+	return &graph.ExportPayload{Data: data, UserErrors: refusals}, err
+}
+
+func (r mutationResolver) UserErase(ctx context.Context, password *string) (*graph.EmptyPayload, error) {
+	if err := r.Accounts.Confirm(ctx, viewer(ctx), value(password)); err != nil {
+		return emptyPayload(fault.At(err, "password"))
+	}
+	return emptyPayload(r.Customers.Erase(ctx, customer.Self(viewer(ctx))))
+}
+
+func (r mutationResolver) PersonErase(ctx context.Context, email string) (*graph.EmptyPayload, error) {
+	person, err := r.Customers.ByEmail(ctx, email)
+	if err != nil {
+		return emptyPayload(err)
+	}
+	return emptyPayload(r.Customers.Erase(ctx, person))
+}

@@ -1,0 +1,71 @@
+package resolvers
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"souk/internal/account"
+	"souk/internal/ledger"
+	"souk/internal/order"
+	"souk/internal/payment"
+	"souk/internal/promotion"
+	"souk/internal/saved"
+	"souk/store"
+)
+
+// records batch the reads of orders' and users' own rows. Most responses need none, so they are made on first use.
+type records struct {
+	events    loader[uuid.UUID, []order.Event]
+	shipments loader[uuid.UUID, []order.Shipment]
+	refunds   loader[uuid.UUID, []*payment.Refund]
+	disputes  loader[uuid.UUID, []*payment.Dispute]
+	discounts loader[uuid.UUID, []promotion.Applied]
+
+	addresses loader[int64, []account.SavedAddress]
+	lists     loader[int64, []*saved.List]
+	wallets   loader[int64, ledger.Wallet]
+}
+
+func (r *Root) records(ctx context.Context) *records {
+	l := loadersOf(ctx)
+	l.makeRecords.Do(func() {
+		l.records = new(records)
+		q := r.DB.Queries
+		l.records.events.reads(q, order.Events)
+		l.records.shipments.reads(q, order.Shipments)
+		l.records.refunds.reads(q, payment.Refunds)
+		l.records.disputes.reads(q, payment.Disputes)
+		l.records.discounts.reads(q, promotion.OfOrders)
+		l.records.addresses.reads(q, account.Addresses)
+		l.records.lists.reads(q, saved.Lists)
+		l.records.wallets.reads(q, ledger.Wallets)
+	})
+	return l.records
+}
+
+func (l *loader[K, V]) reads(q *store.Queries, read func(context.Context, *store.Queries, []K) (map[K]V, error)) {
+	l.fetch = func(ctx context.Context, keys []K) (map[K]V, error) { return read(ctx, q, keys) }
+}
+
+func (l *records) expectOrders(orders []*order.Order) {
+	keys := make([]uuid.UUID, len(orders))
+	for i, o := range orders {
+		keys[i] = o.ID
+	}
+	l.events.expect(keys)
+	l.shipments.expect(keys)
+	l.refunds.expect(keys)
+	l.disputes.expect(keys)
+	l.discounts.expect(keys)
+}
+
+func (l *records) expectUsers(users []*account.User) {
+	keys := make([]int64, len(users))
+	for i, user := range users {
+		keys[i] = user.ID
+	}
+	l.addresses.expect(keys)
+	l.lists.expect(keys)
+	l.wallets.expect(keys)
+}

@@ -1,0 +1,55 @@
+package resolvers
+
+import (
+	"context"
+	"slices"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"souk/graph"
+	"souk/internal/account"
+	"souk/internal/fault"
+	"souk/internal/ids"
+)
+
+func (r queryResolver) Users(ctx context.Context, filter *graph.UserFilter, first *int, after *string) (*graph.UserConnection, error) {
+	given := value(filter)
+	users, err := r.Accounts.List(ctx, account.Filter{Email: given.Email, StaffOnly: value(given.StaffOnly)}, pageOf(ctx, first, after))
+	r.records(ctx).expectUsers(users.Nodes)
+	return &users, err
+}
+
+func (r mutationResolver) UserPermissionsSet(ctx context.Context, userID string, permissions []account.Permission) (*graph.UserPayload, error) {
+	user, err := r.Accounts.SetPermissions(ctx, viewer(ctx), ids.User.Parse(userID), permissions)
+	return userPayload(user, fault.At(err, "userId"))
+}
+
+func (r queryResolver) StaffActions(ctx context.Context, staffID *string, first *int, after *string) (*graph.StaffActionConnection, error) {
+	actions, err := r.Accounts.Actions(ctx, ids.User.ParseOptional(staffID), pageOf(ctx, first, after))
+	return &actions, err
+}
+
+// logged has the current mutation go into the log with its change, if the caller is staff.
+func logged(ctx context.Context) context.Context {
+	if !viewer(ctx).IsStaff() {
+		return ctx
+	}
+	field := graphql.GetFieldContext(ctx).Field
+	return account.Logged(ctx, viewer(ctx), field.Name, redact(field.ArgumentMap(graphql.GetOperationContext(ctx).Variables)))
+}
+
+// The log outlives an erasure, and many read it.
+var redacted = []string{"email", "token", "trackingNumber"}
+
+func redact(arguments map[string]any) map[string]any {
+	kept := make(map[string]any, len(arguments))
+	for name, argument := range arguments {
+		if input, ok := argument.(map[string]any); ok {
+			argument = redact(input)
+		}
+		if !slices.Contains(redacted, name) {
+			kept[name] = argument
+		}
+	}
+	return kept
+}

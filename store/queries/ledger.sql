@@ -1,0 +1,58 @@
+-- name: OpenShopAccounts :exec
+INSERT INTO ledger_accounts (kind, currency) VALUES ('ISSUED', @currency), ('SPENT', @currency) ON CONFLICT DO NOTHING;
+
+-- name: OpenCreditAccount :exec
+INSERT INTO ledger_accounts (kind, currency, user_id) VALUES ('CREDIT', $1, $2) ON CONFLICT DO NOTHING;
+
+-- name: OpenGiftCard :one
+INSERT INTO ledger_accounts (kind, currency, code_hash, code_ending, issue_key, expires_at)
+VALUES ('GIFT_CARD', $1, $2, $3, $4, $5) RETURNING id;
+
+-- name: ExpireGiftCard :exec
+UPDATE ledger_accounts SET expires_at = @expires_at WHERE id = @id;
+
+-- name: CreditAccountsOfUsers :many
+SELECT * FROM ledger_accounts WHERE user_id = ANY(@user_ids::bigint[]) ORDER BY id;
+
+-- name: GiftCardsByID :many
+SELECT * FROM ledger_accounts WHERE id = ANY(@ids::bigint[]) AND kind = 'GIFT_CARD';
+
+-- name: GiftCardByCode :one
+SELECT * FROM ledger_accounts WHERE code_hash = @code_hash;
+
+-- name: GiftCardByIssueKey :one
+SELECT * FROM ledger_accounts WHERE issue_key = @issue_key;
+
+-- name: ListGiftCards :many
+SELECT * FROM ledger_accounts WHERE kind = 'GIFT_CARD' AND id < @before_id ORDER BY id DESC LIMIT @max_rows;
+
+-- Takes the shop's own accounts in the same currencies too, all in ascending order.
+-- name: LockLedgerAccounts :many
+SELECT * FROM ledger_accounts
+WHERE id = ANY(@ids::bigint[] || ARRAY(
+    SELECT shop.id FROM ledger_accounts shop
+    WHERE shop.kind IN ('ISSUED', 'SPENT')
+      AND shop.currency IN (SELECT own.currency FROM ledger_accounts own WHERE own.id = ANY(@ids::bigint[]))
+))
+ORDER BY id
+FOR NO KEY UPDATE;
+
+-- name: InsertLedgerEntries :copyfrom
+INSERT INTO ledger_entries (transfer_id, account_id, kind, amount, balance_before, balance_after, order_id, reason)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8);
+
+-- name: MoveBalances :exec
+UPDATE ledger_accounts a SET balance = a.balance + change.amount
+FROM (SELECT unnest(@ids::bigint[]) AS id, unnest(@amounts::bigint[]) AS amount) change
+WHERE a.id = change.id AND a.id = ANY(@ids::bigint[]);
+
+-- What each order still holds of each account, the last one drawn on first.
+-- name: HeldByOrders :many
+SELECT e.order_id, e.account_id, (-sum(e.amount))::bigint AS held
+FROM ledger_entries e JOIN ledger_accounts a ON a.id = e.account_id
+WHERE e.order_id = ANY(@order_ids::uuid[]) AND a.kind <> 'SPENT'
+GROUP BY e.order_id, e.account_id
+ORDER BY min(e.id) DESC;
+
+-- name: ListLedgerEntries :many
+SELECT * FROM ledger_entries WHERE account_id = @account_id AND id < @before_id ORDER BY id DESC LIMIT @max_rows;

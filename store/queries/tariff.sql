@@ -1,0 +1,57 @@
+-- name: TermsRevision :one
+SELECT revision FROM terms;
+
+-- Also makes edits of the terms take turns.
+-- name: RaiseTermsRevision :exec
+UPDATE terms SET revision = revision + 1;
+
+-- name: AllTaxRates :many
+SELECT * FROM tax_rates ORDER BY country, region, tax_class;
+
+-- name: CountTaxRates :one
+SELECT count(*) FROM tax_rates;
+
+-- name: UpsertTaxRate :one
+INSERT INTO tax_rates (country, region, tax_class, millionths) VALUES ($1, $2, $3, $4)
+ON CONFLICT (country, region, tax_class) DO UPDATE SET millionths = excluded.millionths
+RETURNING *;
+
+-- name: DeleteTaxRate :one
+DELETE FROM tax_rates WHERE id = @id RETURNING *;
+
+-- name: TaxIncludedCurrencies :many
+SELECT currency FROM tax_included_currencies ORDER BY currency;
+
+-- name: IncludeTax :exec
+INSERT INTO tax_included_currencies (currency) VALUES ($1) ON CONFLICT DO NOTHING;
+
+-- name: ExcludeTax :exec
+DELETE FROM tax_included_currencies WHERE currency = $1;
+
+-- name: AllShippingZones :many
+SELECT * FROM shipping_zones ORDER BY id;
+
+-- name: InsertShippingZone :one
+INSERT INTO shipping_zones (name, countries, regions) VALUES ($1, $2, $3) RETURNING id;
+
+-- name: UpdateShippingZone :exec
+UPDATE shipping_zones SET name = $2, countries = $3, regions = $4 WHERE id = $1;
+
+-- name: DeleteShippingZone :exec
+DELETE FROM shipping_zones WHERE id = @id;
+
+-- name: AllShippingMethods :many
+SELECT * FROM shipping_methods ORDER BY id;
+
+-- name: InsertShippingMethod :one
+INSERT INTO shipping_methods (zone_id, name, currency, price, price_per_kg, free_from, min_grams, max_grams)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id;
+
+-- name: UpdateShippingMethod :one
+UPDATE shipping_methods
+SET name = $2, currency = $3, price = $4, price_per_kg = $5, free_from = $6, min_grams = $7, max_grams = $8
+WHERE id = $1
+RETURNING *;
+
+-- name: DeleteShippingMethod :one
+DELETE FROM shipping_methods WHERE id = @id RETURNING *;
