@@ -80,7 +80,9 @@ func TestAnOrderKeepsItsNamesAndPrices(t *testing.T) {
 		{"sku": "Y-1", "prices": []vars{usd("10000000.00")}, "options": []vars{{"name": "Color", "value": "White"}}},
 	}})
 	variant := product.Get("variants.nodes.0.id").String()
-	placed := shop.Accepted(shop.Checkout(shop.Cart(line(variant, 3))))
+	// Stripe cannot charge this much.
+	_, card := issueCard(shop, "30000000.00")
+	placed := shop.Accepted(shop.Checkout(quote(shop.Client, vars{"giftCardCodes": []string{card}}, line(variant, 3))))
 	assert.Equal(t, "30000000.00", placed.Get("order.totals.total.amount").String())
 	assert.Equal(t, "Yacht – White", placed.Get("order.lines.0.name").String())
 

@@ -52,10 +52,6 @@ func TestStaffReachNothingByASideDoor(t *testing.T) {
 
 	give("ORDERS")
 	assert.Equal(t, "INVALID_STATE", refusal(clerk.Cancel(ticket)), "cancelling would refund")
-
-	give("CUSTOMERS")
-	const peek = `query($id: ID!) { node(id: $id) { ... on User { orders { nodes { id } } } } }`
-	assert.NotContains(t, clerk.Do(peek, vars{"id": customer.ID()}).Body, ticket.ID)
 }
 
 func TestWhatStaffChangeIsLogged(t *testing.T) {

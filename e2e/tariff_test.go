@@ -73,7 +73,7 @@ func TestAnAddressGetsTheMethodsOfItsClosestZone(t *testing.T) {
 	createZone(shop, vars{"name": "Home", "countries": []string{"US"}},
 		vars{"name": "Ground", "price": usd("5.00"), "freeFrom": usd("60.00")},
 		vars{"name": "Air", "price": usd("2.00"), "pricePerKg": usd("2.00"), "maxWeightGrams": 1500})
-	createZone(shop, vars{"name": "Islands", "regions": []string{"US-HI"}}, vars{"name": "Boat", "price": usd("30.00")})
+	createZone(shop, vars{"name": "Islands", "countries": []string{"US"}, "regions": []string{"HI"}}, vars{"name": "Boat", "price": usd("30.00")})
 
 	assert.Equal(t, "[Air Ground] 4.00 24.00", options("US", "NY", 1))
 	assert.Equal(t, "[Ground Air] 5.00 45.00", options("US", "NY", 2))
@@ -142,7 +142,7 @@ func TestBadTermsAreRefusedAndNameTheirField(t *testing.T) {
 		{"taxRateDelete", vars{"id": "tax_zz"}, "id"},
 		{"taxInclusionSet", vars{"currency": "CHF", "included": true}, "currency"},
 		{"shippingZoneCreate", vars{"input": vars{"name": " "}}, "name"},
-		{"shippingZoneCreate", vars{"input": vars{"name": "A", "regions": []string{"Texas"}}}, "regions"},
+		{"shippingZoneCreate", vars{"input": vars{"name": "A", "regions": []string{"Texas"}}}, "countries"},
 		{"shippingMethodCreate", method(vars{"price": usd("-1.00")}), "price"},
 		{"shippingMethodCreate", method(vars{"freeFrom": testenv.Money("1.00", "EUR")}), "freeFrom"},
 		{"shippingMethodCreate", method(vars{"minWeightGrams": 2, "maxWeightGrams": 1}), "maxWeightGrams"},

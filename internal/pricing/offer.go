@@ -90,7 +90,7 @@ func (b *Basket) apply(o *Offer, left []int64) Effect {
 	case o.BuyXGetY != nil:
 		cuts = b.percentOf(b.rewarded(o), o.BuyXGetY.PercentOff)
 	case o.AmountOff != nil:
-		cuts = allocate(min(o.AmountOff.Minor, sum(base)), base)
+		cuts = allocateInSteps(min(o.AmountOff.Minor, sum(base)), base, b.Step)
 	default:
 		cuts = b.percentOf(base, o.PercentOff)
 	}

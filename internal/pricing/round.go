@@ -44,6 +44,23 @@ func allocate(amount int64, weights []int64) []int64 {
 	return shares
 }
 
+// allocateInSteps keeps each share to a multiple of step, as far as the amount and the weights do.
+func allocateInSteps(amount int64, weights []int64, step int64) []int64 {
+	steps, rest := make([]int64, len(weights)), make([]int64, len(weights))
+	for i, weight := range weights {
+		steps[i] = weight / step
+	}
+	shares := allocate(min(amount/step, sum(steps)), steps)
+	for i := range shares {
+		shares[i] *= step
+		rest[i] = weights[i] - shares[i]
+	}
+	for i, odd := range allocate(amount-sum(shares), rest) {
+		shares[i] += odd
+	}
+	return shares
+}
+
 func sum(amounts []int64) (total int64) {
 	for _, amount := range amounts {
 		total += amount
