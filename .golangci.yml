@@ -152,7 +152,7 @@ linters:
         drivers:
           files:
             - $all
-            - "!${config-path}/{store,bench}/**"
+            - "!${config-path}/{store,bench,drill}/**"
             - "!${config-path}/internal/testenv/**"
             - "!$test"
           deny:

@@ -4,7 +4,7 @@
 .DELETE_ON_ERROR:
 # Generating rewrites files that the other targets read.
 .NOTPARALLEL:
-.PHONY: help build run test bench generate check-generated lint
+.PHONY: help build run test bench drill generate check-generated lint
 
 NODE_VERSION := 24
 GOLANGCI_LINT_VERSION := 2.12.2
@@ -43,6 +43,9 @@ test: $(PLAYGROUND) $(NODE_MODULES) ## Run every test; they start the services t
 
 bench: build ## Run the benchmarks; ARGS go to the runner
 	go run ./bench $(ARGS)
+
+drill: build ## Sell through crashes and outages, then check the books; ARGS go to the runner
+	go run ./drill $(ARGS)
 
 generate: ## Regenerate the code in store/ and graph/
 	@echo "==> Generating store/ (the first run compiles sqlc, which takes a few minutes)"

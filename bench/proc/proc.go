@@ -1,4 +1,4 @@
-// Package proc runs the programs that the benchmark starts.
+// Package proc runs the programs that the benchmark and the drill start.
 package proc
 
 import (
@@ -91,9 +91,14 @@ func (p *Process) Stop() {
 	select {
 	case <-p.exited:
 	case <-time.After(stopTimeout):
-		_ = p.cmd.Process.Kill()
-		<-p.exited
+		p.Kill()
 	}
+}
+
+// Kill ends the program with no warning, and waits for it.
+func (p *Process) Kill() {
+	_ = p.cmd.Process.Kill()
+	<-p.exited
 }
 
 // Poll waits until done says so, for at most limit.

@@ -55,6 +55,8 @@ type Stack struct {
 	redis    *process
 	mail     *process
 	search   *searchBoot
+	ports    ports
+	prefix   string // where Postgres and Redis are installed
 	stopOnce sync.Once
 	stopErr  error
 }
@@ -86,6 +88,7 @@ func (s *Stack) start(ctx context.Context, opts Options) error {
 	if err != nil {
 		return err
 	}
+	s.ports, s.prefix = ports, prefix
 	if !opts.NoMail {
 		s.mail, s.MailErr = startMail(ctx, s.host, ports)
 	}

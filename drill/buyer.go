@@ -1,0 +1,130 @@
+package main
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+)
+
+const (
+	orderFields = `id version status paidAt totals { total { amount } }`
+
+	productQuery = `query($slug: String!) { product(slug: $slug) { name variants { nodes { price { amount } quantityAvailable } } } }`
+	searchQuery  = `query($text: String!) { search(query: $text, first: 5) { degraded totalCount nodes { name } } }`
+	orderQuery   = `query($id: ID!, $token: String) { order(id: $id, token: $token) { ` + orderFields + ` } }`
+	cancelOrder  = `mutation($id: ID!, $token: String) {
+		orderCancel(id: $id, token: $token) { order { ` + orderFields + ` } userErrors { code message } } }`
+	startPayment = `mutation($id: ID!, $token: String) {
+		paymentStart(orderId: $id, token: $token) { payment { clientSecret } userErrors { code message } } }`
+)
+
+var (
+	createCart       = mutation("cartCreate", "CartCreateInput", `cart { id totals { total { amount currency } } }`)
+	completeCheckout = mutation("checkoutComplete", "CheckoutCompleteInput", `order { `+orderFields+` } orderToken`)
+
+	cartRefusals = []string{"DISCOUNT_EXHAUSTED", "INSUFFICIENT_CREDIT", "PURCHASE_LIMIT"}
+	// NOT_FOUND is a cart that Redis has lost.
+	checkoutRefusals = append([]string{"OUT_OF_STOCK", "TOTAL_CHANGED", "NOT_CHARGEABLE", "NOT_FOUND"}, cartRefusals...)
+)
+
+// shop is one buyer's visit.
+func (a *actor) shop() {
+	a.token = ""
+	if a.oneIn(3) {
+		a.token = pick(a.dice, a.customers).token
+	}
+	a.call(productQuery, vars{"slug": fmt.Sprint("kettle-", a.IntN(products))})
+	if a.oneIn(4) {
+		a.call(searchQuery, vars{"text": fmt.Sprint("kettle ", a.IntN(products))})
+	}
+
+	// The address marks the cart, so that a second order from it would show.
+	email := a.unique() + "@example.com"
+	cart := a.call(createCart, vars{"input": a.fillCart(email)}, cartRefusals...)
+	if !cart.accepted() {
+		return
+	}
+	placed := a.checkOut(email, vars{"input": vars{"cartId": cart.Get("cart.id").String(), "expectedTotal": cart.Get("cart.totals.total").Value()}})
+	if !placed.accepted() {
+		return
+	}
+
+	id := placed.Get("order.id").String()
+	ticket := vars{"id": id, "token": placed.Get("orderToken").String()}
+	a.payOrLeave(ticket)
+	a.book.see(id, a.call(orderQuery, ticket).Result)
+	select {
+	case a.paid <- id:
+	default:
+	}
+}
+
+func (a *actor) fillCart(email string) vars {
+	var lines []vars
+	for range 1 + a.IntN(3) {
+		lines = append(lines, vars{"variantId": pick(a.dice, a.variants), "quantity": 1 + a.IntN(3)})
+	}
+	address := vars{"name": "Buyer", "line1": "1 Test Street", "city": "Town", "country": pick(a.dice, []string{"PL", "US", "JP"})}
+	details := vars{"email": email, "shippingAddress": address}
+	if a.oneIn(3) {
+		details["discountCodes"] = []string{pick(a.dice, a.codes)}
+	}
+	if a.oneIn(10) {
+		details["giftCardCodes"] = []string{pick(a.dice, a.cards)}
+	}
+	if a.token != "" && a.oneIn(2) {
+		details["storeCredit"] = dollars(1 + a.IntN(4000))
+	}
+	return vars{"lines": lines, "details": details}
+}
+
+// checkOut sometimes presses the button twice, on both servers at once.
+func (a *actor) checkOut(email string, input vars) (placed answer) {
+	try := func(server int) answer {
+		got := a.callFrom(server, completeCheckout, input, checkoutRefusals...)
+		a.book.checkedOut(email, got)
+		return got
+	}
+	server := a.IntN(len(a.servers))
+	if a.oneIn(8) {
+		together(func() { try(server + 1) }, func() { placed = try(server) })
+		return placed
+	}
+	return try(server)
+}
+
+func (a *actor) payOrLeave(ticket vars) {
+	server := a.IntN(len(a.servers))
+	cancel := func() {
+		a.book.see(ticket["id"].(string), a.callFrom(server, cancelOrder, ticket, "INVALID_STATE").Get("order"))
+	}
+	fate := a.IntN(20)
+	if fate == 0 {
+		return
+	}
+	started := a.call(startPayment, ticket, "INVALID_STATE")
+	if !started.accepted() {
+		return
+	}
+	// What Stripe says to the browser does not matter: its own records are the truth.
+	confirm := func(method string) {
+		secret := started.Get("payment.clientSecret").String()
+		intentID, _, _ := strings.Cut(secret, "_secret_")
+		form := url.Values{"client_secret": {secret}, "payment_method": {method}}.Encode()
+		_, _ = a.send(a.stripeHTTP.URL+"/v1/payment_intents/"+intentID+"/confirm", "application/x-www-form-urlencoded", publishableKey, []byte(form))
+	}
+	pay := func() { confirm("pm_card_visa") }
+	switch fate {
+	case 1:
+	case 2:
+		confirm("pm_card_chargeDeclined")
+		cancel()
+	case 3:
+		confirm("pm_card_chargeDeclined")
+		pay()
+	case 4, 5:
+		together(pay, cancel)
+	default:
+		pay()
+	}
+}

@@ -1,0 +1,163 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"golang.org/x/sync/errgroup"
+
+	"souk/internal/devstack"
+)
+
+// calm is the least time between two outages, in which the shop gets back to selling.
+const calm = 1500 * time.Millisecond
+
+// outage breaks something, and returns once it is back.
+type outage struct {
+	name  string
+	cause func(*actor) error
+}
+
+var outages = []outage{
+	{"a server is killed", func(a *actor) error { return a.killServers(a.IntN(len(a.servers))) }},
+	{"a server is killed", func(a *actor) error { return a.killServers(a.IntN(len(a.servers))) }},
+	{"both servers are killed", func(a *actor) error { return a.killServers(0, 1) }},
+	{"Postgres is restarted", func(a *actor) error {
+		return errors.Join(a.stack.Halt(devstack.Postgres), a.stack.Revive(a.ctx, devstack.Postgres))
+	}},
+	{"Postgres is killed", func(a *actor) error {
+		a.stack.Kill(devstack.Postgres)
+		return a.stack.Revive(a.ctx, devstack.Postgres)
+	}},
+	{"Redis is flushed", (*actor).flushRedis},
+	{"Redis is stopped", func(a *actor) error {
+		if err := a.stack.Halt(devstack.Redis); err != nil {
+			return err
+		}
+		a.probeWithoutRedis()
+		return a.stack.Revive(a.ctx, devstack.Redis)
+	}},
+}
+
+// disturb causes faults until there have been enough, of every kind. Each outage comes while Stripe is
+// misbehaving, and search comes and goes by itself, because it takes long to start.
+func (d *drill) disturb(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	enough := make(chan struct{})
+	group.Go(func() error { return d.disturbSearch(ctx, enough) })
+	group.Go(func() error {
+		defer close(enough)
+		a := d.newActor(ctx, 1)
+		nextOutage, nextMischief := shuffled(a.dice, outages), shuffled(a.dice, mischiefs)
+		for round := 0; round < max(len(outages), len(mischiefs)) || !d.isEnough(); round++ {
+			if err := a.disturbOnce(nextMischief(), nextOutage()); err != nil {
+				return err
+			}
+			if round%20 == 0 {
+				log.Printf("%d operations, %d faults", d.book.answered.Load(), d.book.faultCount())
+			}
+		}
+		return nil
+	})
+	return group.Wait()
+}
+
+func (d *drill) isEnough() bool {
+	return d.book.faultCount() >= d.faults && d.book.answered.Load() >= int64(d.operations)
+}
+
+func (a *actor) disturbOnce(m mischief, o outage) error {
+	a.sendWebhooksTo(a.IntN(len(a.servers)))
+	a.book.noteFault(m.name)
+	m.begin(a.stripe, a.dice)
+	defer behave(a.stripe)
+
+	pause(a.ctx, calm+time.Duration(a.Int64N(int64(calm/2))))
+	a.playTheBanks()
+	a.book.noteFault(o.name)
+	if err := errors.Join(a.ctx.Err(), o.cause(a)); err != nil {
+		return fmt.Errorf("%s: %w", o.name, err)
+	}
+	return nil
+}
+
+func (d *drill) disturbSearch(ctx context.Context, enough <-chan struct{}) error {
+	for {
+		pause(ctx, calm)
+		d.book.noteFault("search is stopped")
+		if err := d.stack.Halt(devstack.Search); err != nil {
+			return err
+		}
+		pause(ctx, 2*calm)
+		if err := d.stack.Revive(ctx, devstack.Search); err != nil {
+			return err
+		}
+		select {
+		case <-enough:
+			return nil
+		case <-time.After(time.Minute):
+		}
+	}
+}
+
+// shuffled deals the cards without end, each once before any comes again.
+func shuffled[T any](d dice, cards []T) (next func() T) {
+	var order []int
+	return func() T {
+		if len(order) == 0 {
+			order = d.Perm(len(cards))
+		}
+		card := cards[order[0]]
+		order = order[1:]
+		return card
+	}
+}
+
+func (a *actor) killServers(which ...int) (err error) {
+	for _, i := range which {
+		a.servers[i].process.Kill()
+	}
+	for _, i := range which {
+		err = errors.Join(err, a.startServer(a.ctx, i))
+	}
+	return err
+}
+
+func (a *actor) flushRedis() error {
+	options, err := redis.ParseURL(a.stack.RedisURL)
+	if err != nil {
+		return err
+	}
+	conn := redis.NewClient(options)
+	defer conn.Close()
+	return conn.FlushAll(a.ctx).Err()
+}
+
+// probeWithoutRedis gives each server one try at each thing.
+func (a *actor) probeWithoutRedis() {
+	a.token = a.staffToken
+	a.call(`{ orders(first: 1) { nodes { id } } }`, nil) // waits out the outage before this one
+	for server := range a.servers {
+		for _, read := range []struct{ query, token string }{
+			{`{ product(slug: "kettle-1") { name inStock } }`, ""},
+			{`{ search(query: "kettle") { nodes { name } } }`, ""},
+			{`{ orders(first: 5) { nodes { status lines { name } } } }`, a.staffToken},
+		} {
+			a.token = read.token
+			if reply, err := a.post(server, read.query, nil); err != nil || reply.Get("errors").Exists() || !reply.Get("data.*").IsObject() {
+				a.book.fail("without Redis, %s gave %s %v", read.query, reply.Raw, err)
+			}
+		}
+
+		a.token = ""
+		began := time.Now()
+		if reply, err := a.post(server, createCart, vars{"input": vars{}}); errorCode(reply) != "UNAVAILABLE" {
+			a.book.fail("without Redis, a new cart gave %s %v", reply.Raw, err)
+		}
+		a.book.slowestNo = max(a.book.slowestNo, time.Since(began))
+	}
+}

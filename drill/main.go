@@ -1,0 +1,154 @@
+// Command drill sells through two servers while it breaks them and all that they depend on. It then checks
+// that whatever was acknowledged exists exactly once, and that the books agree with Stripe.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"os"
+	"os/signal"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	buyers = 12
+	clerks = 4
+)
+
+type options struct {
+	souk               string
+	seed               uint64
+	operations, faults int
+	limit              time.Duration
+}
+
+// drill is one run.
+type drill struct {
+	options
+	*rig
+	*stock
+	book *book
+	// paid hands orders from buyers to staff.
+	paid chan string
+}
+
+func main() {
+	var o options
+	flag.StringVar(&o.souk, "souk", "bin/souk", "the binary to run")
+	flag.Uint64Var(&o.seed, "seed", 1, "decides what each buyer does, and the order of the faults")
+	flag.IntVar(&o.operations, "operations", 100_000, "the least number of operations to have answered")
+	flag.IntVar(&o.faults, "faults", 300, "the least number of faults")
+	flag.DurationVar(&o.limit, "limit", time.Hour, "give up after this long")
+	flag.Parse()
+	log.SetFlags(log.Ltime)
+	if err := run(o); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(o options) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	ctx, cancel := context.WithTimeout(ctx, o.limit)
+	defer cancel()
+
+	dir, err := os.MkdirTemp("", "souk-drill-")
+	if err != nil {
+		return err
+	}
+	d := &drill{options: o, rig: &rig{binary: o.souk, dir: dir}, book: newBook(), paid: make(chan string, 200)}
+	err = d.run(ctx)
+	if err = errors.Join(err, d.close()); err != nil {
+		return fmt.Errorf("the drill failed; its data and logs are in %s\n%w", dir, err)
+	}
+	return os.RemoveAll(dir)
+}
+
+func (d *drill) run(ctx context.Context) error {
+	if err := d.start(ctx); err != nil {
+		return err
+	}
+	if err := d.openShop(ctx); err != nil {
+		return err
+	}
+	began := time.Now()
+	if err := d.sell(ctx); err != nil {
+		return err
+	}
+	d.book.reportRun(os.Stdout, d.seed, time.Since(began))
+
+	log.Print("Waiting for holds to end and webhooks to arrive")
+	if err := d.recover(ctx); err != nil {
+		return err
+	}
+	return d.check(ctx, os.Stdout)
+}
+
+// sell runs the workload until the faults are over, and then lets each actor finish what it has begun.
+func (d *drill) sell(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	over := make(chan struct{})
+	repeat := func(stream uint64, act func(*actor)) {
+		a := d.newActor(ctx, stream)
+		group.Go(func() error {
+			for !isClosed(over) && ctx.Err() == nil {
+				act(a)
+			}
+			return ctx.Err()
+		})
+	}
+	for i := range uint64(buyers) {
+		repeat(100+i, (*actor).shop)
+	}
+	for i := range uint64(clerks) {
+		repeat(200+i, (*actor).fulfil)
+	}
+	repeat(300, (*actor).manage)
+
+	group.Go(func() error {
+		defer close(over)
+		return d.disturb(ctx)
+	})
+	return group.Wait()
+}
+
+// dice are one stream of the run's randomness.
+type dice struct{ *rand.Rand }
+
+func (d *drill) newDice(stream uint64) dice { return dice{rand.New(rand.NewPCG(d.seed, stream))} }
+
+func (d dice) oneIn(n int) bool { return d.IntN(n) == 0 }
+
+func pick[T any](d dice, from []T) T { return from[d.IntN(len(from))] }
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
+
+func pause(ctx context.Context, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+}
+
+// together runs both at once.
+func together(first, second func()) {
+	var wg sync.WaitGroup
+	wg.Go(first)
+	second()
+	wg.Wait()
+}

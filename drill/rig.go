@@ -1,0 +1,123 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+
+	"souk/bench/pg"
+	"souk/bench/proc"
+	"souk/internal/devstack"
+	"souk/internal/fakestripe"
+)
+
+const (
+	publishableKey = "pk_test_drill"
+	adminEmail     = "admin@example.com"
+	password       = "drill password"
+)
+
+// rig is two server processes, their services and the Stripe stand-in, all on loopback.
+type rig struct {
+	binary, dir string
+
+	stack      *devstack.Stack
+	database   pg.URL
+	stripe     *fakestripe.Server
+	stripeHTTP *httptest.Server
+	env        []string
+	servers    [2]server
+}
+
+type server struct {
+	address string
+	process *proc.Process
+	starts  int
+}
+
+func (r *rig) start(ctx context.Context) (err error) {
+	if r.stack, err = devstack.Start(ctx, devstack.Options{Dir: r.dir, Progress: os.Stderr, NoMail: true}); err != nil {
+		return err
+	}
+	r.database = pg.URL(r.stack.PostgresURL)
+	keys := fakestripe.Options{SecretKey: "sk_test_drill", PublishableKey: publishableKey, WebhookSecret: "whsec_drill"}
+	if r.stripe, err = fakestripe.New(keys); err != nil {
+		return err
+	}
+	r.stripeHTTP = httptest.NewServer(r.stripe)
+	r.env = []string{
+		"SOUK_DATABASE_URL=" + r.stack.PostgresURL,
+		"SOUK_REDIS_URL=" + r.stack.RedisURL,
+		"SOUK_SEARCH_URL=" + r.stack.SearchURL,
+		"SOUK_STRIPE_API_URL=" + r.stripeHTTP.URL,
+		"SOUK_STRIPE_SECRET_KEY=" + keys.SecretKey,
+		"SOUK_STRIPE_PUBLISHABLE_KEY=" + keys.PublishableKey,
+		"SOUK_STRIPE_WEBHOOK_SECRET=" + keys.WebhookSecret,
+		"SOUK_STRIPE_RATE=0",
+		"SOUK_ORDER_HOLD=10s",
+		"SOUK_RECONCILE_EVERY=30s",
+		"SOUK_MAIL=off",
+		"SOUK_ADMIN_EMAIL=" + adminEmail,
+		"SOUK_ADMIN_PASSWORD=" + password,
+	}
+	for _, args := range [][]string{{"migrate"}, {"admin", "create"}} {
+		if _, err := proc.Output(proc.Command(ctx, r.env, r.binary, args...)); err != nil {
+			return err
+		}
+	}
+	if err := r.stack.WaitSearch(ctx); err != nil {
+		return err
+	}
+	for i := range r.servers {
+		if r.servers[i].address, err = proc.FreeAddress(); err != nil {
+			return err
+		}
+		if err := r.startServer(ctx, i); err != nil {
+			return err
+		}
+	}
+	r.sendWebhooksTo(0)
+	return nil
+}
+
+func (r *rig) startServer(ctx context.Context, i int) (err error) {
+	s := &r.servers[i]
+	s.starts++
+	// It serves until close, and so outlives the workload.
+	cmd := proc.Command(context.WithoutCancel(ctx), r.env, r.binary, "serve", "--listen", s.address)
+	process, err := proc.Start(cmd, filepath.Join(r.dir, "logs", fmt.Sprintf("server-%d-%03d.log", i, s.starts)))
+	if err != nil {
+		return err
+	}
+	s.process = process
+	return process.Await(ctx, s.address)
+}
+
+func (r *rig) sendWebhooksTo(i int) {
+	r.stripe.SendWebhooksTo("http://" + r.servers[i].address + "/webhooks/stripe")
+}
+
+// command runs souk to its end, and returns its output even if it fails.
+func (r *rig) command(ctx context.Context, args ...string) (string, error) {
+	output, err := proc.Command(ctx, r.env, r.binary, args...).Output()
+	return string(output), err
+}
+
+func (r *rig) close() (err error) {
+	for _, s := range r.servers {
+		if s.process != nil {
+			s.process.Stop()
+		}
+	}
+	if r.stripe != nil {
+		r.stripeHTTP.Close()
+		err = r.stripe.Close()
+	}
+	if r.stack != nil {
+		err = errors.Join(err, r.stack.Stop())
+	}
+	return err
+}

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+const (
+	linesQuery   = `query($id: ID!) { order(id: $id) { ` + orderFields + ` lines { id } } }`
+	deliverOrder = `mutation($id: ID!) { orderMarkDelivered(id: $id) { order { ` + orderFields + ` } userErrors { code message } } }`
+	variantQuery = `query($id: ID!) { node(id: $id) { ... on Variant { version } } }`
+	setPrice     = `mutation($id: ID!, $version: Int!, $price: MoneyInput!) {
+		variantUpdate(id: $id, version: $version, input: {prices: [$price]}) { userErrors { code message } } }`
+)
+
+var (
+	shipOrder   = mutation("orderShip", "OrderShipInput", `order { `+orderFields+` }`)
+	refundOrder = mutation("orderRefund", "OrderRefundInput", `order { `+orderFields+` }`)
+	// Staff do not look before they act, so they often ask for too much.
+	staffRefusals = []string{"INVALID", "INVALID_STATE"}
+)
+
+// fulfil does a few things to one order.
+func (a *actor) fulfil() {
+	var id string
+	select {
+	case id = <-a.paid:
+	case <-time.After(retryPause):
+		return
+	}
+	a.token = a.staffToken
+	order := a.call(linesQuery, vars{"id": id})
+	if a.book.see(id, order.Result); order.Get("status").String() != "PAID" {
+		return
+	}
+	for range 1 + a.IntN(3) {
+		a.act(id, pick(a.dice, order.Get("lines").Array()))
+	}
+}
+
+func (a *actor) act(id string, line gjson.Result) {
+	key := a.unique()
+	input := vars{"orderId": id, "idempotencyKey": key}
+	if a.oneIn(2) {
+		input["lines"] = []vars{{"lineId": line.Get("id").String(), "quantity": 1 + a.IntN(2)}}
+	}
+	var got answer
+	switch roll := a.IntN(10); {
+	case roll < 5:
+		input["trackingNumber"] = key
+		if got = a.call(shipOrder, vars{"input": input}, staffRefusals...); got.accepted() {
+			a.book.acknowledge(shipment, key, 1)
+		}
+	case roll < 8:
+		if input["restock"] = a.oneIn(2); a.oneIn(3) {
+			input["amount"] = dollars(1 + a.IntN(1500))
+		}
+		if got = a.call(refundOrder, vars{"input": input}, staffRefusals...); got.accepted() {
+			a.book.acknowledge(refund, id, 1)
+		}
+	case roll < 9:
+		got = a.call(deliverOrder, vars{"id": id}, staffRefusals...)
+	default:
+		got = a.call(cancelOrder, vars{"id": id}, staffRefusals...)
+	}
+	a.book.see(id, got.Get("order"))
+}
+
+// manage keeps the shelves and the wallets just short of full.
+func (a *actor) manage() {
+	a.token = a.staffToken
+	variant := pick(a.dice, a.variants)
+	a.restock(variant, 1+a.IntN(40))
+	if a.oneIn(3) {
+		who, cents := pick(a.dice, a.customers), 1+a.IntN(10_000)
+		input := vars{"userId": who.id, "amount": dollars(cents), "idempotencyKey": a.unique()}
+		if a.call(mutation("storeCreditGrant", "StoreCreditGrantInput", ""), vars{"input": input}).accepted() {
+			a.book.acknowledge(credit, who.id, int64(cents))
+		}
+	}
+	if a.oneIn(10) {
+		version := a.call(variantQuery, vars{"id": variant}).Get("version").Int()
+		a.call(setPrice, vars{"id": variant, "version": version, "price": dollars(199 + a.IntN(9000))}, "VERSION_CONFLICT")
+	}
+	pause(a.ctx, 30*time.Millisecond)
+}
+
+func (a *actor) restock(variant string, units int) {
+	input := vars{"variantId": variant, "delta": units, "idempotencyKey": a.unique()}
+	if a.call(mutation("inventoryAdjust", "InventoryAdjustInput", ""), vars{"input": input}).accepted() {
+		a.book.acknowledge(stocked, variant, int64(units))
+	}
+}

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"net/http"
+	"time"
+
+	"souk/internal/fakestripe"
+)
+
+// overdue is longer than a server waits for Stripe.
+const overdue = 9 * time.Second
+
+// mischief is a way for Stripe to misbehave, until it is told to behave.
+type mischief struct {
+	name  string
+	begin func(*fakestripe.Server, dice)
+}
+
+var mischiefs = []mischief{
+	{"Stripe times out", disturbCalls(fakestripe.Fault{Delay: overdue, Times: 1})},
+	{"Stripe fails", disturbCalls(fakestripe.Fault{Status: http.StatusServiceUnavailable, Times: 8})},
+	{"Stripe fails, and replays the failure", disturbCalls(fakestripe.Fault{Stored: true, Times: 2})},
+	{"Stripe acts, but reports a failure", disturbCalls(fakestripe.Fault{Stored: true, Applied: true, Times: 2})},
+	{"Stripe acts, but its answer is lost", disturbCalls(fakestripe.Fault{After: func() { panic(http.ErrAbortHandler) }, Times: 4})},
+	{"Stripe repeats webhooks", deliver(fakestripe.Delivery{Copies: 3})},
+	{"Stripe reorders webhooks", deliver(fakestripe.Delivery{Jitter: 2 * time.Second})},
+	{"Stripe drops webhooks", deliver(fakestripe.Delivery{Drop: true})},
+}
+
+func disturbCalls(fault fakestripe.Fault) func(*fakestripe.Server, dice) {
+	return func(stripe *fakestripe.Server, d dice) {
+		stripe.SetRefundsPending(d.oneIn(2))
+		for _, path := range []string{"/payment_intents", "/cancel", "/refunds"} {
+			fault.Method, fault.PathSuffix = http.MethodPost, path
+			stripe.Inject(fault)
+		}
+	}
+}
+
+func deliver(delivery fakestripe.Delivery) func(*fakestripe.Server, dice) {
+	return func(stripe *fakestripe.Server, _ dice) { stripe.SetDelivery(delivery) }
+}
+
+func behave(stripe *fakestripe.Server) {
+	stripe.ClearFaults()
+	stripe.SetRefundsPending(false)
+	stripe.SetDelivery(fakestripe.Delivery{})
+}
+
+// playTheBanks moves money behind the shop's back. Stripe refuses the moves that make no sense.
+func (a *actor) playTheBanks() {
+	for _, r := range a.stripe.Refunds() {
+		if r.Status == "pending" {
+			_ = a.stripe.SettleRefund(r.ID, !a.oneIn(10))
+		}
+	}
+	for _, dispute := range a.stripe.Disputes() {
+		_ = a.stripe.CloseDispute(dispute.ID, a.oneIn(2))
+	}
+	// The newest payments, so that staff are at work on them too.
+	intents := a.stripe.Intents()
+	for _, intent := range intents[max(0, len(intents)-20):] {
+		switch a.IntN(20) {
+		case 0, 1:
+			_, _ = a.stripe.DashboardRefund(intent.ID, 1+a.Int64N(intent.Amount))
+		case 2:
+			_, _ = a.stripe.OpenDispute(intent.ID)
+		}
+	}
+}
