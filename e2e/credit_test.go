@@ -117,4 +117,10 @@ func TestCreditCannotLeaveLessThanStripeCanCharge(t *testing.T) {
 	assert.Equal(t, "INSUFFICIENT_CREDIT", refusal(customer.Checkout(quote(customer, spending("10.00"), lines))))
 	assert.Equal(t, "INSUFFICIENT_CREDIT", refusal(tryQuote(shop.Client, spending("1.00"), lines)))
 	assert.Equal(t, "9.80", creditOf(customer))
+
+	_, code := issueCard(shop, "9.80")
+	cart := quote(shop.Client, vars{"giftCardCodes": []string{code}}, lines)
+	assert.Equal(t, "9.50 0.50", amounts(cart, "storeCredit", "due"))
+	place(shop.Client, cart)
+	assert.Equal(t, "0.30", cardBalance(shop, code))
 }

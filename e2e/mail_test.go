@@ -81,6 +81,7 @@ func TestAResetLinkWorksOnceAndEndsEverySession(t *testing.T) {
 	reset := func(token string) string {
 		return refusal(shop.Try("passwordReset", vars{"token": token, "password": "another password"}, ""))
 	}
+	confirmAtStripe(t, customer.Must("paymentMethodSetup", nil, `setup `+sessionFields), "pm_card_visa")
 	request("nobody@example.com")
 	assert.Equal(t, "INVALID", reset(mail.Token("ada@example.com", "Verify")))
 
@@ -95,13 +96,18 @@ func TestAResetLinkWorksOnceAndEndsEverySession(t *testing.T) {
 	slowWrites(shop, "users")
 	assert.Equal(t, map[string]int{"": 1, "INVALID": 3}, tally(atOnce(4, func(int) string { return reset(token) })))
 	assert.Equal(t, "UNAUTHENTICATED", customer.Do(`{ me { id } }`, nil).Code())
-	assert.Empty(t, refusal(trySignIn(shop.Client, "ada@example.com", "another password", nil)))
+	owner := shop.As(shop.Accepted(trySignIn(shop.Client, "ada@example.com", "another password", nil)).Get("token").String())
+	assert.Empty(t, savedMethods(owner).Array(), "whoever saved the card had not proved the address")
 	assert.Empty(t, mail.Unread())
 }
 
 func TestMailToOneAddressIsLimited(t *testing.T) {
 	shop, _ := shopWithMail(t)
 	args := vars{"email": "ada@example.com"}
+	stranger, change := shop.Register("stranger@example.com"), with(args, vars{"password": testenv.Password})
+	changes := atOnce(6, func(int) string { return stranger.Do(testenv.Mutation("emailChange", change, ""), change).Code() })
+	assert.Equal(t, map[string]int{"": 4, "RATE_LIMITED": 2}, tally(changes), "registering took one")
+
 	answers := atOnce(7, func(int) string { return shop.Do(testenv.Mutation("passwordResetRequest", args, ""), args).Code() })
 	assert.Equal(t, map[string]int{"": 5, "RATE_LIMITED": 2}, tally(answers))
 

@@ -89,6 +89,9 @@ func TestAProviderSignsACustomerInAndOustsASquatter(t *testing.T) {
 	assert.Equal(t, "INVALID_CREDENTIALS", refusal(trySignIn(shop.Client, "buyer@example.com", testenv.Password, nil)))
 	assert.Equal(t, customer.ID(), signedIn(vars{"email": "moved@example.com"}).ID())
 	assert.NotEqual(t, customer.ID(), signedIn(vars{"sub": "grace", "email": "grace@example.com"}).ID())
+
+	shop.Staff.Must("userPermissionsSet", vars{"userId": customer.ID(), "permissions": []string{"ORDERS"}}, "")
+	assert.Equal(t, "UNAUTHENTICATED", customer.Do(`{ me { id } }`, nil).Code(), "a provider's session never becomes staff's")
 }
 
 func TestADoubtfulSignInStartsNoSession(t *testing.T) {

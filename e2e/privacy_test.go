@@ -55,6 +55,8 @@ func TestAPersonIsExportedAndThenErasedFromEveryStore(t *testing.T) {
 	assert.Equal(t, email, export.Get("account.email").String())
 	assert.NotContains(t, export.Raw, "argon2")
 	assert.JSONEq(t, export.Raw, shop.Staff.Must("personExport", vars{"email": email}, `data`).String())
+	assert.Equal(t, 1, shop.Count(`SELECT count(*) FROM staff_actions WHERE mutation = 'personExport' AND arguments ->> 'userId' = $1`, customer.ID()))
+	assert.NotContains(t, shop.Staff.Must("userExport", nil, `data`).String(), customer.ID())
 
 	erase := func(password string) string {
 		return refusal(customer.Try("userErase", vars{"password": password}, ""))
@@ -66,6 +68,7 @@ func TestAPersonIsExportedAndThenErasedFromEveryStore(t *testing.T) {
 	require.Empty(t, erase(testenv.Password))
 
 	assert.Empty(t, tablesHolding(shop, person))
+	assert.Zero(t, shop.Count(`SELECT count(*) FROM ledger_accounts WHERE kind = 'CREDIT' AND balance > 0`))
 	testenv.Eventually(t, func(c *assert.CollectT) {
 		assert.True(c, shop.Stripe.Customers()[0].Deleted)
 		assert.Equal(c, gjson.Null, readCart(shop.Client, guestCart).Type)
@@ -88,6 +91,9 @@ func TestOnlyAProvedAddressReachesAGuestsOrders(t *testing.T) {
 	assert.Empty(t, gjson.Get(claimant.Must("userExport", nil, `data`).String(), "orders").Array())
 	claimant.Must("userErase", vars{"password": testenv.Password}, "")
 	assert.Equal(t, "buyer@example.com", shop.Order(ticket).Get("email").String())
+
+	copied := shop.Staff.Must("cartCreateFromOrder", vars{"orderId": ticket.ID}, `cart { email shippingAddress { name } }`)
+	assert.JSONEq(t, `{"email": "staff@example.com", "shippingAddress": null}`, copied.Raw)
 
 	shop.Staff.Must("personErase", vars{"email": "BUYER@example.com"}, "")
 	assert.Empty(t, tablesHolding(shop, "buyer@example.com"))

@@ -51,6 +51,10 @@ func TestDeliveryAndTaxAreRefundedWithTheGoods(t *testing.T) {
 	assert.Equal(t, "INVALID", refusal(changeOrder(shop.Staff, "orderRefund", ticket, vars{"amount": usd("10.01")})))
 	assert.Equal(t, []string{"5.50", "1.00", "10.00"}, texts(refund(shop, ticket, units(ticket, 1, 1)), "refunds.#.amount.amount"))
 	assert.Equal(t, "INVALID_STATE", refusal(changeOrder(shop.Staff, "orderRefund", shop.Buy(line(variant, 1)))))
+
+	ticket = buyAndPay(shop, shop.Client, shop.Cart(line(variant, 1)))
+	refund(shop, ticket, units(ticket, 1, 1), vars{"amount": usd("9.00")})
+	assert.Equal(t, []string{"9.00", "5.50"}, texts(refund(shop, ticket, vars{"shipping": true}), "refunds.#.amount.amount"))
 }
 
 func TestDinarsAreRefundedInStripesSteps(t *testing.T) {
@@ -92,7 +96,7 @@ func TestStripeMakesOneRefundWhateverBefallsTheCall(t *testing.T) {
 }
 
 func TestARefundMayWaitAndThenFail(t *testing.T) {
-	shop, ticket, _ := paidOrder(t, "10.00", 2)
+	shop, ticket, _ := paidOrder(t, "10.00", 3)
 	shop.Stripe.SetRefundsPending(true)
 	settle := func(succeed bool) gjson.Result {
 		require.NoError(t, shop.Stripe.SettleRefund(shop.Stripe.Refunds()[0].ID, succeed))
@@ -109,8 +113,19 @@ func TestARefundMayWaitAndThenFail(t *testing.T) {
 		texts(failed, "timeline.#.kind"))
 	assert.Len(t, reconcile(t, shop).Open, 1)
 
+	refund(shop, ticket, units(ticket, 1, 1))
+	assert.Len(t, reconcile(t, shop).Open, 1, "that was for another unit")
 	refund(shop, ticket, vars{"amount": usd("10.00")})
 	assert.Empty(t, reconcile(t, shop).Open)
+}
+
+func TestAReturnLeavesTheUnitsThatHaveYetToShip(t *testing.T) {
+	shop, ticket, variant := paidOrder(t, "10.00", 3)
+	ship(shop, ticket, units(ticket, 1, 1))
+	refund(shop, ticket, units(ticket, 1, 1), vars{"returned": true, "restock": true})
+	assert.Equal(t, "10 on hand, 2 reserved", stockOf(shop, variant))
+	refund(shop, ticket, units(ticket, 1, 1), vars{"returned": true, "restock": true})
+	assert.Equal(t, "10 on hand, 1 reserved", stockOf(shop, variant))
 }
 
 func TestARefundInStripesDashboardShowsOnTheOrder(t *testing.T) {
@@ -145,6 +160,7 @@ func TestADisputeHoldsRefundsUntilItIsDecided(t *testing.T) {
 		id, err := shop.Stripe.OpenDispute(shop.Stripe.Intents()[0].ID)
 		require.NoError(t, err)
 		assert.Equal(t, "INVALID_STATE", tryRefund())
+		assert.Equal(t, "INVALID_STATE", refusal(shop.Staff.Cancel(ticket)))
 		assert.JSONEq(t, `[{"status": "OPEN", "amount": {"amount": "20.00"}}]`, record(shop, ticket).Get("disputes").Raw)
 
 		require.NoError(t, shop.Stripe.CloseDispute(id, won))

@@ -68,3 +68,12 @@ func TestWhatStaffChangeIsLogged(t *testing.T) {
 	assert.Equal(t, "1.50", gjson.Get(log.Get("1.arguments").String(), "input.amount.amount").String())
 	assert.NotContains(t, log.Raw, cancelled.Token)
 }
+
+func TestNewStaffProveTheirAddress(t *testing.T) {
+	shop, mail := shopWithMail(t)
+	clerk := shop.Register("clerk@example.com")
+	promotion := vars{"userId": clerk.ID(), "permissions": []string{"ORDERS"}}
+	assert.Equal(t, "INVALID_STATE", refusal(shop.Staff.Try("userPermissionsSet", promotion, "")))
+	clerk.Must("emailVerify", vars{"token": mail.Token("clerk@example.com", "Verify")}, "")
+	shop.Staff.Must("userPermissionsSet", promotion, "")
+}

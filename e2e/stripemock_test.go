@@ -78,5 +78,5 @@ func TestStripesOwnMockAcceptsOurRequests(t *testing.T) {
 	require.NoError(t, err)
 	require.NotEmpty(t, methods)
 	assert.NoError(t, stripe.DeleteMethod(t.Context(), db, user, methods[0].ID))
-	assert.NoError(t, stripe.DeleteCustomer(t.Context(), db, user))
+	assert.NoError(t, stripe.DeleteCustomer(t.Context(), payment.ForgetJob{CustomerID: "cus_1"}))
 }

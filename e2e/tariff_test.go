@@ -34,6 +34,16 @@ func TestTaxFollowsPlaceAndClass(t *testing.T) {
 	assert.Len(t, shop.Staff.Field(`{ taxes { rates { id } } }`, nil).Get("rates").Array(), 3)
 }
 
+func TestTaxCannotBeDodgedThroughTheAddress(t *testing.T) {
+	shop := testenv.New(t)
+	setTax(shop, vars{"country": "US", "region": "CA", "percent": "10"})
+	download := line(untracked(shop, "10.00", vars{"needsShipping": false}), 1)
+	assert.Equal(t, "CART_INCOMPLETE", refusal(shop.Checkout(quote(shop.Client, vars{"billingAddress": address("US", "")}, download))))
+
+	cart := quote(shop.Client, vars{"shippingAddress": address("JP", ""), "billingAddress": address("US", "CA")}, download)
+	assert.Equal(t, "1.00", amounts(cart, "tax"))
+}
+
 func TestAnOrderKeepsItsTotalsWhenTheTermsChange(t *testing.T) {
 	shop := testenv.New(t)
 	setTax(shop, vars{"country": "PL", "percent": "20"})

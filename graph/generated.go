@@ -492,7 +492,7 @@ type Mutation {
 
   "Starts a cart. A signed-in caller's cart is theirs alone, and becomes ` + "`" + `me.cart` + "`" + `."
   cartCreate(input: CartCreateInput!): CartPayload! @access(rule: PUBLIC) @cost(weight: 1000)
-  "Starts a cart with an order's lines and addresses. Its ` + "`" + `warnings` + "`" + ` tell what has changed since."
+  "Starts a cart with an order's lines and, for its buyer, its addresses. Its ` + "`" + `warnings` + "`" + ` tell what has changed since."
   cartCreateFromOrder(orderId: ID!, token: String): CartPayload! @access(rule: PUBLIC) @cost(weight: 1000)
   "Adds to the quantities already there."
   cartLinesAdd(cartId: ID!, lines: [CartLineInput!]!): CartPayload! @access(rule: PUBLIC) @cost(weight: 1000)
@@ -570,9 +570,9 @@ type Mutation {
 
   "Gives all that the shop keeps on an address: its account, if any, and its guest orders."
   personExport(email: String!): ExportPayload! @access(rule: STAFF, needs: CUSTOMERS) @cost(weight: 50000)
-  "Erases an address's account, if any, and its guest orders. Refused while one of the orders is open."
+  "Erases an address's account, if any, and its guest orders. Safe to repeat. Refused while one of the orders is open."
   personErase(email: String!): EmptyPayload! @access(rule: STAFF, needs: CUSTOMERS) @cost(weight: 50000)
-  "Replaces another user's permissions. With none, they are a customer."
+  "Replaces another user's permissions. With none, they are a customer. In a shop that sends mail, new staff need a verified address."
   userPermissionsSet(userId: ID!, permissions: [Permission!]!): UserPayload! @access(rule: STAFF, needs: ADMIN) @cost(weight: 1000)
 }
 
@@ -1486,7 +1486,7 @@ input CartDetailsInput {
   discountCodes: [String!]
   "At most 5. Each pays up to the balance that it has now."
   giftCardCodes: [String!]
-  "The most to take from the signed-in customer's credit."
+  "How much of the signed-in customer's credit to spend. No more than the total is taken."
   storeCredit: MoneyInput
 }
 
@@ -1788,10 +1788,12 @@ input OrderRefundInput {
   orderId: ID!
   "Leave out to refund all that remains, shipping included. With ` + "`" + `amount` + "`" + ` or ` + "`" + `shipping: true` + "`" + `, leaving it out means no units."
   lines: [OrderLineQuantityInput!]
-  "Whether to return the price of delivery. If left out, it goes back with the last unit."
+  "Whether to return the price of delivery. If left out, it goes back with the last unit, unless there is an ` + "`" + `amount` + "`" + `."
   shipping: Boolean
   "Returns this instead of what was paid for the units, as for goodwill or less a fee."
   amount: MoneyInput
+  "On a line that has partly shipped, whether the shipped units are meant. Otherwise the unshipped ones come first."
+  returned: Boolean! = false
   "Whether shipped units go back on hand. Unshipped units are always released."
   restock: Boolean = false
   "A repeat with the same key changes nothing. The same key with other input is refused."
@@ -21511,11 +21513,14 @@ func (ec *executionContext) unmarshalInputOrderRefundInput(ctx context.Context, 
 		asMap[k] = v
 	}
 
+	if _, present := asMap["returned"]; !present {
+		asMap["returned"] = false
+	}
 	if _, present := asMap["restock"]; !present {
 		asMap["restock"] = false
 	}
 
-	fieldsInOrder := [...]string{"orderId", "lines", "shipping", "amount", "restock", "idempotencyKey"}
+	fieldsInOrder := [...]string{"orderId", "lines", "shipping", "amount", "returned", "restock", "idempotencyKey"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -21550,6 +21555,13 @@ func (ec *executionContext) unmarshalInputOrderRefundInput(ctx context.Context, 
 				return it, err
 			}
 			it.Amount = data
+		case "returned":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("returned"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Returned = data
 		case "restock":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("restock"))
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)

@@ -59,7 +59,7 @@ type CartDetailsInput struct {
 	DiscountCodes graphql.Omittable[[]string] `json:"discountCodes,omitempty"`
 	// At most 5. Each pays up to the balance that it has now.
 	GiftCardCodes graphql.Omittable[[]string] `json:"giftCardCodes,omitempty"`
-	// The most to take from the signed-in customer's credit.
+	// How much of the signed-in customer's credit to spend. No more than the total is taken.
 	StoreCredit graphql.Omittable[*MoneyInput] `json:"storeCredit,omitempty"`
 }
 
@@ -277,10 +277,12 @@ type OrderRefundInput struct {
 	OrderID string `json:"orderId"`
 	// Leave out to refund all that remains, shipping included. With `amount` or `shipping: true`, leaving it out means no units.
 	Lines []order.Pick `json:"lines,omitempty"`
-	// Whether to return the price of delivery. If left out, it goes back with the last unit.
+	// Whether to return the price of delivery. If left out, it goes back with the last unit, unless there is an `amount`.
 	Shipping *bool `json:"shipping,omitempty"`
 	// Returns this instead of what was paid for the units, as for goodwill or less a fee.
 	Amount *MoneyInput `json:"amount,omitempty"`
+	// On a line that has partly shipped, whether the shipped units are meant. Otherwise the unshipped ones come first.
+	Returned bool `json:"returned"`
 	// Whether shipped units go back on hand. Unshipped units are always released.
 	Restock *bool `json:"restock,omitempty"`
 	// A repeat with the same key changes nothing. The same key with other input is refused.

@@ -12,7 +12,8 @@ CREATE TABLE shipments (
 );
 
 -- card goes back through Stripe and credit through the ledger; status is that of the card part.
--- shipping says whether the price of delivery was part of it.
+-- shipping says whether the price of delivery was part of it. made_good is how much of a failed card
+-- part has been refunded again.
 CREATE TABLE refunds (
     id uuid PRIMARY KEY,
     order_id uuid NOT NULL,
@@ -25,6 +26,7 @@ CREATE TABLE refunds (
     credit bigint NOT NULL CHECK (credit >= 0),
     shipping boolean NOT NULL,
     failure text,
+    made_good bigint NOT NULL CHECK (made_good BETWEEN 0 AND card),
     created_at timestamptz NOT NULL
 );
 CREATE INDEX ON refunds (order_id);

@@ -67,6 +67,7 @@ func (r mutationResolver) OrderRefund(ctx context.Context, in graph.OrderRefundI
 		Lines:    in.Lines,
 		Shipping: in.Shipping,
 		Amount:   amount,
+		Returned: in.Returned,
 		Restock:  value(in.Restock),
 	}
 	o, err := r.Checkout.Refund(ctx, req, in.IdempotencyKey)

@@ -88,7 +88,7 @@ func (r mutationResolver) PersonExport(ctx context.Context, email string) (*grap
 	if err != nil {
 		return exportPayload("", err)
 	}
-	return exportPayload(r.Customers.Export(ctx, person))
+	return exportPayload(r.Customers.Export(loggedAbout(ctx, person), person))
 }
 
 func exportPayload(text string, err error) (*graph.ExportPayload, error) {
@@ -108,5 +108,5 @@ func (r mutationResolver) PersonErase(ctx context.Context, email string) (*graph
 	if err != nil {
 		return emptyPayload(err)
 	}
-	return emptyPayload(r.Customers.Erase(ctx, person))
+	return emptyPayload(r.Customers.Erase(loggedAbout(ctx, person), person))
 }

@@ -8,6 +8,7 @@ import (
 
 	"souk/graph"
 	"souk/internal/account"
+	"souk/internal/customer"
 	"souk/internal/fault"
 	"souk/internal/ids"
 )
@@ -36,6 +37,15 @@ func logged(ctx context.Context) context.Context {
 	}
 	field := graphql.GetFieldContext(ctx).Field
 	return account.Logged(ctx, viewer(ctx), field.Name, redact(field.ArgumentMap(graphql.GetOperationContext(ctx).Variables)))
+}
+
+// loggedAbout is logged for a mutation that names a person only by their address.
+func loggedAbout(ctx context.Context, person customer.Person) context.Context {
+	arguments := map[string]any{}
+	if person.UserID != 0 {
+		arguments["userId"] = ids.User.Format(person.UserID)
+	}
+	return account.Logged(ctx, viewer(ctx), graphql.GetFieldContext(ctx).Field.Name, arguments)
 }
 
 // The log outlives an erasure, and many read it.

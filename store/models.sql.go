@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-
 	"souk/internal/money"
 	"souk/internal/postal"
 	"souk/internal/pricing"
@@ -192,6 +191,7 @@ type Refund struct {
 	Credit    int64
 	Shipping  bool
 	Failure   *string
+	MadeGood  int64
 	CreatedAt time.Time
 }
 

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-
 	"souk/internal/money"
 	"souk/internal/postal"
 )
@@ -518,7 +517,8 @@ func (q *Queries) ShipmentsOfOrders(ctx context.Context, orderIds []uuid.UUID) (
 const unitsBought = `-- name: UnitsBought :many
 WITH theirs AS MATERIALIZED (
     SELECT id, user_id, email_key FROM orders
-    WHERE (user_id = ANY($2::bigint[]) OR email_key = ANY($3::text[])) AND status <> 'CANCELLED'
+    WHERE (user_id = ANY($2::bigint[]) OR email_key = ANY($3::text[]))
+      AND status NOT IN ('CANCELLED', 'REFUNDED')
 )
 SELECT l.variant_id, o.user_id, o.email_key, sum(l.quantity - l.released - l.returned)::bigint AS units
 FROM theirs o JOIN order_lines l ON l.order_id = o.id

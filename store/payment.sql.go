@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-
 	"souk/internal/money"
 )
 
@@ -23,13 +22,15 @@ func (q *Queries) DeleteOldStripeEvents(ctx context.Context, before time.Time) e
 	return err
 }
 
-const deleteStripeCustomer = `-- name: DeleteStripeCustomer :exec
-DELETE FROM stripe_customers WHERE user_id = $1
+const deleteStripeCustomer = `-- name: DeleteStripeCustomer :one
+DELETE FROM stripe_customers WHERE user_id = $1 RETURNING customer_id
 `
 
-func (q *Queries) DeleteStripeCustomer(ctx context.Context, userID int64) error {
-	_, err := q.db.Exec(ctx, deleteStripeCustomer, userID)
-	return err
+func (q *Queries) DeleteStripeCustomer(ctx context.Context, userID int64) (string, error) {
+	row := q.db.QueryRow(ctx, deleteStripeCustomer, userID)
+	var customer_id string
+	err := row.Scan(&customer_id)
+	return customer_id, err
 }
 
 const disputesByID = `-- name: DisputesByID :many
@@ -217,7 +218,7 @@ func (q *Queries) PaymentsOfOrders(ctx context.Context, orderIds []uuid.UUID) ([
 }
 
 const refundsByStripeID = `-- name: RefundsByStripeID :many
-SELECT id, order_id, intent_id, stripe_id, origin, status, currency, card, credit, shipping, failure, created_at FROM refunds WHERE stripe_id = ANY($1::text[])
+SELECT id, order_id, intent_id, stripe_id, origin, status, currency, card, credit, shipping, failure, made_good, created_at FROM refunds WHERE stripe_id = ANY($1::text[])
 `
 
 func (q *Queries) RefundsByStripeID(ctx context.Context, stripeIds []string) ([]Refund, error) {
@@ -241,6 +242,7 @@ func (q *Queries) RefundsByStripeID(ctx context.Context, stripeIds []string) ([]
 			&i.Credit,
 			&i.Shipping,
 			&i.Failure,
+			&i.MadeGood,
 			&i.CreatedAt,
 		); err != nil {
 			return nil, err
@@ -254,7 +256,7 @@ func (q *Queries) RefundsByStripeID(ctx context.Context, stripeIds []string) ([]
 }
 
 const refundsOfOrders = `-- name: RefundsOfOrders :many
-SELECT id, order_id, intent_id, stripe_id, origin, status, currency, card, credit, shipping, failure, created_at FROM refunds WHERE order_id = ANY($1::uuid[]) ORDER BY id
+SELECT id, order_id, intent_id, stripe_id, origin, status, currency, card, credit, shipping, failure, made_good, created_at FROM refunds WHERE order_id = ANY($1::uuid[]) ORDER BY id
 `
 
 func (q *Queries) RefundsOfOrders(ctx context.Context, orderIds []uuid.UUID) ([]Refund, error) {
@@ -278,6 +280,7 @@ func (q *Queries) RefundsOfOrders(ctx context.Context, orderIds []uuid.UUID) ([]
 			&i.Credit,
 			&i.Shipping,
 			&i.Failure,
+			&i.MadeGood,
 			&i.CreatedAt,
 		); err != nil {
 			return nil, err
@@ -330,12 +333,8 @@ func (q *Queries) UncheckedPayments(ctx context.Context, since time.Time, until 
 }
 
 const unpaidRefunds = `-- name: UnpaidRefunds :many
-SELECT r.id, r.order_id, r.intent_id, r.stripe_id, r.origin, r.status, r.currency, r.card, r.credit, r.shipping, r.failure, r.created_at FROM refunds r JOIN payments p ON p.intent_id = r.intent_id
-WHERE r.status <> 'SUCCEEDED' AND r.status = 'FAILED'
-  AND r.card > (
-      SELECT coalesce(sum(later.card), 0) FROM refunds later
-      WHERE later.order_id = r.order_id AND later.intent_id = r.intent_id AND later.id > r.id
-  )
+SELECT r.id, r.order_id, r.intent_id, r.stripe_id, r.origin, r.status, r.currency, r.card, r.credit, r.shipping, r.failure, r.made_good, r.created_at FROM refunds r JOIN payments p ON p.intent_id = r.intent_id
+WHERE r.status <> 'SUCCEEDED' AND r.status = 'FAILED' AND r.card > r.made_good
   AND p.amount > (
       SELECT coalesce(sum(made.card), 0) FROM refunds made
       WHERE made.order_id = r.order_id AND made.intent_id = r.intent_id AND made.status <> 'FAILED'
@@ -347,7 +346,7 @@ ORDER BY r.id
 LIMIT $1
 `
 
-// A failed refund counts as dealt with once others, made after it, add up to as much, or nothing of the payment is left.
+// A failed refund counts as dealt with once it is made good, or nothing of the payment is left.
 func (q *Queries) UnpaidRefunds(ctx context.Context, maxRows int32) ([]Refund, error) {
 	rows, err := q.db.Query(ctx, unpaidRefunds, maxRows)
 	if err != nil {
@@ -369,6 +368,7 @@ func (q *Queries) UnpaidRefunds(ctx context.Context, maxRows int32) ([]Refund, e
 			&i.Credit,
 			&i.Shipping,
 			&i.Failure,
+			&i.MadeGood,
 			&i.CreatedAt,
 		); err != nil {
 			return nil, err
@@ -466,9 +466,10 @@ func (q *Queries) UpsertPayments(ctx context.Context, arg UpsertPaymentsParams) 
 
 const upsertRefund = `-- name: UpsertRefund :exec
 INSERT INTO refunds (
-    id, order_id, intent_id, stripe_id, origin, status, currency, card, credit, shipping, failure, created_at
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
-ON CONFLICT (id) DO UPDATE SET stripe_id = excluded.stripe_id, status = excluded.status, failure = excluded.failure
+    id, order_id, intent_id, stripe_id, origin, status, currency, card, credit, shipping, failure, made_good, created_at
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+ON CONFLICT (id) DO UPDATE
+SET stripe_id = excluded.stripe_id, status = excluded.status, failure = excluded.failure, made_good = excluded.made_good
 `
 
 type UpsertRefundParams struct {
@@ -483,6 +484,7 @@ type UpsertRefundParams struct {
 	Credit    int64
 	Shipping  bool
 	Failure   *string
+	MadeGood  int64
 	CreatedAt time.Time
 }
 
@@ -499,6 +501,7 @@ func (q *Queries) UpsertRefund(ctx context.Context, arg UpsertRefundParams) erro
 		arg.Credit,
 		arg.Shipping,
 		arg.Failure,
+		arg.MadeGood,
 		arg.CreatedAt,
 	)
 	return err

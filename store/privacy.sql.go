@@ -30,7 +30,9 @@ SELECT jsonb_build_object(
         )
         FROM ledger_accounts a WHERE a.user_id = $1::bigint
     ),
-    'staff_actions', ARRAY(SELECT to_jsonb(a) FROM staff_actions a WHERE a.staff_id = $1::bigint ORDER BY a.id),
+    'staff_actions', ARRAY(
+        SELECT to_jsonb(a) - 'arguments' FROM staff_actions a WHERE a.staff_id = $1::bigint ORDER BY a.id
+    ),
     'orders', ARRAY(
         SELECT to_jsonb(o) - 'email_key' || jsonb_build_object(
             'lines', ARRAY(SELECT to_jsonb(l) - 'order_id' FROM order_lines l WHERE l.order_id = o.id ORDER BY l.position),

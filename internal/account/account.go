@@ -85,10 +85,14 @@ func (a *Accounts) Create(ctx context.Context, n NewUser) (*User, error) {
 	}
 	user.passwordHash = &hash
 	return user, a.DB.InTx(ctx, func(tx *store.Tx) error {
-		if err := user.insert(ctx, tx); err != nil || user.IsStaff() || !a.SendsMail {
+		if err := user.insert(ctx, tx); err != nil {
 			return fault.At(err, "email")
 		}
-		return a.challenge(ctx, tx, user.ID, Verify, user.Email)
+		// Past the limit on mail, the account is made all the same.
+		if !user.IsStaff() && a.mayMail(ctx, Verify, user.Email) == nil {
+			return a.challenge(ctx, tx, user.ID, Verify, user.Email)
+		}
+		return nil
 	})
 }
 

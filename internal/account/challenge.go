@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"strings"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -79,11 +80,12 @@ func (a *Accounts) Arm(ctx context.Context, job ChallengeJob) (*Link, error) {
 	return &Link{Purpose: Purpose(row.Purpose), Email: row.Email, Token: token}, err
 }
 
-func (a *Accounts) mayMail(ctx context.Context, email string) error {
+// mayMail counts each purpose apart, so that verification links cannot use up a person's resets.
+func (a *Accounts) mayMail(ctx context.Context, purpose Purpose, email string) error {
 	if !a.SendsMail {
 		return fault.New(fault.InvalidState, "the shop is not set up to send mail")
 	}
-	return a.throttle(ctx, "mails", email, maxMails, mailWindow)
+	return a.throttle(ctx, strings.ToLower(string(purpose))+" links", email, maxMails, mailWindow)
 }
 
 func (a *Accounts) mailLink(ctx context.Context, user *User, purpose Purpose, email string) error {
@@ -96,7 +98,7 @@ func (a *Accounts) RequestReset(ctx context.Context, email string) error {
 	if err := postal.CleanEmail(&email); err != nil {
 		return err
 	}
-	if err := a.mayMail(ctx, email); err != nil {
+	if err := a.mayMail(ctx, Reset, email); err != nil {
 		return err
 	}
 	user, err := a.ByEmail(ctx, email)
@@ -111,7 +113,7 @@ func (a *Accounts) RequestVerification(ctx context.Context, user *User) error {
 	if user.EmailVerified {
 		return fault.New(fault.InvalidState, "the address is already verified")
 	}
-	if err := a.mayMail(ctx, user.Email); err != nil {
+	if err := a.mayMail(ctx, Verify, user.Email); err != nil {
 		return err
 	}
 	return a.mailLink(ctx, user, Verify, user.Email)
@@ -126,8 +128,10 @@ func (a *Accounts) RequestEmailChange(ctx context.Context, user *User, email, pa
 		return fault.At(err, "password")
 	}
 	// Counted against the sender too, or one account could mail any number of strangers.
-	if err := cmp.Or(a.mayMail(ctx, user.Email), a.mayMail(ctx, email)); err != nil {
-		return err
+	for _, counted := range []string{user.Email, email} {
+		if err := a.mayMail(ctx, Verify, counted); err != nil {
+			return err
+		}
 	}
 	if other, err := a.ByEmail(ctx, email); err != nil || (other != nil && other.ID != user.ID) {
 		return cmp.Or(err, error(errEmailTaken.At("email")))
@@ -179,7 +183,6 @@ func (a *Accounts) ResetPassword(ctx context.Context, token, password string) (*
 			return err
 		}
 		tx.AfterCommit(func() { a.forgetSignIns(ctx, user.Email) })
-		user.passwordHash, user.EmailVerified = &hash, true
-		return cmp.Or(user.save(ctx, tx), user.revoke(ctx, tx, ""))
+		return user.handOver(ctx, tx, &hash)
 	})
 }

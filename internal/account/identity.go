@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"souk/internal/fault"
+	"souk/internal/payment"
 	"souk/internal/postal"
 	"souk/store"
 )
@@ -63,6 +64,17 @@ func claimAddress(ctx context.Context, tx *store.Tx, who Identity) (*User, error
 		return user, nil
 	}
 	// Whoever opened this account never proved the address, so they lose their way in.
-	user.EmailVerified, user.passwordHash = true, nil
-	return user, cmp.Or(user.save(ctx, tx), user.revoke(ctx, tx, ""))
+	return user, user.handOver(ctx, tx, nil)
+}
+
+// handOver gives a locked account to whoever has just proved its address. If nobody had before, it may
+// have been a stranger's, so their cards do not go with it.
+func (u *User) handOver(ctx context.Context, tx *store.Tx, passwordHash *string) error {
+	if !u.EmailVerified {
+		if err := payment.Forget(ctx, tx, u.ID); err != nil {
+			return err
+		}
+	}
+	u.EmailVerified, u.passwordHash = true, passwordHash
+	return cmp.Or(u.save(ctx, tx), u.revoke(ctx, tx, ""))
 }

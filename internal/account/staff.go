@@ -64,9 +64,26 @@ func (a *Accounts) SetPermissions(ctx context.Context, by *User, id int64, permi
 		return nil, fault.New(fault.Invalid, "another administrator must change your permissions")
 	}
 	return a.Edit(ctx, id, func(tx *store.Tx, user *User) error {
+		if !user.IsStaff() && len(permissions) > 0 {
+			if err := a.admit(ctx, tx, user); err != nil {
+				return err
+			}
+		}
 		user.Permissions = slices.Compact(slices.Sorted(slices.Values(permissions)))
 		return user.save(ctx, tx)
 	})
+}
+
+// admit readies a customer to be staff. Anyone can register a colleague's address, and a session that
+// a provider opened must not become a staff session.
+func (a *Accounts) admit(ctx context.Context, tx *store.Tx, user *User) error {
+	if a.SendsMail && !user.EmailVerified {
+		return fault.New(fault.InvalidState, "the user must verify their e-mail address first")
+	}
+	if identities, err := tx.DeleteIdentities(ctx, user.ID); err != nil || identities == 0 {
+		return err
+	}
+	return tx.DeleteSessionsOfUser(ctx, user.ID, nil)
 }
 
 // Action is a change that a member of staff made.

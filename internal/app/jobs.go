@@ -44,6 +44,7 @@ func (a *App) newJobs() (*store.JobClient, error) {
 	addWorker(a, workers, jobTimeout, a.Checkout.SendRefunds)
 	addWorker(a, workers, jobTimeout, a.notifier.SendLink)
 	addWorker(a, workers, jobTimeout, a.notifier.SendOrder)
+	addWorker(a, workers, jobTimeout, a.Customers.Stripe.DeleteCustomer)
 	addWorker(a, workers, longJobTimeout, a.Customers.FinishErasure)
 
 	expire := chore[expireJob](a, workers, jobTimeout, a.Checkout.ExpireHolds)

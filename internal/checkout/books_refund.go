@@ -60,7 +60,7 @@ func (b *books) addRefund(o *order.Order, r payment.Refund) *payment.Refund {
 }
 
 // refund returns an amount to where it came from: the card first, through a job, and then credit, at once.
-func (b *books) refund(o *order.Order, amount int64, origin payment.Origin, shipping bool) {
+func (b *books) refund(o *order.Order, amount int64, origin payment.Origin, shipping bool) *payment.Refund {
 	left, currency := b.refundable(o), o.Totals.Total.Currency
 	card := min(amount, left.card)
 	credit := amount - card
@@ -72,10 +72,23 @@ func (b *books) refund(o *order.Order, amount int64, origin payment.Origin, ship
 	if card > 0 {
 		r.IntentID, r.Status = left.intentID, payment.RefundRequested
 		o.Note(order.RefundRequested, new(r.Amount()), b.now)
-		return
+		return r
 	}
 	r.Status = payment.RefundSucceeded
 	o.Note(order.RefundSucceeded, new(r.Amount()), b.now)
+	return r
+}
+
+// makeGood takes a new refund that is for no stated thing as another try at those that have failed.
+func (b *books) makeGood(again *payment.Refund) {
+	amount := again.Card.Minor
+	for _, r := range b.refunds[again.OrderID] {
+		part := min(amount, r.Card.Minor-r.MadeGood)
+		if part > 0 && r.Status == payment.RefundFailed && *r.IntentID == *again.IntentID {
+			r.MadeGood, amount = r.MadeGood+part, amount-part
+			b.changedRefunds = append(b.changedRefunds, r)
+		}
+	}
 }
 
 // refundUnexpected returns money that did not pay an order, because it came late, twice or in the wrong amount.
@@ -94,6 +107,7 @@ func (b *books) applyRefund(o *order.Order, reported payment.Refund) {
 		return
 	case r == nil:
 		r = b.addRefund(o, payment.Refund{IntentID: reported.IntentID, Origin: payment.AtStripe, Card: reported.Card})
+		b.makeGood(r)
 	case reported.Status.Follows(r.Status):
 		b.changedRefunds = append(b.changedRefunds, r)
 	default:

@@ -64,6 +64,9 @@ func (b *books) cancelPaid(ctx context.Context, o *order.Order) error {
 	if err := b.readAfterSale(ctx); err != nil {
 		return err
 	}
+	if err := b.checkRefundable(o); err != nil {
+		return err
+	}
 	b.released = append(b.released, o)
 	if left := b.refundable(o).total(); left > 0 {
 		b.refund(o, left, payment.ByCancellation, true)

@@ -61,8 +61,10 @@ func (c *Checkout) Reorder(ctx context.Context, claim Claim) (*Quote, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A copy in a member of staff's cart would be out of erasure's reach.
+	isBuyer := o.BelongsTo(Owner(claim.User)) || c.Orders.TokenOpens(claim.Token, o.ID)
 	return c.CreateCart(ctx, claim.User, o.Totals.Total.Currency, func(target *cart.Cart) error {
-		if o.Email != "" {
+		if isBuyer && o.Email != "" {
 			target.Email, target.ShippingAddress, target.BillingAddress = &o.Email, o.ShippingAddress, o.BillingAddress
 		}
 		for _, line := range lines {

@@ -10,6 +10,7 @@ import (
 	"souk/internal/fault"
 	"souk/internal/ledger"
 	"souk/internal/money"
+	"souk/internal/payment"
 )
 
 const maxGiftCards = 5
@@ -76,8 +77,11 @@ func (c *Checkout) drawCredit(ctx context.Context, q *Quote) error {
 	if err != nil {
 		return err
 	}
+	kept := q.keptOnCards()
 	for i, g := range q.Cart.GiftCards {
-		amount := q.draw(cards[g.ID], g.Balance, c.Now(), "giftCards", i)
+		most := max(0, g.Balance-kept)
+		kept -= g.Balance - most
+		amount := q.draw(cards[g.ID], most, c.Now(), "giftCards", i)
 		if card := cards[g.ID]; card != nil {
 			q.GiftCards = append(q.GiftCards, CardDraw{CodeEnding: *card.CodeEnding, Amount: amount})
 		}
@@ -89,6 +93,19 @@ func (c *Checkout) drawCredit(ctx context.Context, q *Quote) error {
 	wallets, err := ledger.Wallets(ctx, c.DB.Queries, []int64{q.buyer.UserID})
 	q.draw(wallets[q.buyer.UserID][q.Currency], q.StoreCredit, c.Now(), "storeCredit")
 	return err
+}
+
+// keptOnCards is what gift cards hold back so that the rest is an amount that Stripe can charge.
+func (q *Quote) keptOnCards() int64 {
+	var onCards int64
+	for _, g := range q.Cart.GiftCards {
+		onCards += g.Balance
+	}
+	due := q.Totals.Total.Minor - q.StoreCredit - onCards
+	if onCards == 0 || due <= 0 {
+		return 0
+	}
+	return payment.LeastCharge(q.Currency.Of(due)).Minor - due
 }
 
 func (q *Quote) draw(from *ledger.Account, most int64, now time.Time, path ...any) money.Money {

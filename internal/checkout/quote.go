@@ -106,7 +106,6 @@ func (c *Checkout) quote(ctx context.Context, user *account.User, of *cart.Cart,
 
 // basket sorts the cart's lines into those for sale and the rest.
 func (q *Quote) basket(products map[int64]*catalog.Product) pricing.Basket {
-	taxedAt := cmp.Or(q.ShippingAddress, q.BillingAddress)
 	basket := pricing.Basket{
 		Currency:    q.Currency,
 		Step:        payment.Step(q.Currency),
@@ -124,13 +123,16 @@ func (q *Quote) basket(products map[int64]*catalog.Product) pricing.Basket {
 			Quantity:  line.Quantity,
 			UnitPrice: price,
 			Product:   variant.Product.ID,
-			Tax:       q.terms.Rate(taxedAt, variant.TaxClass),
 		}
 		if variant.NeedsShipping() {
 			q.NeedsShipping, item.Grams = true, variant.WeightGrams
 		}
 		q.Lines = append(q.Lines, QuoteLine{Variant: variant, seenPrice: line.SeenPrice})
 		basket.Items = append(basket.Items, item)
+	}
+	taxedAt := q.taxedAt()
+	for i, line := range q.Lines {
+		basket.Items[i].Tax = q.terms.Rate(taxedAt, line.Variant.TaxClass)
 	}
 	if q.NeedsShipping {
 		basket.Methods = q.terms.Methods(q.ShippingAddress, q.Currency)
@@ -140,6 +142,13 @@ func (q *Quote) basket(products map[int64]*catalog.Product) pricing.Basket {
 		basket.Method = ids.ShippingMethod.Parse(*q.ShippingOptionID)
 	}
 	return basket
+}
+
+func (q *Quote) taxedAt() *postal.Address {
+	if q.NeedsShipping {
+		return cmp.Or(q.ShippingAddress, q.BillingAddress)
+	}
+	return cmp.Or(q.BillingAddress, q.ShippingAddress)
 }
 
 func (q *Quote) checkShipping() {

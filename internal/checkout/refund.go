@@ -16,8 +16,9 @@ import (
 type RefundRequest struct {
 	OrderID  uuid.UUID
 	Lines    []order.Pick // nil means all that remain, or none if Amount or Shipping is asked for alone
-	Shipping *bool        // nil means with the last unit
+	Shipping *bool        // nil means with the last unit, unless Amount is set
 	Amount   *money.Money // nil means what was paid for them
+	Returned bool         // shipped units come first
 	Restock  bool
 }
 
@@ -25,13 +26,15 @@ type RefundRequest struct {
 func (c *Checkout) Refund(ctx context.Context, req RefundRequest, key string) (*order.Order, error) {
 	err := c.changeOnce(ctx, "refund", key, req, req.OrderID, func(b *books, o *order.Order) error {
 		if err := b.checkRefundable(o); err != nil {
-			return err
+			return fault.At(err, "orderId")
 		}
 		amount, shipping, err := b.priceRefund(o, req)
 		if err != nil {
 			return err
 		}
-		b.refund(o, amount, payment.ByStaff, shipping)
+		if r := b.refund(o, amount, payment.ByStaff, shipping); len(req.Lines) == 0 && !shipping {
+			b.makeGood(r)
+		}
 		return b.closeIfRefunded(o)
 	})
 	if err != nil {
@@ -43,10 +46,10 @@ func (c *Checkout) Refund(ctx context.Context, req RefundRequest, key string) (*
 
 func (b *books) checkRefundable(o *order.Order) error {
 	if o.PaidAt == nil {
-		return fault.New(fault.InvalidState, "the order is %s and was never paid", o.Status).At("orderId")
+		return fault.New(fault.InvalidState, "the order is %s and was never paid", o.Status)
 	}
 	if slices.ContainsFunc(b.disputes[o.ID], func(d *payment.Dispute) bool { return d.Status == payment.DisputeOpen }) {
-		return fault.New(fault.InvalidState, "the payment is disputed; it can be refunded once the dispute is won").At("orderId")
+		return fault.New(fault.InvalidState, "the payment is disputed; it can be refunded once the dispute is won")
 	}
 	return nil
 }
@@ -59,11 +62,11 @@ func (b *books) priceRefund(o *order.Order, req RefundRequest) (amount int64, sh
 	}
 	shippingDone := slices.ContainsFunc(b.refunds[o.ID], func(r *payment.Refund) bool { return r.Shipping })
 	before := refundedValue(o, shippingDone)
-	units, err := o.RefundUnits(req.Lines, req.Restock)
+	units, err := o.RefundUnits(req.Lines, req.Returned, req.Restock)
 	if err != nil {
 		return 0, false, err
 	}
-	shipping = !shippingDone && (shippingAsked || (req.Shipping == nil && units > 0 && o.AllRefunded()))
+	shipping = !shippingDone && (shippingAsked || (req.Shipping == nil && req.Amount == nil && units > 0 && o.AllRefunded()))
 
 	left := b.refundable(o)
 	switch {

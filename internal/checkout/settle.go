@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -59,7 +60,8 @@ func (c *Checkout) settle(ctx context.Context, orderID uuid.UUID, refunds []paym
 			return err
 		}
 		o := b.orders[orderID]
-		for _, r := range refunds {
+		// Stripe lists the newest first, and a refund can only make good an older one.
+		for _, r := range slices.Backward(refunds) {
 			b.applyRefund(o, r)
 		}
 		for _, d := range disputes {

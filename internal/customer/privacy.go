@@ -1,17 +1,19 @@
 package customer
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 
 	"souk/internal/account"
 	"souk/internal/cart"
 	"souk/internal/checkout"
 	"souk/internal/fault"
+	"souk/internal/ledger"
 	"souk/internal/order"
+	"souk/internal/payment"
 	"souk/internal/postal"
 	"souk/internal/promotion"
 	"souk/internal/saved"
@@ -66,7 +68,7 @@ func (d Desk) Export(ctx context.Context, who Person) (string, error) {
 	return string(encoded), err
 }
 
-// Erase removes a person from Postgres at once, and from Stripe and Redis through a job. Orders and
+// Erase removes a person from Postgres at once, and from Stripe and Redis through jobs. Orders and
 // ledger entries keep their amounts.
 func (d Desk) Erase(ctx context.Context, who Person) error {
 	return d.DB.InLockingTx(ctx, func(tx *store.Tx) error {
@@ -85,6 +87,9 @@ func (d Desk) Erase(ctx context.Context, who Person) error {
 		if err := promotion.Erase(ctx, tx, orderIDs); err != nil {
 			return err
 		}
+		if err := ledger.Forfeit(ctx, tx, who.UserID); err != nil {
+			return err
+		}
 		return tx.Enqueue(ctx, EraseJob{UserID: who.UserID, EmailHash: emailHash(who.EmailKey)}, nil)
 	})
 }
@@ -97,10 +102,10 @@ func eraseAccount(ctx context.Context, tx *store.Tx, userID int64) error {
 	if err := user.Erase(ctx, tx); err != nil {
 		return err
 	}
-	return saved.Erase(ctx, tx, userID)
+	return cmp.Or(saved.Erase(ctx, tx, userID), payment.Forget(ctx, tx, userID))
 }
 
-// EraseJob finishes an erasure outside Postgres. It is stored in the job queue, so its kind and tags are a
+// EraseJob deletes an erased person's carts. It is stored in the job queue, so its kind and tags are a
 // storage format.
 type EraseJob struct {
 	UserID    int64  `json:"user"`
@@ -118,5 +123,5 @@ func emailHash(email string) string {
 // FinishErasure does the job. It is safe to repeat.
 func (d Desk) FinishErasure(ctx context.Context, job EraseJob) error {
 	isTheirs := func(c *cart.Cart) bool { return c.Owner == 0 && c.Email != nil && emailHash(*c.Email) == job.EmailHash }
-	return errors.Join(d.Carts.Erase(ctx, job.UserID, isTheirs), d.Stripe.DeleteCustomer(ctx, d.DB.Queries, job.UserID))
+	return d.Carts.Erase(ctx, job.UserID, isTheirs)
 }

@@ -37,6 +37,28 @@ func Revoke(ctx context.Context, tx *store.Tx, userID int64, c Change) error {
 	return changeCredit(ctx, tx, userID, Revoked, c)
 }
 
+// Forfeit takes all of a customer's credit, in every currency.
+func Forfeit(ctx context.Context, tx *store.Tx, userID int64) error {
+	wallets, err := Wallets(ctx, tx.Queries, []int64{userID})
+	if err != nil {
+		return err
+	}
+	var accountIDs []int64
+	for _, account := range wallets[userID] {
+		accountIDs = append(accountIDs, account.ID)
+	}
+	l, err := Lock(ctx, tx, accountIDs)
+	if err != nil {
+		return err
+	}
+	for id, account := range l.Accounts {
+		if account.Balance.Minor > 0 {
+			l.transfer(id, issued, -account.Balance.Minor, store.InsertLedgerEntriesParams{Kind: string(Revoked)})
+		}
+	}
+	return l.Save(ctx)
+}
+
 func changeCredit(ctx context.Context, tx *store.Tx, userID int64, kind Kind, c Change) error {
 	if err := c.clean(); err != nil {
 		return err

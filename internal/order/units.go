@@ -58,13 +58,16 @@ func (o *Order) pick(picks []Pick, left func(Line) int, verb string) ([]int, err
 	return units, nil
 }
 
-// RefundUnits marks units as refunded, unshipped ones first, and returns how many.
-func (o *Order) RefundUnits(picks []Pick, restock bool) (count int, err error) {
+// RefundUnits marks units as refunded, and returns how many. Unshipped ones come first, unless it is a return.
+func (o *Order) RefundUnits(picks []Pick, returned, restock bool) (count int, err error) {
 	units, err := o.pick(picks, Line.Unrefunded, "refund")
 	for i, n := range units {
 		line := &o.Lines[i]
 		count += n
 		released := min(n, line.Unshipped())
+		if returned {
+			released = max(0, n-(line.Shipped-line.Returned))
+		}
 		line.Released += released
 		line.Returned += n - released
 		if restock {

@@ -66,6 +66,12 @@ func CheckChargeable(due money.Money) *fault.Error {
 	return nil
 }
 
+// LeastCharge raises an amount to Stripe's minimum and to its step.
+func LeastCharge(amount money.Money) money.Money {
+	currency, step := amount.Currency, Step(amount.Currency)
+	return currency.Of(max((amount.Minor+step-1)/step*step, fromStripe(minimums[currency], currency).Minor))
+}
+
 // toStripe refuses an amount that Stripe cannot express, rather than round it.
 func toStripe(m money.Money) (int64, error) {
 	theirs, ours := scale(m.Currency)

@@ -60,17 +60,34 @@ func (s *Stripe) EnsureCustomer(ctx context.Context, q *store.Queries, userID in
 	return q.InsertStripeCustomer(ctx, userID, created.ID)
 }
 
-// DeleteCustomer removes a user's customer, and with it their methods. It is safe to repeat.
-func (s *Stripe) DeleteCustomer(ctx context.Context, q *store.Queries, userID int64) error {
-	customerID, err := CustomerOf(ctx, q, userID)
-	if err != nil || customerID == "" {
+// ForgetJob deletes a customer at Stripe, and with it their methods. It is stored in the job queue, so its
+// kind and tags are a storage format.
+type ForgetJob struct {
+	CustomerID string `json:"customer"`
+}
+
+// Kind names the job in the queue.
+func (ForgetJob) Kind() string { return "forget_customer" }
+
+// Forget parts a user from their saved methods at once, and leaves the rest to a job.
+func Forget(ctx context.Context, tx *store.Tx, userID int64) error {
+	customerID, err := tx.DeleteStripeCustomer(ctx, userID)
+	if store.IsNoRows(err) {
+		return nil
+	}
+	if err != nil {
 		return err
 	}
-	_, err = s.api.Customers.Del(customerID, &stripe.CustomerParams{Params: stripe.Params{Context: ctx}})
+	return tx.Enqueue(ctx, ForgetJob{CustomerID: customerID}, nil)
+}
+
+// DeleteCustomer does the job. It is safe to repeat.
+func (s *Stripe) DeleteCustomer(ctx context.Context, job ForgetJob) error {
+	_, err := s.api.Customers.Del(job.CustomerID, &stripe.CustomerParams{Params: stripe.Params{Context: ctx}})
 	if err != nil && !isMissing(err) {
 		return failure(err)
 	}
-	return q.DeleteStripeCustomer(ctx, userID)
+	return nil
 }
 
 // Methods returns a user's saved methods.

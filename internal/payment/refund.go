@@ -54,6 +54,7 @@ type Refund struct {
 	Credit    money.Money
 	Shipping  bool // whether it covers the price of delivery
 	Failure   *string
+	MadeGood  int64 // how much of a failed card part has been refunded again
 	CreatedAt time.Time
 }
 
@@ -85,6 +86,7 @@ func refundFromRow(row store.Refund) *Refund {
 		Credit:    row.Currency.Of(row.Credit),
 		Shipping:  row.Shipping,
 		Failure:   row.Failure,
+		MadeGood:  row.MadeGood,
 		CreatedAt: row.CreatedAt,
 	}
 }
@@ -103,6 +105,7 @@ func (r *Refund) Save(ctx context.Context, tx *store.Tx) error {
 		Credit:    r.Credit.Minor,
 		Shipping:  r.Shipping,
 		Failure:   r.Failure,
+		MadeGood:  r.MadeGood,
 		CreatedAt: r.CreatedAt,
 	})
 }

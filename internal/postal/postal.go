@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"net/mail"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/language"
 
@@ -67,7 +68,15 @@ func CleanEmail(email *string) error {
 
 // EmailKey is the form in which addresses are compared. It does not depend on the database's locale.
 func EmailKey(email string) string {
-	return strings.ToLower(strings.TrimSpace(email))
+	return strings.Map(lower, strings.TrimSpace(email))
+}
+
+// lower leaves alone a letter such as the Kelvin sign, which would turn into another person's k.
+func lower(r rune) rune {
+	if small := unicode.ToLower(r); unicode.ToUpper(small) == r {
+		return small
+	}
+	return r
 }
 
 // RegionKey is the form in which regions are compared. It is empty for nil.

@@ -25,3 +25,9 @@ func TestAnEmailIsOneBareAddress(t *testing.T) {
 		assert.Equal(t, valid, CleanEmail(&email) == nil, email)
 	}
 }
+
+func TestLookAlikeAddressesStayApart(t *testing.T) {
+	assert.Equal(t, "żubr.kim@example.com", EmailKey(" ŻUBR.Kim@Example.com"))
+	assert.NotEqual(t, "kim@example.com", EmailKey("\u212aim@example.com"))
+	assert.NotEqual(t, "kim@example.com", EmailKey("k\u0130m@example.com"))
+}

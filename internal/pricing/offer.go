@@ -60,9 +60,12 @@ type Effect struct {
 	Obstacle string
 }
 
-// rank puts each percentage before any fixed amount, which gives the buyer more.
+// rank puts deals first, the deepest leading, and percentages before amounts, which gives the buyer more.
 func (o *Offer) rank() int {
-	return slices.Index([]bool{o.BuyXGetY != nil, o.PercentOff != 0, o.AmountOff != nil, true}, true)
+	if o.BuyXGetY != nil {
+		return -int(o.BuyXGetY.PercentOff)
+	}
+	return slices.Index([]bool{o.PercentOff != 0, o.AmountOff != nil, true}, true)
 }
 
 func (o *Offer) covers(item Item) bool {
@@ -73,8 +76,8 @@ func (o *Offer) covers(item Item) bool {
 	return slices.Contains(o.Products, item.Product) || slices.ContainsFunc(item.Categories, inCategory)
 }
 
-// apply takes the offer off what is left of each line.
-func (b *Basket) apply(o *Offer, left []int64) Effect {
+// apply takes the offer off what is left of each line. spare counts each line's units that are in no deal yet.
+func (b *Basket) apply(o *Offer, left []int64, spare []int) Effect {
 	if obstacle := b.obstacle(o); obstacle != "" || o.FreeShipping {
 		return Effect{Obstacle: obstacle}
 	}
@@ -88,7 +91,7 @@ func (b *Basket) apply(o *Offer, left []int64) Effect {
 	var cuts []int64
 	switch {
 	case o.BuyXGetY != nil:
-		cuts = b.percentOf(b.rewarded(o), o.BuyXGetY.PercentOff)
+		cuts = b.percentOf(b.rewarded(o, spare), o.BuyXGetY.PercentOff)
 	case o.AmountOff != nil:
 		cuts = allocateInSteps(min(o.AmountOff.Minor, sum(base)), base, b.Step)
 	default:
@@ -105,7 +108,8 @@ func (b *Basket) apply(o *Offer, left []int64) Effect {
 	case saved > 0:
 		return Effect{Saved: saved}
 	case o.BuyXGetY != nil:
-		return Effect{Obstacle: fmt.Sprintf("it needs %d units to buy and %d to get in the cart", o.BuyXGetY.Buy, o.BuyXGetY.Get)}
+		deal := o.BuyXGetY
+		return Effect{Obstacle: fmt.Sprintf("it needs %d units to buy and %d to get that are in no other deal", deal.Buy, deal.Get)}
 	}
 	return Effect{Obstacle: "there is nothing left to take it off"}
 }
@@ -144,18 +148,19 @@ func (b *Basket) percentOf(amounts []int64, percent money.Percent) []int64 {
 	return cuts
 }
 
-// rewarded returns, for each line, the price of the units that a buy-X-get-Y offer reduces.
-func (b *Basket) rewarded(o *Offer) []int64 {
+// rewarded returns, for each line, the price of the units that a buy-X-get-Y offer reduces. It takes
+// them out of spare, with the units that earned them: otherwise two deals would pay for each other.
+func (b *Basket) rewarded(o *Offer, spare []int) []int64 {
 	deal := o.BuyXGetY
 	var bought int
-	var candidates []int
+	var earners, rewards []int
 	for i, item := range b.Items {
 		isReward := slices.Contains(deal.Rewards, item.Product)
 		if o.covers(item) && !isReward {
-			bought += item.Quantity
+			earners, bought = append(earners, i), bought+spare[i]
 		}
 		if isReward || (len(deal.Rewards) == 0 && o.covers(item)) {
-			candidates = append(candidates, i)
+			rewards = append(rewards, i)
 		}
 	}
 	earned := bought / deal.Buy * deal.Get
@@ -164,12 +169,18 @@ func (b *Basket) rewarded(o *Offer) []int64 {
 		earned = bought/group*deal.Get + max(0, bought%group-deal.Buy)
 	}
 
-	slices.SortStableFunc(candidates, func(i, j int) int { return cmp.Compare(b.Items[i].UnitPrice, b.Items[j].UnitPrice) })
 	prices := make([]int64, len(b.Items))
-	for _, i := range candidates {
-		units := min(earned, b.Items[i].Quantity)
+	var given int
+	slices.SortStableFunc(rewards, func(i, j int) int { return cmp.Compare(b.Items[i].UnitPrice, b.Items[j].UnitPrice) })
+	for _, i := range rewards {
+		units := min(earned-given, spare[i])
 		prices[i] = b.Items[i].UnitPrice * int64(units)
-		earned -= units
+		spare[i], given = spare[i]-units, given+units
+	}
+	owed := (given + deal.Get - 1) / deal.Get * deal.Buy
+	for _, i := range earners {
+		units := min(owed, spare[i])
+		spare[i], owed = spare[i]-units, owed-units
 	}
 	return prices
 }

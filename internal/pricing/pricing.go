@@ -74,8 +74,8 @@ func (t Totals) Due() money.Money {
 	return t.Total.Currency.Of(t.Total.Minor - t.StoreCredit.Minor)
 }
 
-// Price bills a basket. Offers combine, but an exclusive one stands alone; of those choices, the
-// buyer gets the one with the lowest total.
+// Price bills a basket. Offers combine, but an exclusive one stands alone; of those choices and
+// no offer at all, the buyer gets the one with the lowest total.
 func Price(b Basket) Bill {
 	b.Step = max(b.Step, 1)
 	best := b.bill(func(o *Offer) bool { return !o.Exclusive })
@@ -93,9 +93,19 @@ func Price(b Basket) Bill {
 			best = alone
 		}
 	}
+	if best.Totals.Discount.Minor > 0 {
+		if plain := b.bill(func(*Offer) bool { return false }); plain.Totals.Total.Minor < best.Totals.Total.Minor {
+			best = plain
+		}
+	}
+
+	outdone := "it does not combine with a better discount"
+	if !slices.ContainsFunc(best.Effects, func(e Effect) bool { return e.Saved > 0 }) {
+		outdone = "the cart would lose its free shipping"
+	}
 	for i := range best.Effects {
 		if effect := &best.Effects[i]; effect.Saved == 0 {
-			effect.Obstacle = cmp.Or(reasons[i], "it does not combine with a better discount")
+			effect.Obstacle = cmp.Or(reasons[i], outdone)
 		}
 	}
 	return best
@@ -104,14 +114,14 @@ func Price(b Basket) Bill {
 // bill prices the basket with the offers that use picks.
 func (b *Basket) bill(use func(*Offer) bool) Bill {
 	bill := Bill{Lines: make([]Line, len(b.Items)), Effects: make([]Effect, len(b.Offers))}
-	left := make([]int64, len(b.Items))
+	left, spare := make([]int64, len(b.Items)), make([]int, len(b.Items))
 	for i, item := range b.Items {
-		left[i] = item.gross()
+		left[i], spare[i] = item.gross(), item.Quantity
 	}
 	var shipsFree *Effect
 	for _, i := range b.stack(use) {
 		effect := &bill.Effects[i]
-		*effect = b.apply(b.Offers[i], left)
+		*effect = b.apply(b.Offers[i], left, spare)
 		if b.Offers[i].FreeShipping && effect.Obstacle == "" {
 			effect.Obstacle = "there is no shipping to pay"
 			shipsFree = cmp.Or(shipsFree, effect)

@@ -36,6 +36,7 @@ func TestDiscountsLeaveWhatPeopleExpect(t *testing.T) {
 	twoForOne := func(rewards ...int64) *Offer {
 		return &Offer{BuyXGetY: &BuyXGetY{Buy: 2, Get: 1, PercentOff: money.Whole, Rewards: rewards}}
 	}
+	secondAtHalf := &Offer{BuyXGetY: &BuyXGetY{Buy: 1, Get: 1, PercentOff: 50 * percent}}
 	for name, c := range map[string]struct {
 		items  []Item
 		offers []*Offer
@@ -51,6 +52,8 @@ func TestDiscountsLeaveWhatPeopleExpect(t *testing.T) {
 		"the cheapest unit is free":  {[]Item{shirt, sock}, []*Offer{twoForOne()}, []int64{4000, 1000}},
 		"two units earn nothing":     {[]Item{shirt}, []*Offer{twoForOne()}, []int64{4000}},
 		"a reward earns no reward":   {[]Item{shirt, sock}, []*Offer{twoForOne(1)}, []int64{2000, 1500}},
+		"two deals share no unit":    {[]Item{item(3, 1000)}, []*Offer{twoForOne(), twoForOne()}, []int64{2000}},
+		"each deal has its own":      {[]Item{item(5, 1000)}, []*Offer{secondAtHalf, twoForOne()}, []int64{3500}},
 		"the better exclusive alone": {[]Item{item(1, 1000)}, []*Offer{percentOff(10), {PercentOff: 30 * percent, Exclusive: true}}, []int64{700}},
 		"the others when better":     {[]Item{item(1, 1000)}, []*Offer{percentOff(20), amountOff(200), {PercentOff: 30 * percent, Exclusive: true}}, []int64{600}},
 	} {
@@ -103,7 +106,8 @@ func TestShippingIsPricedByWeightAndByTotal(t *testing.T) {
 	}
 	assert.Equal(t, []string{"Letter 2.00 USD", "Courier 4.00 USD"}, options(1000))
 	assert.Equal(t, []string{"Freight 0.00 USD", "Courier 5.00 USD"}, options(1001))
-	assert.Equal(t, []string{"Courier 5.00 USD", "Freight 9.00 USD"}, options(1001, amountOff(1)))
+	assert.Equal(t, []string{"Courier 5.00 USD", "Freight 9.00 USD"}, options(1001, amountOff(501)))
+	assert.Equal(t, []string{"Freight 0.00 USD", "Courier 5.00 USD"}, options(1001, amountOff(499)), "dearer with the discount")
 	assert.Equal(t, []string{"Letter 0.00 USD", "Courier 0.00 USD"}, options(1, &Offer{FreeShipping: true}))
 }
 

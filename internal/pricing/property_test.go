@@ -81,6 +81,9 @@ func TestPartsSumToTheWholeAndNoneIsNegative(t *testing.T) {
 		}
 
 		totals := bill.Totals
+		plain := basket
+		plain.Offers = nil
+		require.LessOrEqual(t, totals.Total.Minor, Price(plain).Totals.Total.Minor)
 		require.Equal(t, []int64{subtotal, discount, discount}, []int64{totals.Subtotal.Minor, totals.Discount.Minor, saved})
 		require.GreaterOrEqual(t, min(totals.Shipping.Minor, totals.Tax.Minor-tax), int64(0))
 		if !basket.TaxIncluded {

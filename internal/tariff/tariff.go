@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"souk/internal/money"
+	"souk/internal/postal"
 	"souk/store"
 )
 
@@ -16,7 +17,8 @@ type Tariff struct {
 	IncludedCurrencies []money.Currency // those whose prices hold their tax
 	Zones              []*Zone
 
-	rates map[rateKey]money.Percent
+	rates    map[rateKey]money.Percent
+	byRegion map[postal.Country]bool // those with a rate for some region
 }
 
 // Load reads the tariff from Postgres.

@@ -53,6 +53,15 @@ func (t *Tariff) Rate(to *postal.Address, class *string) money.Percent {
 	return 0
 }
 
+// LacksRegion reports whether an address would go untaxed only because it names no region.
+func (t *Tariff) LacksRegion(to *postal.Address) bool {
+	if to == nil || !t.byRegion[to.Country] || postal.RegionKey(to.Region) != "" {
+		return false
+	}
+	_, nationwide := t.rates[rateKey{string(to.Country), "", standardClass}]
+	return !nationwide
+}
+
 func classKey(class *string) string {
 	if class == nil {
 		return standardClass
@@ -66,9 +75,13 @@ func (t *Tariff) loadRates(ctx context.Context, q *store.Queries) (err error) {
 		return err
 	}
 	t.rates = make(map[rateKey]money.Percent, len(rows))
+	t.byRegion = map[postal.Country]bool{}
 	for _, row := range rows {
 		t.Rates = append(t.Rates, rateFromRow(row))
 		t.rates[rateKey{row.Country, row.Region, row.TaxClass}] = money.Percent(row.Millionths)
+		if row.Region != "" {
+			t.byRegion[postal.Country(row.Country)] = true
+		}
 	}
 	t.IncludedCurrencies, err = q.TaxIncludedCurrencies(ctx)
 	return err

@@ -63,6 +63,9 @@ SELECT users.* FROM identities JOIN users ON users.id = identities.user_id WHERE
 -- name: InsertIdentity :exec
 INSERT INTO identities (issuer, subject, user_id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING;
 
+-- name: DeleteIdentities :execrows
+DELETE FROM identities WHERE user_id = @user_id;
+
 -- name: DeleteUserDetails :exec
 WITH unlinked AS (DELETE FROM identities i WHERE i.user_id = @user_id)
 DELETE FROM addresses a WHERE a.user_id = @user_id;

@@ -83,7 +83,8 @@ SELECT * FROM shipments WHERE order_id = ANY(@order_ids::uuid[]) ORDER BY order_
 -- name: UnitsBought :many
 WITH theirs AS MATERIALIZED (
     SELECT id, user_id, email_key FROM orders
-    WHERE (user_id = ANY(@user_ids::bigint[]) OR email_key = ANY(@email_keys::text[])) AND status <> 'CANCELLED'
+    WHERE (user_id = ANY(@user_ids::bigint[]) OR email_key = ANY(@email_keys::text[]))
+      AND status NOT IN ('CANCELLED', 'REFUNDED')
 )
 SELECT l.variant_id, o.user_id, o.email_key, sum(l.quantity - l.released - l.returned)::bigint AS units
 FROM theirs o JOIN order_lines l ON l.order_id = o.id

@@ -35,23 +35,20 @@ SELECT * FROM refunds WHERE stripe_id = ANY(@stripe_ids::text[]);
 
 -- name: UpsertRefund :exec
 INSERT INTO refunds (
-    id, order_id, intent_id, stripe_id, origin, status, currency, card, credit, shipping, failure, created_at
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
-ON CONFLICT (id) DO UPDATE SET stripe_id = excluded.stripe_id, status = excluded.status, failure = excluded.failure;
+    id, order_id, intent_id, stripe_id, origin, status, currency, card, credit, shipping, failure, made_good, created_at
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+ON CONFLICT (id) DO UPDATE
+SET stripe_id = excluded.stripe_id, status = excluded.status, failure = excluded.failure, made_good = excluded.made_good;
 
 -- name: UnsettledIntents :many
 SELECT r.intent_id::text FROM refunds r WHERE r.status <> 'SUCCEEDED' AND r.status <> 'FAILED'
 UNION
 SELECT d.intent_id FROM disputes d WHERE d.status = 'OPEN';
 
--- A failed refund counts as dealt with once others, made after it, add up to as much, or nothing of the payment is left.
+-- A failed refund counts as dealt with once it is made good, or nothing of the payment is left.
 -- name: UnpaidRefunds :many
 SELECT r.* FROM refunds r JOIN payments p ON p.intent_id = r.intent_id
-WHERE r.status <> 'SUCCEEDED' AND r.status = 'FAILED'
-  AND r.card > (
-      SELECT coalesce(sum(later.card), 0) FROM refunds later
-      WHERE later.order_id = r.order_id AND later.intent_id = r.intent_id AND later.id > r.id
-  )
+WHERE r.status <> 'SUCCEEDED' AND r.status = 'FAILED' AND r.card > r.made_good
   AND p.amount > (
       SELECT coalesce(sum(made.card), 0) FROM refunds made
       WHERE made.order_id = r.order_id AND made.intent_id = r.intent_id AND made.status <> 'FAILED'
@@ -81,8 +78,8 @@ INSERT INTO stripe_customers (user_id, customer_id) VALUES ($1, $2)
 ON CONFLICT (user_id) DO UPDATE SET user_id = excluded.user_id
 RETURNING customer_id;
 
--- name: DeleteStripeCustomer :exec
-DELETE FROM stripe_customers WHERE user_id = @user_id;
+-- name: DeleteStripeCustomer :one
+DELETE FROM stripe_customers WHERE user_id = @user_id RETURNING customer_id;
 
 -- Returns the ids that were not seen before.
 -- name: InsertStripeEvents :many
