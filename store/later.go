@@ -50,10 +50,16 @@ func (l *later) CopyFrom(ctx context.Context, table pgx.Identifier, columns []st
 	return int64(len(rows)), nil
 }
 
-func (l *later) send(ctx context.Context) error {
+func (l *later) commit(ctx context.Context) error {
 	if l.held.Len() == 0 {
-		return nil
+		return l.Commit(ctx)
 	}
+	l.held.Queue("COMMIT").Exec(func(tag pgconn.CommandTag) error {
+		if tag.String() != "COMMIT" {
+			return pgx.ErrTxCommitRollback
+		}
+		return nil
+	})
 	return l.SendBatch(ctx, &l.held).Close()
 }
 

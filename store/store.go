@@ -62,7 +62,7 @@ func (db *DB) Ping(ctx context.Context) error { return db.pool.Ping(ctx) }
 // Tx is an open transaction. Only the function that opened it ends it.
 type Tx struct {
 	*Queries
-	// Later takes writes whose result nobody needs, and sends them together just before the commit.
+	// Later takes writes whose result nobody needs, and sends them together with the commit.
 	// The transaction's own reads do not see them, and their errors come from InTx.
 	Later *Queries
 
@@ -78,8 +78,13 @@ func (db *DB) InTx(ctx context.Context, work func(*Tx) error) error {
 
 // InLockingTx is InTx for work that locks rows which checkout needs. If this server freezes or is cut
 // off, Postgres ends the transaction, so the other servers wait seconds rather than for TCP to give up.
+//
+// Such work finds its rows by key. Left to choose, Postgres plans to scan a table while it is small, and
+// keeps that plan through the first minute of a rush. JIT is off because before Postgres 18, a scan that
+// cannot be avoided would then seem costly enough to compile.
 func (db *DB) InLockingTx(ctx context.Context, work func(*Tx) error) error {
-	const begin = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '5s'"
+	const begin = `BEGIN; SET LOCAL idle_in_transaction_session_timeout = '5s';
+		SET LOCAL enable_seqscan = off; SET LOCAL jit = off`
 	return db.inTx(ctx, pgx.TxOptions{BeginQuery: begin}, work)
 }
 
@@ -90,16 +95,15 @@ func (db *DB) InSnapshot(ctx context.Context, work func(*Tx) error) error {
 
 func (db *DB) inTx(ctx context.Context, options pgx.TxOptions, work func(*Tx) error) error {
 	t := &Tx{jobs: db.jobs}
-	err := pgx.BeginTxFunc(ctx, db.pool, options, func(tx pgx.Tx) error {
-		writes := &later{Tx: tx}
-		t.Queries, t.Later, t.tx = New(tx), New(writes), tx
-		if err := work(t); err != nil {
+	err := db.pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) (err error) {
+		if t.tx, err = conn.BeginTx(ctx, options); err != nil {
 			return err
 		}
-		if err := t.takeRider(ctx); err != nil {
-			return err
+		// The pool closes a connection that is still in a transaction, as after a panic or a failed rollback.
+		if err = t.run(ctx, work); err != nil {
+			_ = t.tx.Rollback(ctx)
 		}
-		return writes.send(ctx)
+		return err
 	})
 	if err != nil {
 		return err
@@ -108,6 +112,18 @@ func (db *DB) inTx(ctx context.Context, options pgx.TxOptions, work func(*Tx) er
 		hook()
 	}
 	return nil
+}
+
+func (t *Tx) run(ctx context.Context, work func(*Tx) error) error {
+	writes := &later{Tx: t.tx}
+	t.Queries, t.Later = New(t.tx), New(writes)
+	if err := work(t); err != nil {
+		return err
+	}
+	if err := t.takeRider(ctx); err != nil {
+		return err
+	}
+	return writes.commit(ctx)
 }
 
 type riderKey struct{}

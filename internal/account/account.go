@@ -56,6 +56,8 @@ type Accounts struct {
 	Now        func() time.Time
 	RateLimits bool
 	SendsMail  bool
+	// ForgetCards parts a user from their saved payment methods.
+	ForgetCards func(ctx context.Context, tx *store.Tx, userID int64) error
 }
 
 var (

@@ -183,6 +183,6 @@ func (a *Accounts) ResetPassword(ctx context.Context, token, password string) (*
 			return err
 		}
 		tx.AfterCommit(func() { a.forgetSignIns(ctx, user.Email) })
-		return user.handOver(ctx, tx, &hash)
+		return a.handOver(ctx, tx, user, &hash)
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"souk/internal/fault"
-	"souk/internal/payment"
 	"souk/internal/postal"
 	"souk/store"
 )
@@ -34,7 +33,7 @@ func (a *Accounts) Identify(ctx context.Context, who Identity) (user *User, err 
 		return nil, fault.New(fault.InvalidCredentials, "the provider gave no verified e-mail address")
 	}
 	err = a.DB.InTx(ctx, func(tx *store.Tx) error {
-		if user, err = claimAddress(ctx, tx, who); err != nil {
+		if user, err = a.claimAddress(ctx, tx, who); err != nil {
 			return err
 		}
 		return tx.InsertIdentity(ctx, who.Issuer, who.Subject, user.ID)
@@ -42,7 +41,7 @@ func (a *Accounts) Identify(ctx context.Context, who Identity) (user *User, err 
 	return user, err
 }
 
-func claimAddress(ctx context.Context, tx *store.Tx, who Identity) (*User, error) {
+func (a *Accounts) claimAddress(ctx context.Context, tx *store.Tx, who Identity) (*User, error) {
 	user, err := found(tx.UserByEmail(ctx, postal.EmailKey(who.Email)))
 	if err != nil {
 		return nil, err
@@ -64,14 +63,14 @@ func claimAddress(ctx context.Context, tx *store.Tx, who Identity) (*User, error
 		return user, nil
 	}
 	// Whoever opened this account never proved the address, so they lose their way in.
-	return user, user.handOver(ctx, tx, nil)
+	return user, a.handOver(ctx, tx, user, nil)
 }
 
 // handOver gives a locked account to whoever has just proved its address. If nobody had before, it may
 // have been a stranger's, so their cards do not go with it.
-func (u *User) handOver(ctx context.Context, tx *store.Tx, passwordHash *string) error {
+func (a *Accounts) handOver(ctx context.Context, tx *store.Tx, u *User, passwordHash *string) error {
 	if !u.EmailVerified {
-		if err := payment.Forget(ctx, tx, u.ID); err != nil {
+		if err := a.ForgetCards(ctx, tx, u.ID); err != nil {
 			return err
 		}
 	}

@@ -85,7 +85,14 @@ func (a *App) wire(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	a.Accounts = &account.Accounts{DB: a.DB, Redis: a.Redis, Now: a.now, RateLimits: bool(config.RateLimits), SendsMail: sender != nil}
+	a.Accounts = &account.Accounts{
+		DB:          a.DB,
+		Redis:       a.Redis,
+		Now:         a.now,
+		RateLimits:  bool(config.RateLimits),
+		SendsMail:   sender != nil,
+		ForgetCards: payment.Forget,
+	}
 	a.Terms = &terms.Desk{DB: a.DB, Currencies: config.Currencies, Now: a.now}
 	a.Catalog = catalog.New(a.DB, a.Redis, config.Currencies, uint64(config.ProductCacheMB)<<20, a.log)
 	a.Inventory = inventory.New(a.DB)

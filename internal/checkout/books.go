@@ -40,10 +40,17 @@ func (c *Checkout) withBooks(ctx context.Context, orderIDs []uuid.UUID, decide f
 
 func (c *Checkout) inBooks(ctx context.Context, tx *store.Tx, orderIDs []uuid.UUID, decide func(*books) error) (err error) {
 	b := &books{tx: tx, changedPayments: map[string]*payment.Payment{}, creditBack: map[uuid.UUID]int64{}}
-	if b.orders, err = c.Orders.Lock(ctx, tx, orderIDs); err != nil {
-		return err
-	}
-	if b.payments, err = payment.Load(ctx, tx.Queries, orderIDs); err != nil {
+	err = tx.Together(
+		func() (err error) {
+			b.orders, err = c.Orders.Lock(ctx, tx, orderIDs)
+			return err
+		},
+		func() (err error) {
+			b.payments, err = payment.Load(ctx, tx.Queries, orderIDs)
+			return err
+		},
+	)
+	if err != nil {
 		return err
 	}
 	b.now = c.Now()

@@ -92,9 +92,6 @@ func wantsOf(drafts []draft) (w wants) {
 
 // lockShelf asks Postgres about discounts, credit and limits only if a draft has any.
 func (c *Checkout) lockShelf(ctx context.Context, tx *store.Tx, w wants) (s shelf, err error) {
-	if s.terms, err = terms.Revision(ctx, tx.Queries); err != nil {
-		return s, err
-	}
 	if s.discounts, err = promotion.Lock(ctx, tx, w.discounts, w.buyers); err != nil {
 		return s, err
 	}
@@ -107,15 +104,26 @@ func (c *Checkout) lockShelf(ctx context.Context, tx *store.Tx, w wants) (s shel
 	if s.bought, err = order.Bought(ctx, tx.Queries, w.limited, w.buyers); err != nil {
 		return s, err
 	}
-	if s.stock, err = c.Inventory.Lock(ctx, tx, w.variants); err != nil {
-		return s, err
-	}
-	// Read after the locks: a twin on another server may have just taken the last unit for this
-	// same cart, and the answer must be its order, not OUT_OF_STOCK.
-	if s.ordered, err = order.OfCarts(ctx, tx.Queries, w.carts); err != nil {
-		return s, err
-	}
-	s.revisions, err = catalog.Revisions(ctx, tx, w.products)
+	err = tx.Together(
+		func() (err error) {
+			s.stock, err = c.Inventory.Lock(ctx, tx, w.variants)
+			return err
+		},
+		// Read after the locks: a twin on another server may have just taken the last unit for this
+		// same cart, and the answer must be its order, not OUT_OF_STOCK.
+		func() (err error) {
+			s.ordered, err = order.OfCarts(ctx, tx.Queries, w.carts)
+			return err
+		},
+		func() (err error) {
+			s.terms, err = terms.Revision(ctx, tx.Queries)
+			return err
+		},
+		func() (err error) {
+			s.revisions, err = catalog.Revisions(ctx, tx, w.products)
+			return err
+		},
+	)
 	return s, err
 }
 
