@@ -40,7 +40,7 @@ func parseOptions() (options, error) {
 	flag.IntVar(&o.runs, "runs", 1, "timed runs of each scenario; the one with the median rate is reported")
 	flag.DurationVar(&o.duration, "duration", 10*time.Second, "the length of a timed run")
 	flag.DurationVar(&o.warmup, "warmup", 2*time.Second, "untimed load before a scenario")
-	flag.DurationVar(&o.jitWarmup, "jit-warmup", 10*time.Second, "the same, where Node or OpenSearch does the work")
+	flag.DurationVar(&o.jitWarmup, "jit-warmup", 30*time.Second, "the same, where Node or OpenSearch does the work")
 	flag.Parse()
 	if *only != "" {
 		o.only = strings.Split(*only, ",")

@@ -13,12 +13,31 @@ import (
 	"souk/internal/money"
 )
 
-const analyze = `-- name: Analyze :exec
-ANALYZE
+const analyzeCatalog = `-- name: AnalyzeCatalog :exec
+ANALYZE categories, products, variants, inventory, inventory_adjustments
 `
 
-func (q *Queries) Analyze(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, analyze)
+// Each names its tables, because one that is analyzed while empty is then planned as if it stayed small.
+func (q *Queries) AnalyzeCatalog(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, analyzeCatalog)
+	return err
+}
+
+const analyzeOrders = `-- name: AnalyzeOrders :exec
+ANALYZE orders, order_lines, order_events, order_keys, payments
+`
+
+func (q *Queries) AnalyzeOrders(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, analyzeOrders)
+	return err
+}
+
+const analyzeUsers = `-- name: AnalyzeUsers :exec
+ANALYZE users
+`
+
+func (q *Queries) AnalyzeUsers(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, analyzeUsers)
 	return err
 }
 

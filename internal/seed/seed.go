@@ -68,12 +68,13 @@ func (s Seeder) Run(ctx context.Context, counts Counts) error {
 		return err
 	}
 	steps := []struct {
-		count int
-		add   func(context.Context, int) error
+		count   int
+		add     func(context.Context, int) error
+		analyze func(context.Context) error
 	}{
-		{counts.Products, s.addProducts},
-		{counts.Users, s.addUsers},
-		{counts.Orders, s.addOrders},
+		{counts.Products, s.addProducts, s.DB.AnalyzeCatalog},
+		{counts.Users, s.addUsers, s.DB.AnalyzeUsers},
+		{counts.Orders, s.addOrders, s.DB.AnalyzeOrders},
 	}
 	if counts.Orders > 0 && counts.Products == 0 {
 		// Refuse before any user is added.
@@ -89,7 +90,7 @@ func (s Seeder) Run(ctx context.Context, counts Counts) error {
 			return err
 		}
 		// After each step, because the next one's queries read these tables.
-		if err := s.DB.Analyze(ctx); err != nil {
+		if err := step.analyze(ctx); err != nil {
 			return err
 		}
 	}

@@ -47,5 +47,12 @@ FROM users WHERE email_key = 'customer' || id || '@example.com';
 -- name: SeedCustomersAmong :many
 SELECT id FROM users WHERE id = ANY(@ids::bigint[]) AND email_key = 'customer' || id || '@example.com';
 
--- name: Analyze :exec
-ANALYZE;
+-- Each names its tables, because one that is analyzed while empty is then planned as if it stayed small.
+-- name: AnalyzeCatalog :exec
+ANALYZE categories, products, variants, inventory, inventory_adjustments;
+
+-- name: AnalyzeUsers :exec
+ANALYZE users;
+
+-- name: AnalyzeOrders :exec
+ANALYZE orders, order_lines, order_events, order_keys, payments;
