@@ -115,6 +115,8 @@ func TestARefundMayWaitAndThenFail(t *testing.T) {
 
 	refund(shop, ticket, units(ticket, 1, 1))
 	assert.Len(t, reconcile(t, shop).Open, 1, "that was for another unit")
+	refund(shop, ticket, vars{"shipping": false})
+	assert.Len(t, reconcile(t, shop).Open, 1, "that was for the last unit")
 	refund(shop, ticket, vars{"amount": usd("10.00")})
 	assert.Empty(t, reconcile(t, shop).Open)
 }

@@ -1384,9 +1384,9 @@ type Cart {
   email: String
   "Whether any line goes to an address."
   needsShipping: Boolean!
-  "Needed for checkout if the cart needs shipping. It decides the tax."
+  "Needed for checkout if the cart needs shipping, and then it decides the tax."
   shippingAddress: Address
-  "Decides the tax of a cart that has no shipping address."
+  "Decides the tax if nothing ships. Either address stands in for the other."
   billingAddress: Address
   "The ways to deliver the cart to its address, cheapest first."
   shippingOptions: [ShippingOption!]!

@@ -32,7 +32,8 @@ func (c *Checkout) Refund(ctx context.Context, req RefundRequest, key string) (*
 		if err != nil {
 			return err
 		}
-		if r := b.refund(o, amount, payment.ByStaff, shipping); len(req.Lines) == 0 && !shipping {
+		r := b.refund(o, amount, payment.ByStaff, shipping)
+		if req.Amount != nil && len(req.Lines) == 0 && !shipping {
 			b.makeGood(r)
 		}
 		return b.closeIfRefunded(o)
