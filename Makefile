@@ -6,6 +6,9 @@
 .NOTPARALLEL:
 .PHONY: help build run test bench drill generate check-generated lint
 
+# The binary needs no C library. The linter and the tools build alike, to share its compiled packages.
+export CGO_ENABLED := 0
+
 NODE_VERSION := 24
 GOLANGCI_LINT_VERSION := 2.12.2
 
@@ -23,14 +26,14 @@ PLAYGROUND_SOURCES := $(shell find web/playground ! -name '*.test.*') web/tsconf
 
 # The race detector needs cgo, and so a C compiler.
 HAS_C_COMPILER = $(shell command -v $(firstword $(shell go env CC)))
-GO_TEST = $(if $(HAS_C_COMPILER),CGO_ENABLED=1 go test -race,CGO_ENABLED=0 go test)
+GO_TEST = $(if $(HAS_C_COMPILER),CGO_ENABLED=1 go test -race,go test)
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
 
 build: $(PLAYGROUND) ## Build bin/souk, with the playground inside
 	@echo "==> Building bin/souk (the first build takes a few minutes)"
-	CGO_ENABLED=0 go build -o bin/souk ./cmd/server
+	go build -o bin/souk ./cmd/server
 
 run: build ## Run the whole shop on this machine; ARGS go to `souk dev`
 	exec bin/souk dev $(ARGS)
@@ -49,7 +52,7 @@ drill: build ## Sell through crashes and outages, then check the books; ARGS go 
 
 generate: ## Regenerate the code in store/ and graph/
 	@echo "==> Generating store/ (the first run compiles sqlc, which takes a few minutes)"
-	CGO_ENABLED=0 go tool -modfile=tools/go.mod sqlc generate
+	go tool -modfile=tools/go.mod sqlc generate
 	@echo "==> Generating graph/"
 	go tool gqlgen generate
 

@@ -46,7 +46,9 @@ func startDev(t *testing.T, binary, dir string) (dev *exec.Cmd, client *testenv.
 
 func TestTheBinaryRunsAShopThatSurvivesAKill(t *testing.T) {
 	binary, dir := filepath.Join(t.TempDir(), "souk"), filepath.Join(t.TempDir(), "shop")
-	built, err := exec.Command("go", "build", "-o", binary, "../cmd/server").CombinedOutput()
+	build := exec.Command("go", "build", "-o", binary, "../cmd/server")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as released
+	built, err := build.CombinedOutput()
 	require.NoError(t, err, string(built))
 	souk := func(args ...string) (string, error) {
 		output, err := exec.Command(binary, append(args, "--dir", dir)...).CombinedOutput()
