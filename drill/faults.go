@@ -52,7 +52,7 @@ func (d *drill) disturb(ctx context.Context) error {
 	group.Go(func() error {
 		defer close(enough)
 		a := d.newActor(ctx, 1)
-		nextOutage, nextMischief := shuffled(a.dice, outages), shuffled(a.dice, mischiefs)
+		nextOutage, nextMischief := shuffled(d.newDice(3), outages), shuffled(d.newDice(4), mischiefs)
 		for round := 0; round < max(len(outages), len(mischiefs)) || !d.isEnough(); round++ {
 			if err := a.disturbOnce(nextMischief(), nextOutage()); err != nil {
 				return err

@@ -43,7 +43,7 @@ type drill struct {
 func main() {
 	var o options
 	flag.StringVar(&o.souk, "souk", "bin/souk", "the binary to run")
-	flag.Uint64Var(&o.seed, "seed", 1, "decides what each buyer does, and the order of the faults")
+	flag.Uint64Var(&o.seed, "seed", 1, "decides the order of the faults, and seeds each actor")
 	flag.IntVar(&o.operations, "operations", 100_000, "the least number of operations to have answered")
 	flag.IntVar(&o.faults, "faults", 300, "the least number of faults")
 	flag.DurationVar(&o.limit, "limit", time.Hour, "give up after this long")

@@ -107,7 +107,8 @@ func (s *Server) createCart(c *load.Client, further string, variants ...*variant
 func (s *Server) place(c *load.Client, first *variant) (order, error) {
 	email := strconv.FormatUint(rand.Uint64(), 36) + "@example.com"
 	details := `,"details":{"email":"` + email + `","shippingAddress":` + address + `}`
-	cart, err := s.createCart(c, details, first, s.catalog.randomVariant(first))
+	second := s.catalog.randomVariant(first)
+	cart, err := s.createCart(c, details, first, second)
 	if err != nil {
 		return order{}, err
 	}
@@ -117,7 +118,7 @@ func (s *Server) place(c *load.Client, first *variant) (order, error) {
 		return order{}, err
 	}
 	got.Is("order.status", "PENDING")
-	got.Is("order.totals.total.amount", cart.total)
+	got.Is("order.totals.total.amount", dollars(first.gross()+second.gross()+shippingCents))
 	placed := order{id: got.Text("order.id"), token: got.Text("orderToken"), total: cart.total}
 	return placed, got.Err()
 }

@@ -102,7 +102,7 @@ func (s *Shop) launch(ctx context.Context, env []string, ready string, args ...s
 	return &Server{Shop: s, address: address, pid: process.PID(), Stop: process.Stop}, process.Await(ctx, ready)
 }
 
-// open finds the shop's services, learns its catalog and waits for its index.
+// open finds the shop's services, sets its terms, learns its catalog and waits for its index.
 func (s *Server) open(ctx context.Context) error {
 	running, err := os.ReadFile(filepath.Join(s.dir, "running.json"))
 	if err != nil {
@@ -119,6 +119,9 @@ func (s *Server) open(ctx context.Context) error {
 	}
 	s.db = pg.URL(services.Get("SOUK_DATABASE_URL").String())
 	if err := s.db.Exec(ctx, "CREATE EXTENSION IF NOT EXISTS pg_stat_statements"); err != nil {
+		return err
+	}
+	if err := s.setTerms(ctx); err != nil {
 		return err
 	}
 	// The peer's catalog gets the same. The empty order tables are left to autovacuum, as in a real shop.
