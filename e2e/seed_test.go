@@ -37,7 +37,7 @@ func TestSeedFillsARunningShop(t *testing.T) {
 	}
 
 	assert.Equal(t, 24, shop.Count(`SELECT count(*) FROM categories`))
-	assert.Equal(t, 100, shop.Count(`SELECT count(*) FROM users WHERE role = 'CUSTOMER'`))
+	assert.Equal(t, 100, shop.Count(`SELECT count(*) FROM users WHERE permissions = '{}'`))
 	assert.Equal(t, 1200, shop.Count(`SELECT count(DISTINCT number) FROM orders`))
 	assert.Equal(t, 4, shop.Count(`SELECT count(DISTINCT (status, user_id IS NULL)) FROM orders`))
 	assert.GreaterOrEqual(t, shop.Count(`SELECT count(DISTINCT tableoid) FROM orders`), 12)
@@ -73,7 +73,7 @@ func TestSeedLeavesTheShopsOwnStockAndCustomersAlone(t *testing.T) {
 	require.NoError(t, seederOf(shop).Run(t.Context(), seed.Counts{Users: 5, Orders: 300}))
 
 	assert.Equal(t, before, shop.Count(available))
-	assert.Equal(t, 6, shop.Count(`SELECT count(*) FROM users WHERE role = 'CUSTOMER'`))
+	assert.Equal(t, 6, shop.Count(`SELECT count(*) FROM users WHERE permissions = '{}'`))
 	assert.Zero(t, shop.Count(`SELECT count(*) FROM orders WHERE email = 'customer4@example.com'`))
 	require.NoError(t, seederOf(shop).Run(t.Context(), seed.Counts{Products: 20}))
 }
@@ -111,5 +111,5 @@ func TestSeedRefusesWhatItCannotDo(t *testing.T) {
 	} {
 		assert.ErrorContains(t, seederOf(shop).Run(t.Context(), counts), message)
 	}
-	assert.Zero(t, shop.Count(`SELECT count(*) FROM users WHERE role = 'CUSTOMER'`))
+	assert.Zero(t, shop.Count(`SELECT count(*) FROM users WHERE permissions = '{}'`))
 }
