@@ -24,7 +24,7 @@ PLAYGROUND := web/dist/playground/index.html
 # Directories are listed too: deleting a file changes only its directory.
 PLAYGROUND_SOURCES := $(shell find web/playground ! -name '*.test.*') web/tsconfig.json
 
-# The race detector needs cgo, and so a C compiler.
+# The race detector needs cgo, and so a C compiler. Vetting is left to the linter.
 HAS_C_COMPILER = $(shell command -v $(firstword $(shell go env CC)))
 GO_TEST = $(if $(HAS_C_COMPILER),CGO_ENABLED=1 go test -race,go test)
 
@@ -42,7 +42,7 @@ test: $(PLAYGROUND) $(NODE_MODULES) ## Run every test; they start the services t
 	@echo "==> Testing the web apps"
 	$(NPM) test
 	@echo "==> Testing the server"
-	$(GO_TEST) -timeout 20m ./...
+	$(GO_TEST) -vet=off -timeout 20m ./...
 
 bench: build ## Run the benchmarks; ARGS go to the runner
 	go run ./bench $(ARGS)

@@ -26,14 +26,14 @@ const (
 // jittered keeps entries that were loaded together from expiring together.
 func jittered() time.Duration { return lifetime*3/4 + rand.N(lifetime/2) }
 
-func newCache[K comparable, V any](size int) *otter.Cache[K, V] {
+func newCache[K comparable, V any](size int) cache.Local[K, V] {
 	return otter.Must(&otter.Options[K, V]{
 		MaximumSize:      size,
 		ExpiryCalculator: otter.ExpiryWritingFunc(func(otter.Entry[K, V]) time.Duration { return jittered() }),
 	})
 }
 
-func newProductCache(bytes uint64) *otter.Cache[int64, *Product] {
+func newProductCache(bytes uint64) cache.Local[int64, *Product] {
 	return otter.Must(&otter.Options[int64, *Product]{
 		MaximumWeight: bytes,
 		Weigher: func(_ int64, p *Product) uint32 {
@@ -58,7 +58,7 @@ func detach(ctx context.Context) (context.Context, context.CancelFunc) {
 
 // shared returns the cached value, or loads it once for all who miss it at the same time.
 func shared[K comparable, V any](
-	ctx context.Context, from *otter.Cache[K, V], key K, load func(context.Context) (V, error),
+	ctx context.Context, from cache.Local[K, V], key K, load func(context.Context) (V, error),
 ) (V, error) {
 	return from.Get(ctx, key, otter.LoaderFunc[K, V](func(ctx context.Context, _ K) (V, error) {
 		ctx, cancel := detach(ctx)

@@ -5,8 +5,6 @@ import (
 	"log/slog"
 	"sync/atomic"
 
-	"github.com/maypok86/otter/v2"
-
 	"souk/internal/money"
 	"souk/store"
 	"souk/store/cache"
@@ -19,11 +17,11 @@ type Catalog struct {
 	log        *slog.Logger
 	currencies money.Currencies
 
-	products   *otter.Cache[int64, *Product] // nil for an unknown id
-	slugs      *otter.Cache[string, slugEntry]
-	listings   *otter.Cache[listingKey, []int64]
-	counts     *otter.Cache[listingKey, int]
-	tree       *otter.Cache[struct{}, *Tree]
+	products   cache.Local[int64, *Product] // nil for an unknown id
+	slugs      cache.Local[string, slugEntry]
+	listings   cache.Local[listingKey, []int64]
+	counts     cache.Local[listingKey, int]
+	tree       cache.Local[struct{}, *Tree]
 	generation atomic.Uint64
 	gaps       atomic.Uint64 // times that an edit may have gone unheard
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"souk/store/cache"
+
 	"github.com/maypok86/otter/v2"
 )
 
@@ -14,7 +16,7 @@ const responseCacheBytes = 32 << 20
 // so a hit is found before anything is parsed.
 type responseCache struct {
 	generation func() uint64
-	entries    *otter.Cache[responseKey, cachedReply] // nil when the cache is off
+	entries    cache.Local[responseKey, cachedReply] // nil when the cache is off
 }
 
 // responseKey holds the catalog's generation, so one edit makes every earlier reply unreachable.

@@ -16,6 +16,7 @@ import (
 	"souk/internal/fault"
 	"souk/resolvers"
 	"souk/store"
+	"souk/store/cache"
 )
 
 const (
@@ -50,7 +51,7 @@ func (api *API) newExecutor() *executor.Executor {
 }
 
 // textCache is a graphql.Cache that is bounded by size rather than by count.
-type textCache[V any] struct{ entries *otter.Cache[string, V] }
+type textCache[V any] struct{ entries cache.Local[string, V] }
 
 func newTextCache[V any](bytes uint64, size func(string, V) int) textCache[V] {
 	const overhead = 100

@@ -7,6 +7,7 @@ import (
 
 	"souk/internal/batch"
 	"souk/store"
+	"souk/store/cache"
 
 	"github.com/maypok86/otter/v2"
 )
@@ -38,7 +39,7 @@ const (
 // Inventory reads and changes stock.
 type Inventory struct {
 	db        *store.DB
-	displayed *otter.Cache[int64, reading]
+	displayed cache.Local[int64, reading]
 	reads     *batch.Queue[[]int64, map[int64]reading]
 }
 

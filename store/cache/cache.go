@@ -1,4 +1,4 @@
-// Package cache is all that speaks to Redis.
+// Package cache is all that speaks to Redis, and the type of the caches in front of it.
 //
 // Every command touches one key, so that the keys may be spread over a cluster.
 package cache
