@@ -5,9 +5,9 @@ import (
 	"errors"
 	"time"
 
-	"souk/store/cache"
-
 	"github.com/maypok86/otter/v2"
+
+	"souk/store/cache"
 )
 
 const responseCacheBytes = 32 << 20
