@@ -1,0 +1,82 @@
+package shopfile
+
+import "souk/internal/money"
+
+// Pair is an attribute or an option.
+type Pair struct{ Name, Value string }
+
+// Image links to a picture.
+type Image struct{ URL, Alt string }
+
+// Translation is a product's text in another language.
+type Translation struct{ Locale, Name, DescriptionHTML string }
+
+// Fields is a set of the things that a file can state about a product.
+type Fields uint32
+
+// A field is in the set when the file has a column or key for it, even a blank one.
+const (
+	HasName Fields = 1 << iota
+	HasDescription
+	HasBrand
+	HasStatus
+	HasCategory
+	HasTags
+	HasAttributes
+	HasImages
+	HasTranslations
+	HasSKU
+	HasOptions
+	HasStock
+	HasWeight
+	HasShipping
+	HasTaxClass
+	HasPurchaseLimit
+
+	HasAll Fields = 1<<iota - 1
+)
+
+// Any reports whether one of f is in the set.
+func (s Fields) Any(f Fields) bool { return s&f != 0 }
+
+// Product is a product with all its variants, as a file states it.
+type Product struct {
+	Line int
+	Slug string // empty where the file gives none
+	Key  string // identifies the product between exports when Slug is empty
+
+	Name            string
+	DescriptionHTML string
+	Brand           string
+	Status          string   // DRAFT, ACTIVE or ARCHIVED
+	Category        []string // names from the root down
+	Tags            []string
+	Attributes      []Pair
+	Images          []Image
+	Translations    []Translation
+	Variants        []Variant
+
+	// What the file speaks of, so that an import can leave the rest alone.
+	Has                 Fields
+	Currencies          []money.Currency
+	CompareAtCurrencies []money.Currency
+}
+
+// Variant is the thing that is priced and stocked. Prices are in minor units.
+type Variant struct {
+	Line            int
+	SKU             string
+	Options         []Pair
+	Prices          map[money.Currency]int64
+	CompareAtPrices map[money.Currency]int64
+	OnHand          *int // nil when stock is not tracked
+	WeightGrams     int
+	NoShipping      bool
+	TaxClass        string
+	PurchaseLimit   *int
+}
+
+// Problem places a refusal of the field, a path in the API's input, on its line and column.
+func (p *Product) Problem(field []string, message string) Problem {
+	return Problem{Line: p.Line, Message: message}
+}

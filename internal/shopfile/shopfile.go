@@ -1,0 +1,51 @@
+// Package shopfile reads and writes the files that merchants bring: Shopify's and WooCommerce's product
+// CSV, Souk's JSON Lines, and past orders. docs/files.md describes the formats.
+package shopfile
+
+import (
+	"time"
+
+	"souk/internal/money"
+)
+
+// Options settle what a file leaves open.
+type Options struct {
+	Currency  money.Currency // of prices whose column names none; always set
+	Decimal   string         // "", "." or ",": settles numbers such as 1,800
+	DateOrder string         // "", "dmy" or "mdy": settles dates such as 01/02/2024
+	Zone      *time.Location // of dates that name none; nil is UTC
+}
+
+// Problem is something wrong with one row.
+type Problem struct {
+	Line    int    `json:"line"`   // the physical line on which the row starts, from 1
+	Column  string `json:"column"` // as the file spells it; empty if the whole row is at fault
+	Message string `json:"message"`
+	Warning bool   `json:"-"` // the row was read, with the change that Message states
+}
+
+// Format is a kind of file.
+type Format string
+
+// The formats that Read tells apart.
+const (
+	Shopify     Format = "shopify"
+	WooCommerce Format = "woocommerce"
+	JSONLines   Format = "jsonl"
+	Orders      Format = "orders"
+)
+
+// Handler receives a file's content from one goroutine, in the order of each product's or order's
+// first row. It may keep what it is given.
+type Handler struct {
+	Product func(*Product) error
+	Order   func(*Order) error
+	Problem func(Problem)
+}
+
+// Writer writes products so that Read gives them back unchanged. Close flushes, and leaves the
+// underlying writer open.
+type Writer interface {
+	Write(*Product) error
+	Close() error
+}
