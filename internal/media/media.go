@@ -1,8 +1,21 @@
 // Package media keeps uploaded product images, on disk or in an S3 bucket.
+//
+// An upload is decoded and encoded afresh, so what is published is its pixels
+// and its color profile and nothing else: no location, no hidden payload.
 package media
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/sync/singleflight"
 
 	"souk/internal/fault"
 )
@@ -10,32 +23,169 @@ import (
 // MaxBytes is the size of the largest file that Add accepts.
 const MaxBytes = 20 << 20
 
+const (
+	// maxStoredBytes allows for a file that grows when it is encoded afresh.
+	maxStoredBytes = 3 * MaxBytes
+	// resizeTimeout includes the wait for a turn.
+	resizeTimeout = time.Minute
+	storageName   = "image storage"
+)
+
 // Options say where the images are kept.
 type Options struct {
 	Dir string
 	// S3URL is http(s)://host[:port]/bucket[/prefix]. If set, Dir is not used.
-	S3URL                              string
-	S3Region, S3AccessKey, S3SecretKey string
+	S3URL string
+	// S3Region is us-east-1 if empty.
+	S3Region                 string
+	S3AccessKey, S3SecretKey string
+	// Log, if not nil, hears of resized versions that could not be kept.
+	Log *slog.Logger
 }
 
-// Picture is a stored image.
+// Picture is a stored image. Its Name always gives the same bytes.
 type Picture struct {
 	Name          string
 	Width, Height int
 }
 
-// Library is a set of images.
-type Library struct{}
-
-// Open contacts nothing and creates nothing.
-func Open(Options) (*Library, error) { return &Library{}, nil }
-
-// Add stores an image.
-func (l *Library) Add(ctx context.Context, data []byte) (Picture, error) {
-	return Picture{}, fault.Down("image storage", nil)
+// store holds files by name. A reader sees a whole file or none.
+type store interface {
+	// get returns fs.ErrNotExist for a name that was never put.
+	get(ctx context.Context, name fileName) ([]byte, error)
+	put(ctx context.Context, name fileName, data []byte) error
 }
 
-// Get returns an image or a narrower version of it.
+// Library is a set of images. Any number of servers may share its store.
+type Library struct {
+	store   store
+	log     *slog.Logger
+	decoder *decoder
+	flights singleflight.Group
+	// resizes bounds the originals that are held in memory for visitors.
+	resizes *semaphore.Weighted
+}
+
+// Open checks the options. It contacts nothing and creates nothing.
+func Open(opts Options) (*Library, error) {
+	l := &Library{
+		log:     cmp.Or(opts.Log, slog.New(slog.DiscardHandler)),
+		decoder: newDecoder(),
+		resizes: semaphore.NewWeighted(maxDecodes),
+	}
+	var err error
+	switch {
+	case opts.S3URL != "":
+		l.store, err = newBucket(opts)
+	case opts.Dir != "":
+		l.store = disk(opts.Dir)
+	default:
+		err = errors.New("images need a directory or an S3 URL")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+// Add stores a JPEG, PNG, WebP or GIF file, upright and as a JPEG or a PNG.
+// Adding a file again gives the same Picture.
+func (l *Library) Add(ctx context.Context, data []byte) (Picture, error) {
+	if len(data) > MaxBytes {
+		return Picture{}, fault.New(fault.Invalid, "the image is larger than %d MiB", MaxBytes>>20)
+	}
+	clean, err := l.decoder.convert(ctx, data, 0)
+	if err != nil {
+		return Picture{}, err
+	}
+	if len(clean.data) > maxStoredBytes {
+		return Picture{}, fault.New(fault.Invalid,
+			"the image would take more than %d MiB to store; scale it down", maxStoredBytes>>20)
+	}
+	name := nameOf(clean.data, clean.extension)
+	// S3 servers are slow to write one key repeatedly, and may keep every copy.
+	if stored, _ := l.store.get(ctx, name); !bytes.Equal(stored, clean.data) {
+		if err := l.store.put(ctx, name, clean.data); err != nil {
+			return Picture{}, fault.Down(storageName, err)
+		}
+	}
+	return Picture{Name: name.String(), Width: clean.size.X, Height: clean.size.Y}, nil
+}
+
+// Get returns the file that a Picture's Name or Sized names. The caller must not change data.
 func (l *Library) Get(ctx context.Context, name string) (data []byte, contentType string, err error) {
-	return nil, "", fault.New(fault.NotFound, "no such image")
+	n, ok := parseName(name)
+	if !ok {
+		return nil, "", notFound()
+	}
+	data, err = l.read(ctx, n)
+	if n.width != 0 && fault.Is(err, fault.NotFound) {
+		data, err = l.resizeOnce(ctx, n)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	return data, n.contentType(), nil
+}
+
+func (l *Library) read(ctx context.Context, name fileName) ([]byte, error) {
+	data, err := l.store.get(ctx, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, notFound()
+	}
+	if err != nil {
+		return nil, fault.Down(storageName, err)
+	}
+	return data, nil
+}
+
+// resizeOnce shares the work among concurrent callers. One that gives up does not fail the others.
+func (l *Library) resizeOnce(ctx context.Context, name fileName) ([]byte, error) {
+	flight := l.flights.DoChan(name.String(), func() (any, error) {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), resizeTimeout)
+		defer cancel()
+		return l.resize(ctx, name)
+	})
+	select {
+	case result := <-flight:
+		data, _ := result.Val.([]byte)
+		return data, result.Err
+	case <-ctx.Done():
+		return nil, busy(ctx.Err())
+	}
+}
+
+func (l *Library) resize(ctx context.Context, name fileName) ([]byte, error) {
+	if err := l.resizes.Acquire(ctx, 1); err != nil {
+		return nil, busy(err)
+	}
+	defer l.resizes.Release(1)
+	// An earlier flight, or another server, may have finished since the caller looked.
+	if data, err := l.read(ctx, name); !fault.Is(err, fault.NotFound) {
+		return data, err
+	}
+	original, err := l.read(ctx, name.original())
+	if err != nil {
+		return nil, err
+	}
+	data, err := l.decoder.narrow(ctx, original, name.width)
+	if refusal, ok := fault.Refusal(err); ok {
+		return nil, fmt.Errorf("the stored file %s: %s", name.original(), refusal.Message)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// A full store must not take the shop's pictures down.
+	if err := l.store.put(ctx, name, data); err != nil {
+		l.log.WarnContext(ctx, "a resized image was not kept", "name", name.String(), "error", err)
+	}
+	return data, nil
+}
+
+func notFound() error {
+	return fault.New(fault.NotFound, "no image has this name")
+}
+
+func busy(cause error) error {
+	return fault.Down("image processing", cause)
 }

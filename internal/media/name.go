@@ -11,7 +11,7 @@ import (
 // widths are few so that visitors cannot fill the store with versions.
 var widths = []int{160, 320, 640, 1280, 2048}
 
-var namePattern = regexp.MustCompile(`^([0-9a-f]{32})(?:-w([1-9][0-9]{2,3}))?\.(jpg|png|webp|gif)$`)
+var namePattern = regexp.MustCompile(`^([0-9a-f]{32})(?:-w([1-9][0-9]{2,3}))?\.(jpg|png)$`)
 
 // fileName is a parsed name. Its width is zero for an original.
 type fileName struct {
@@ -48,6 +48,13 @@ func (n fileName) String() string {
 func (n fileName) original() fileName {
 	n.width = 0
 	return n
+}
+
+func (n fileName) contentType() string {
+	if n.extension == "jpg" {
+		return "image/jpeg"
+	}
+	return "image/png"
 }
 
 // IsName reports whether name has the form of a Picture's, stored or not.

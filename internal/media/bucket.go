@@ -1,0 +1,161 @@
+package media
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/aws/smithy-go/aws-http-auth/credentials"
+	"github.com/aws/smithy-go/aws-http-auth/sigv4"
+	v4 "github.com/aws/smithy-go/aws-http-auth/v4"
+)
+
+const (
+	// The timeouts cover all attempts.
+	getTimeout   = 15 * time.Second
+	putTimeout   = time.Minute
+	attempts     = 3
+	firstBackoff = 100 * time.Millisecond
+)
+
+// bucketPath admits only characters that every S3 server signs alike.
+var bucketPath = regexp.MustCompile(`^(/[A-Za-z0-9_-][A-Za-z0-9._-]*)+/?$`)
+
+// bucket is a store in S3. Two requests are all it makes, so it uses AWS's
+// signer without the SDK, which also leaves no way to look for other credentials.
+type bucket struct {
+	url         string // ends with a slash
+	region      string
+	credentials credentials.Credentials
+	signer      *sigv4.Signer
+	client      *http.Client
+}
+
+func newBucket(opts Options) (*bucket, error) {
+	// No error quotes the URL, in case a secret was put into it.
+	u, err := url.Parse(opts.S3URL)
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" ||
+		u.User != nil || u.RawQuery != "" || u.Fragment != "" || !bucketPath.MatchString(u.Path) {
+		return nil, errors.New("the S3 URL must be http(s)://host[:port]/bucket[/prefix], " +
+			"with only letters, digits, '.', '_' and '-' in the bucket and the prefix")
+	}
+	if opts.S3AccessKey == "" || opts.S3SecretKey == "" {
+		return nil, errors.New("an S3 URL needs an access key and a secret key")
+	}
+	transport := &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		MaxIdleConnsPerHost: 32,
+		IdleConnTimeout:     15 * time.Second,
+		TLSHandshakeTimeout: 10 * time.Second,
+		DisableCompression:  true,
+	}
+	return &bucket{
+		url:         u.Scheme + "://" + u.Host + strings.TrimSuffix(u.Path, "/") + "/",
+		region:      cmp.Or(opts.S3Region, "us-east-1"),
+		credentials: credentials.Credentials{AccessKeyID: opts.S3AccessKey, SecretAccessKey: opts.S3SecretKey},
+		signer: sigv4.New(func(o *v4.SignerOptions) {
+			o.DisableDoublePathEscape = true
+			o.AddPayloadHashHeader = true
+		}),
+		client: &http.Client{
+			Transport: transport,
+			// Only the configured host is ever contacted.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+	}, nil
+}
+
+func (b *bucket) get(ctx context.Context, name fileName) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, getTimeout)
+	defer cancel()
+	data, err := b.retry(ctx, http.MethodGet, name, nil)
+	// A missing bucket is also a 404, but is the operator's to hear of.
+	if answer, ok := errors.AsType[*s3Error](err); ok && answer.code == "NoSuchKey" {
+		return nil, fs.ErrNotExist
+	}
+	return data, err
+}
+
+func (b *bucket) put(ctx context.Context, name fileName, data []byte) error {
+	ctx, cancel := context.WithTimeout(ctx, putTimeout)
+	defer cancel()
+	_, err := b.retry(ctx, http.MethodPut, name, data)
+	return err
+}
+
+// retry repeats a request that was lost or met a server error, as S3 expects of its clients.
+func (b *bucket) retry(ctx context.Context, method string, name fileName, body []byte) ([]byte, error) {
+	for attempt := 1; ; attempt++ {
+		data, err := b.send(ctx, method, name, body)
+		answer, answered := errors.AsType[*s3Error](err)
+		if err == nil || attempt == attempts || (answered && !answer.temporary()) {
+			return data, err
+		}
+		select {
+		case <-time.After(firstBackoff << (attempt - 1)):
+		case <-ctx.Done():
+			return nil, err
+		}
+	}
+}
+
+func (b *bucket) send(ctx context.Context, method string, name fileName, body []byte) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, method, b.url+name.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	if method == http.MethodPut {
+		request.Header.Set("Content-Type", name.contentType())
+	}
+	hash := sha256.Sum256(body)
+	err = b.signer.SignRequest(&sigv4.SignRequestInput{
+		Request:     request,
+		PayloadHash: hash[:],
+		Credentials: b.credentials,
+		Service:     "s3",
+		Region:      b.region,
+	})
+	if err != nil {
+		return nil, err
+	}
+	response, err := b.client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	data, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, maxStoredBytes))
+	if err != nil {
+		return nil, err
+	}
+	if response.StatusCode != http.StatusOK {
+		var details struct{ Code string }
+		_ = xml.Unmarshal(data, &details) // A proxy's answer has no code.
+		return nil, &s3Error{status: response.StatusCode, code: details.Code}
+	}
+	return data, nil
+}
+
+// s3Error leaves out the rest of the answer, which may quote the credentials.
+type s3Error struct {
+	status int
+	code   string
+}
+
+func (e *s3Error) Error() string {
+	return fmt.Sprintf("S3 answered %d %.64s", e.status, cmp.Or(e.code, http.StatusText(e.status)))
+}
+
+func (e *s3Error) temporary() bool {
+	return e.status >= http.StatusInternalServerError || e.status == http.StatusTooManyRequests
+}

@@ -1,0 +1,80 @@
+package media
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"time"
+)
+
+const (
+	// partialDir holds files while they are written.
+	partialDir = ".partial"
+	// abandonedAfter is the age at which a partial file must be from a crash.
+	abandonedAfter = time.Hour
+)
+
+// disk is a store in a directory.
+type disk string
+
+func (d disk) get(_ context.Context, name fileName) ([]byte, error) {
+	root, err := os.OpenRoot(string(d))
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return root.ReadFile(name.String())
+}
+
+func (d disk) put(_ context.Context, name fileName, data []byte) error {
+	if err := os.MkdirAll(string(d), 0o755); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(string(d))
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if err := root.MkdirAll(partialDir, 0o755); err != nil {
+		return err
+	}
+	removeAbandoned(root)
+
+	partial := path.Join(partialDir, rand.Text())
+	err = writeSynced(root, partial, data)
+	if err == nil {
+		err = root.Rename(partial, name.String())
+	}
+	if err != nil {
+		_ = root.Remove(partial)
+		return err
+	}
+	// The new name survives a power cut only once its directory is synced.
+	dir, err := root.Open(".")
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}
+
+func writeSynced(root *os.Root, name string, data []byte) error {
+	file, err := root.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Sync(), file.Close())
+}
+
+// removeAbandoned ignores failure: the next write tries again.
+func removeAbandoned(root *os.Root) {
+	entries, _ := fs.ReadDir(root.FS(), partialDir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > abandonedAfter {
+			_ = root.Remove(path.Join(partialDir, entry.Name()))
+		}
+	}
+}
