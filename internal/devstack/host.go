@@ -35,8 +35,8 @@ func openHost(opts Options) (*host, error) {
 	if h.account, err = serviceAccount(); err != nil {
 		return nil, err
 	}
-	if h.cache, err = cacheDir(); err != nil {
-		return nil, fmt.Errorf("open the cache (SOUK_CACHE_DIR chooses another place): %w", err)
+	if h.cache, err = openCache(); err != nil {
+		return nil, err
 	}
 	for _, name := range []string{"logs", "run", "secrets"} {
 		if err := os.MkdirAll(h.path(name), 0o700); err != nil {
@@ -67,6 +67,14 @@ func (h *host) say(format string, args ...any) {
 	h.progressMu.Lock()
 	defer h.progressMu.Unlock()
 	_, _ = fmt.Fprintf(h.progress, format+"\n", args...)
+}
+
+func openCache() (string, error) {
+	dir, err := cacheDir()
+	if err != nil {
+		return "", fmt.Errorf("open the cache (SOUK_CACHE_DIR chooses another place): %w", err)
+	}
+	return dir, nil
 }
 
 func cacheDir() (string, error) {

@@ -47,7 +47,7 @@ const installedMarker = ".souk-installed"
 // prefix names the versions, so that new pins never disturb a running stack.
 func (b bundle) prefix(cache string) string {
 	name := strings.Join(b.packages, "_")
-	return filepath.Join(cache, strings.ReplaceAll(name, "=", "-"))
+	return filepath.Join(cache, strings.NewReplacer("=", "-", "*", "").Replace(name))
 }
 
 // install returns the bundle's prefix, installing it first if need be.

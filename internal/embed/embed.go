@@ -18,8 +18,14 @@ type Embedder interface {
 	Prepare(ctx context.Context) error
 	// Embed returns ErrNotReady at once until Prepare has worked.
 	Embed(ctx context.Context, texts []string) ([][]float32, error)
+	// Close frees the model for good. It may be called during the other methods.
 	Close() error
 }
 
 // ErrNotReady means that Prepare has yet to succeed, or that Close was called.
 var ErrNotReady = errors.New("the embedding model is not ready")
+
+var errClosed = errors.New("the embedder is closed")
+
+// trialText is what Prepare embeds to see that a model works.
+const trialText = "hello"

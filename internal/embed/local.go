@@ -1,27 +1,120 @@
 package embed
 
-import "context"
-
-// DefaultModel is the model that LocalOptions names when it names none.
-const DefaultModel = "Xenova/all-MiniLM-L6-v2"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+)
 
 // LocalOptions says where a local model and its runtime come from.
 type LocalOptions struct {
-	Model    string
+	// Model is a Hugging Face name or a folder, and DefaultModel if empty. It must
+	// be a mean-pooled BERT-like model with ONNX weights and a tokenizer.json.
+	Model string
+	// CacheDir keeps downloads. A folder needs none.
 	CacheDir string
-	HubURL   string
-	Runtime  func(context.Context) (path string, err error)
+	// HubURL is Hugging Face if empty.
+	HubURL string
+	// Runtime returns the path of the ONNX Runtime library.
+	Runtime func(context.Context) (path string, err error)
 }
 
-// NewLocal returns an Embedder that runs the model in this process.
-func NewLocal(LocalOptions) Embedder { return pending{} }
+type local struct {
+	source  source
+	runtime func(context.Context) (string, error)
 
-// NewRemote returns an Embedder that calls an OpenAI-compatible endpoint.
-func NewRemote(baseURL, model, apiKey string) Embedder { return pending{} }
+	preparing chan struct{} // a lock that a waiter can give up on
+	model     atomic.Pointer[model]
 
-type pending struct{}
+	open      context.Context // ends with Close
+	setClosed context.CancelFunc
+}
 
-func (pending) Name() string                                         { return DefaultModel }
-func (pending) Prepare(context.Context) error                        { return ErrNotReady }
-func (pending) Embed(context.Context, []string) ([][]float32, error) { return nil, ErrNotReady }
-func (pending) Close() error                                         { return nil }
+// NewLocal returns an Embedder that runs the model in this process. Each call
+// of Embed uses one core, and a text's vector does not depend on the others.
+func NewLocal(opts LocalOptions) Embedder {
+	l := &local{
+		source:    newSource(opts),
+		runtime:   opts.Runtime,
+		preparing: make(chan struct{}, 1),
+	}
+	l.open, l.setClosed = context.WithCancel(context.Background())
+	return l
+}
+
+func (l *local) Name() string {
+	return l.source.name()
+}
+
+func (l *local) Prepare(ctx context.Context) error {
+	if l.model.Load() != nil {
+		return nil
+	}
+	select {
+	case l.preparing <- struct{}{}:
+		defer func() { <-l.preparing }()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	if l.open.Err() != nil {
+		return errClosed
+	}
+	if l.model.Load() != nil {
+		return nil
+	}
+
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	stop := context.AfterFunc(l.open, func() { cancel(errClosed) })
+	defer stop()
+	m, err := l.load(ctx)
+	if err != nil {
+		return fmt.Errorf("prepare the embedding model: %w", err)
+	}
+	l.model.Store(m)
+	return nil
+}
+
+func (l *local) load(ctx context.Context) (*model, error) {
+	if l.runtime == nil {
+		return nil, errors.New("no ONNX Runtime library was given")
+	}
+	library, err := l.runtime(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files, err := l.source.fetch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return openModel(ctx, library, files)
+}
+
+func (l *local) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	m := l.model.Load()
+	if m == nil {
+		return nil, ErrNotReady
+	}
+	// Batches would be a little faster, but a quantized model scales a batch as
+	// a whole, so each vector would shift with its neighbours.
+	vectors := make([][]float32, len(texts))
+	for i, text := range texts {
+		var err error
+		if vectors[i], err = m.embed(ctx, text); err != nil {
+			return nil, err
+		}
+	}
+	return vectors, nil
+}
+
+// Close interrupts Prepare, and waits for it and for the texts being embedded.
+func (l *local) Close() error {
+	l.setClosed()
+	l.preparing <- struct{}{}
+	defer func() { <-l.preparing }()
+	if m := l.model.Swap(nil); m != nil {
+		m.close()
+	}
+	return nil
+}
