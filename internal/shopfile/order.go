@@ -14,6 +14,8 @@ type Order struct {
 	Email     string // may be empty
 	Currency  money.Currency
 	Lines     []OrderLine
+
+	origin origin
 }
 
 // OrderLine has a SKU, a name or both.
@@ -22,9 +24,4 @@ type OrderLine struct {
 	SKU, Name string
 	Quantity  int
 	UnitPrice int64 // minor units
-}
-
-// Problem places a refusal of the field on its line and column.
-func (o *Order) Problem(field []string, message string) Problem {
-	return Problem{Line: o.Line, Message: message}
 }

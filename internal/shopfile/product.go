@@ -39,6 +39,14 @@ const (
 // Any reports whether one of f is in the set.
 func (s Fields) Any(f Fields) bool { return s&f != 0 }
 
+// when returns the set if present is true, and otherwise the empty one.
+func (s Fields) when(present bool) Fields {
+	if present {
+		return s
+	}
+	return 0
+}
+
 // Product is a product with all its variants, as a file states it.
 type Product struct {
 	Line int
@@ -60,6 +68,8 @@ type Product struct {
 	Has                 Fields
 	Currencies          []money.Currency
 	CompareAtCurrencies []money.Currency
+
+	origin origin
 }
 
 // Variant is the thing that is priced and stocked. Prices are in minor units.
@@ -76,7 +86,9 @@ type Variant struct {
 	PurchaseLimit   *int
 }
 
-// Problem places a refusal of the field, a path in the API's input, on its line and column.
-func (p *Product) Problem(field []string, message string) Problem {
-	return Problem{Line: p.Line, Message: message}
+func setPrice(prices *map[money.Currency]int64, currency money.Currency, minor int64) {
+	if *prices == nil {
+		*prices = map[money.Currency]int64{}
+	}
+	(*prices)[currency] = minor
 }

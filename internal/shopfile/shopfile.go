@@ -14,7 +14,28 @@ type Options struct {
 	Decimal   string         // "", "." or ",": settles numbers such as 1,800
 	DateOrder string         // "", "dmy" or "mdy": settles dates such as 01/02/2024
 	Zone      *time.Location // of dates that name none; nil is UTC
+
+	// SalesAt makes WooCommerce's sale prices that run at that time the prices, and its regular prices
+	// the compare-at prices. When it is zero, the regular prices are read.
+	SalesAt time.Time
 }
+
+const (
+	maxRowBytes      = 2 << 20
+	maxJSONLineBytes = 16 << 20
+	maxGroupBytes    = 32 << 20 // all the rows of a product or an order
+	maxColumns       = 2000
+	maxVariants      = 2048
+	maxImages        = 250
+	maxOptions       = 10
+	maxOrderLines    = 2000
+)
+
+const (
+	draft    = "DRAFT"
+	active   = "ACTIVE"
+	archived = "ARCHIVED"
+)
 
 // Problem is something wrong with one row.
 type Problem struct {
@@ -36,7 +57,7 @@ const (
 )
 
 // Handler receives a file's content from one goroutine, in the order of each product's or order's
-// first row. It may keep what it is given.
+// first row. It may keep what it is given. A file whose kind has no function here is refused.
 type Handler struct {
 	Product func(*Product) error
 	Order   func(*Order) error

@@ -1,0 +1,73 @@
+package shopfile
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// column is one that a format reads. The zero column is one that the file lacks, and is blank in every row.
+type column struct {
+	slot   int // from 1, in a row's cells
+	header string
+}
+
+func (c column) exists() bool { return c.slot > 0 }
+
+// header finds columns by name, and remembers which ones rows must keep.
+type header struct {
+	row
+	keys     []string         // the folded name at each position
+	byKey    map[string][]int // positions
+	kept     []int            // the position of each slot
+	repeated string           // a name that is read and stands twice
+}
+
+func newHeader(line int, cells []string) *header {
+	h := &header{row: row{line: line}, byKey: make(map[string][]int, len(cells))}
+	for i, cell := range cells {
+		key := fold(cell)
+		h.cells = append(h.cells, strings.TrimSpace(cell))
+		h.keys = append(h.keys, key)
+		h.byKey[key] = append(h.byKey[key], i)
+	}
+	return h
+}
+
+// fold keeps letters and digits, in lower case and without accents: "Body (HTML)" is "bodyhtml".
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFD.String(name))
+}
+
+// find returns the column with the first of the names that the file has.
+func (h *header) find(names ...string) column {
+	for _, name := range names {
+		if positions := h.byKey[fold(name)]; len(positions) > 0 {
+			return h.at(positions[0])
+		}
+	}
+	return column{}
+}
+
+func (h *header) at(position int) column {
+	if len(h.byKey[h.keys[position]]) > 1 {
+		h.repeated = h.cells[position]
+	}
+	h.kept = append(h.kept, position)
+	return column{slot: len(h.kept), header: h.cells[position]}
+}
+
+func (h *header) has(names ...string) bool {
+	for _, name := range names {
+		if len(h.byKey[fold(name)]) > 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,147 @@
+package shopfile
+
+import (
+	"cmp"
+	"strings"
+
+	"souk/internal/money"
+)
+
+var fieldOfKey = map[string]Fields{
+	"name":            HasName,
+	"descriptionHtml": HasDescription,
+	"brand":           HasBrand,
+	"status":          HasStatus,
+	"category":        HasCategory,
+	"tags":            HasTags,
+	"attributes":      HasAttributes,
+	"images":          HasImages,
+	"translations":    HasTranslations,
+	"sku":             HasSKU,
+	"options":         HasOptions,
+	"onHand":          HasStock,
+	"weightGrams":     HasWeight,
+	"needsShipping":   HasShipping,
+	"taxClass":        HasTaxClass,
+	"purchaseLimit":   HasPurchaseLimit,
+}
+
+func (j *jsonLines) productKey(p *Product, n *node) {
+	p.Has |= fieldOfKey[n.key]
+	switch n.key {
+	case "slug":
+		p.Slug = n.text()
+	case "name":
+		p.Name = n.text()
+	case "descriptionHtml":
+		p.DescriptionHTML = n.text()
+	case "brand":
+		p.Brand = n.text()
+	case "status":
+		p.Status = cmp.Or(strings.ToUpper(n.text()), draft)
+		if p.Status != draft && p.Status != active && p.Status != archived {
+			n.refuse("%.40q is not DRAFT, ACTIVE or ARCHIVED", n.Str)
+		}
+	case "category":
+		n.eachItem(func(name *node) { p.Category = append(p.Category, name.text()) })
+	case "tags":
+		n.eachItem(func(tag *node) { p.Tags = append(p.Tags, tag.text()) })
+	case "attributes":
+		p.Attributes = pairs(n)
+	case "images":
+		n.eachItem(func(item *node) {
+			var image Image
+			item.texts(map[string]*string{"url": &image.URL, "alt": &image.Alt})
+			j.addImage(p, image, row{line: n.line}, column{header: item.path()}, column{})
+		})
+	case "translations":
+		n.eachItem(func(item *node) {
+			var t Translation
+			item.texts(map[string]*string{"locale": &t.Locale, "name": &t.Name, "descriptionHtml": &t.DescriptionHTML})
+			p.Translations = append(p.Translations, t)
+		})
+	case "variants":
+		n.eachItem(func(item *node) {
+			v := Variant{Line: n.line}
+			item.eachKey(func(field *node) { j.variantKey(p, &v, field) })
+			p.Variants = append(p.Variants, v)
+		})
+	default:
+		n.unknown()
+	}
+}
+
+func (j *jsonLines) variantKey(p *Product, v *Variant, n *node) {
+	p.Has |= fieldOfKey[n.key]
+	switch n.key {
+	case "sku":
+		v.SKU = n.text()
+	case "options":
+		v.Options = pairs(n)
+	case "prices":
+		v.Prices = j.prices(n, &p.Currencies)
+	case "compareAtPrices":
+		if p.CompareAtCurrencies == nil {
+			p.CompareAtCurrencies = []money.Currency{}
+		}
+		v.CompareAtPrices = j.prices(n, &p.CompareAtCurrencies)
+	case "onHand":
+		v.OnHand = n.count()
+	case "weightGrams":
+		if grams := n.count(); grams != nil {
+			v.WeightGrams = *grams
+		}
+	case "needsShipping":
+		v.NoShipping = n.isFalse()
+	case "taxClass":
+		v.TaxClass = n.text()
+	case "purchaseLimit":
+		v.PurchaseLimit = n.count()
+	default:
+		n.unknown()
+	}
+}
+
+func pairs(list *node) (found []Pair) {
+	list.eachItem(func(item *node) {
+		var pair Pair
+		item.texts(map[string]*string{"name": &pair.Name, "value": &pair.Value})
+		found = append(found, pair)
+	})
+	return found
+}
+
+func (j *jsonLines) prices(list *node, named *[]money.Currency) (prices map[money.Currency]int64) {
+	list.eachItem(func(item *node) {
+		var amount, code string
+		isObject := item.eachKey(func(n *node) {
+			switch n.key {
+			case "amount":
+				amount = n.decimal()
+			case "currency":
+				code = n.text()
+			default:
+				n.unknown()
+			}
+		})
+		if !isObject {
+			return
+		}
+		currency, err := money.ParseCurrency(cmp.Or(code, string(j.Currency)))
+		if err != nil {
+			item.refuse("%v", err)
+			return
+		}
+		price, err := money.Parse(money.Decimal(amount), currency)
+		if _, twice := prices[currency]; twice {
+			item.refuse("there are two prices in %s", currency)
+		} else if err != nil {
+			item.refuse("%v", err)
+		} else if price.Minor < 0 {
+			item.refuse("the price %s is negative", amount)
+		}
+		setPrice(&prices, currency, price.Minor)
+		*named = append(*named, currency)
+	})
+	return prices
+}

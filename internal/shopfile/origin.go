@@ -1,0 +1,80 @@
+package shopfile
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// origin remembers where in the file the parts of a product or an order stood.
+type origin struct {
+	headers map[string]string // by the API's name for a field; nil for JSON, whose keys are those names
+	items   []item
+}
+
+// item is the place of one image, attribute, translation or option.
+type item struct {
+	list        string
+	variant     int // for an option
+	index       int
+	line        int
+	name, value string // the headers of its first part and of its second
+}
+
+func (o *origin) note(it item) { o.items = append(o.items, it) }
+
+// place finds a path, which starts below the variant if there is one.
+func (o *origin) place(line, variant int, path []string) (int, string) {
+	if len(path) == 0 {
+		return line, ""
+	}
+	header := o.headers[path[0]]
+	if len(path) == 1 {
+		return line, header
+	}
+	header = cmp.Or(o.headers[path[0]+"."+path[len(path)-1]], header)
+	at := slices.IndexFunc(o.items, func(it item) bool {
+		return it.list == path[0] && it.variant == variant && strconv.Itoa(it.index) == path[1]
+	})
+	if at < 0 {
+		return line, header
+	}
+	it := o.items[at]
+	if last := path[len(path)-1]; last == "value" || last == "alt" {
+		return it.line, it.value
+	}
+	return it.line, cmp.Or(it.name, header)
+}
+
+// Problem places a refusal of the field, a path in the API's input, on its line and column.
+// A path that ends in a currency code, below prices or compareAtPrices, finds that currency's column.
+func (p *Product) Problem(field []string, message string) Problem {
+	if p.origin.headers == nil {
+		return Problem{Line: p.Line, Column: strings.Join(field, "."), Message: message}
+	}
+	line, variant := p.Line, 0
+	if i, ok := indexIn(field, "variants", len(p.Variants)); ok {
+		line, variant, field = p.Variants[i].Line, i, field[2:]
+	}
+	line, header := p.origin.place(line, variant, field)
+	return Problem{Line: line, Column: header, Message: message}
+}
+
+// Problem places a refusal of the field on its line and column.
+func (o *Order) Problem(field []string, message string) Problem {
+	line := o.Line
+	if i, ok := indexIn(field, "lines", len(o.Lines)); ok {
+		line, field = o.Lines[i].Line, field[2:]
+	}
+	line, header := o.origin.place(line, 0, field)
+	return Problem{Line: line, Column: header, Message: message}
+}
+
+func indexIn(path []string, list string, length int) (int, bool) {
+	if len(path) < 2 || path[0] != list {
+		return 0, false
+	}
+	i, err := strconv.Atoi(path[1])
+	return i, err == nil && i >= 0 && i < length
+}

@@ -1,0 +1,130 @@
+package shopfile
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"souk/internal/money"
+)
+
+func (s *shopify) addVariants(p *Product, rows []row) {
+	named := firstWith(rows, s.currencyColumn)
+	currency := s.currency(named, s.currencyColumn)
+	p.Currencies, p.CompareAtCurrencies = currenciesOf(s.prices, currency), currenciesOf(s.compareAt, currency)
+
+	// Shopify names the options on a product's first row only.
+	var names [maxOptions]string
+	for i, option := range s.options {
+		names[i] = firstWith(rows, option.name).text(option.name)
+	}
+	for _, r := range rows {
+		if !s.isVariant(r) {
+			continue
+		}
+		if code := r.code(s.currencyColumn); code != "" && !strings.EqualFold(code, named.code(s.currencyColumn)) {
+			s.fail(r, s.currencyColumn, `line %d has this product in %s; put other currencies in columns such as "Price (EUR)"`,
+				named.line, currency)
+		}
+		v := Variant{
+			Line:            r.line,
+			SKU:             s.sku(r, s.skuColumn),
+			Options:         s.optionsOf(p, r, names[:]),
+			Prices:          s.pricesOf(r, s.prices, currency),
+			CompareAtPrices: s.pricesOf(r, s.compareAt, currency),
+			OnHand:          s.onHand(r),
+			NoShipping:      !s.truth(r, s.requiresShipping, true),
+			TaxClass:        r.text(s.taxClass),
+		}
+		if s.gramsColumn.exists() {
+			v.WeightGrams, _ = s.grams(r, s.gramsColumn, "g")
+		} else {
+			v.WeightGrams, _ = s.grams(r, s.weight, r.code(s.weightUnit))
+		}
+		if limit, ok := s.count(r, s.purchaseLimit); ok {
+			v.PurchaseLimit = &limit
+		}
+		if !s.truth(r, s.taxable, true) && v.TaxClass == "" {
+			s.warnOnce(r, s.taxable, "untaxed goods are read in the standard tax class; give them a class with no rate")
+		}
+		if len(v.Prices) == 0 && len(s.prices) > 0 && !s.ours() && !filled(r.raw(s.prices[0].column)) {
+			s.warn(r, s.prices[0].column, noPrice)
+		}
+		p.Variants = append(p.Variants, v)
+	}
+	if len(p.Variants) == 0 && len(s.prices) > 0 && !s.ours() && !s.refused {
+		s.fail(row{line: p.Line}, s.prices[0].column, "no row of this product has a price, a SKU or an option")
+	}
+}
+
+const noPrice = "the price is blank, so the variant is read but cannot be bought"
+
+func currenciesOf(columns []priceColumn, unnamed money.Currency) []money.Currency {
+	var currencies []money.Currency
+	for _, c := range columns {
+		if currency := cmp.Or(c.currency, unnamed); !slices.Contains(currencies, currency) {
+			currencies = append(currencies, currency)
+		}
+	}
+	return currencies
+}
+
+// isVariant is false of a row that only adds an image or a translation.
+func (s *shopify) isVariant(r row) bool {
+	return filled(r.raw(s.position)) || filled(r.raw(s.skuColumn)) ||
+		slices.ContainsFunc(s.prices, func(c priceColumn) bool { return filled(r.raw(c.column)) }) ||
+		slices.ContainsFunc(s.options, func(c pairColumns) bool { return filled(r.raw(c.value)) }) ||
+		len(s.prices) == 0 && filled(r.raw(s.quantity))
+}
+
+func (s *shopify) optionsOf(p *Product, r row, names []string) []Pair {
+	var options []Pair
+	for i, c := range s.options {
+		option := Pair{cmp.Or(r.text(c.name), names[i]), r.text(c.value)}
+		placeholder := strings.EqualFold(option.Value, "Default Title") && !s.ours()
+		if option.Value == "" || placeholder {
+			continue
+		}
+		if option.Name == "" {
+			s.fail(r, cmp.Or(c.name, c.value), "no row of this product names the option whose value is %.40q", option.Value)
+		}
+		p.origin.note(item{"options", len(p.Variants), len(options), r.line, c.name.header, c.value.header})
+		options = append(options, option)
+	}
+	return options
+}
+
+func (s *shopify) pricesOf(r row, columns []priceColumn, unnamed money.Currency) (prices map[money.Currency]int64) {
+	for _, c := range columns {
+		currency := cmp.Or(c.currency, unnamed)
+		minor, ok := s.price(r, c.column, currency)
+		if !ok {
+			continue
+		}
+		if other, twice := prices[currency]; twice && other != minor {
+			s.fail(r, c.column, "another column gives a different price in %s", currency)
+		}
+		setPrice(&prices, currency, minor)
+	}
+	return prices
+}
+
+func (s *shopify) onHand(r row) *int {
+	tracked := filled(r.raw(s.quantity))
+	if s.tracker.exists() {
+		tracker := strings.ToLower(r.code(s.tracker))
+		on, isTruth := truths[tracker]
+		tracked = tracker != "" && (on || !isTruth)
+	}
+	if !tracked {
+		return nil
+	}
+	if !s.quantity.exists() {
+		s.warnOnce(r, s.tracker, "stock is tracked but there is no quantity column, so new variants start with none")
+	}
+	if policy := strings.ToLower(r.code(s.policy)); policy == "continue" || truths[policy] {
+		s.warnOnce(r, s.policy, "selling goes no further than the stock, even where the file allows it")
+	}
+	count, _ := s.stock(r, s.quantity)
+	return &count
+}
