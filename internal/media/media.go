@@ -103,7 +103,7 @@ func (l *Library) Add(ctx context.Context, data []byte) (Picture, error) {
 			"the image would take more than %d MiB to store; scale it down", maxStoredBytes>>20)
 	}
 	name := nameOf(clean.data, clean.extension)
-	// S3 servers are slow to write one key repeatedly, and may keep every copy.
+	// A versioned bucket would keep every copy. If the store is down, the write says so.
 	if stored, _ := l.store.get(ctx, name); !bytes.Equal(stored, clean.data) {
 		if err := l.store.put(ctx, name, clean.data); err != nil {
 			return Picture{}, fault.Down(storageName, err)
