@@ -139,7 +139,7 @@ func (rd *reading) grams(r row, c column, unit string) (int, bool) {
 	settled := rd.decimal()
 	if mark, ambiguous := n.ambiguous(); ambiguous {
 		if factor == 1 && mark == settled || factor > 1 && mark != settled && rd.Decimal == "" {
-			rd.fail(r, c, "the weight %.40q has a mark that may set off thousands or decimals; "+
+			rd.fail(r, c, "%.40q has a mark that may set off thousands or decimals; "+
 				"write it with no thousands mark and fewer than three decimals", r.code(c))
 			return 0, false
 		}

@@ -16,7 +16,8 @@ const (
 )
 
 var (
-	errNotDate       = errors.New("is not a date such as 2024-01-31 or 2024-01-31 14:30:00 +0100")
+	errNotDate = errors.New("is not a date such as 2024-01-31 or 2024-01-31 14:30:00 +0100; " +
+		"in a spreadsheet, format the column as dates")
 	errAmbiguousDate = errors.New(`may have the day or the month first; write it as in 2024-01-31, ` +
 		`or set the date order option to "dmy" or "mdy"`)
 

@@ -39,7 +39,7 @@ func (rd *reading) openTable(text *bufio.Reader, sample []byte) (*table, error) 
 				continue
 			}
 			switch {
-			case bytes.IndexByte(first, 0) >= 0 || !utf8.Valid(first):
+			case bytes.IndexByte(rest[:size], 0) >= 0 || !utf8.Valid(rest[:size]):
 				return nil, notUTF8(line)
 			case err != nil:
 				return nil, err
@@ -78,10 +78,12 @@ func unknownFormat(sample []byte, widest []string) error {
 	switch {
 	case bytes.IndexByte(first, 0) >= 0 || len(first) < sampleBytes/2 && !utf8.Valid(first):
 		return unreadable("the file is not UTF-8 text; %s", saveAsUTF8)
+	case bytes.Contains(start, []byte("\n{\"")) && start[0] != '[':
+		return unreadable("the file looks like JSON Lines, but starts with %.40q; remove what is not a product", first)
 	case start[0] == '[':
 		return unreadable("the file is a JSON array; write one product on each line, with no brackets or commas between")
 	case len(widest) >= 5 && fold(widest[0]) == "id":
-		return unreadable("the headers (%.80s) seem to be WooCommerce's, translated; in WordPress set "+
+		return unreadable("the headers %.80q seem to be WooCommerce's, translated; in WordPress set "+
 			"Users > Profile > Language to English and export again", strings.Join(widest, ", "))
 	}
 	return unreadable("found no header in a file that starts with %.80q; expected Shopify's columns (Handle, Title), "+

@@ -22,6 +22,9 @@ type header struct {
 	byKey    map[string][]int // positions
 	kept     []int            // the position of each slot
 	repeated string           // a name that is read and stands twice
+
+	// countFromEnd groups rows and stands to the right of free text, where an unquoted separator moves it.
+	countFromEnd column
 }
 
 func newHeader(line int, cells []string) *header {
@@ -70,4 +73,10 @@ func (h *header) has(names ...string) bool {
 		}
 	}
 	return false
+}
+
+func (rd *reading) warnIfAbsent(h *header, present bool, name string) {
+	if !present {
+		rd.warn(h.row, column{}, "found no %q column, so the file is read without it", name)
+	}
 }

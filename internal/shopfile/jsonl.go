@@ -82,7 +82,7 @@ func (j *jsonLines) build(g *group) error {
 	} else if g.rank > 1 {
 		j.fail(r, column{header: "slug"}, "an earlier line has the slug %.60q", p.Slug)
 	}
-	if p.Name == "" && (p.Slug == "" && len(p.Variants) == 0 || p.Has.Any(HasName)) && !j.refused {
+	if p.Name == "" && (p.Slug == "" || p.Has.Any(HasName)) && !j.refused {
 		j.fail(r, column{header: "name"}, "the product has no name")
 	}
 	// An empty list of compare-at prices ends a reduction in each currency that the product is priced in.

@@ -5,13 +5,17 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/width"
 )
 
 var (
 	errNotNumber = errors.New("is not a number")
 	errAmbiguous = errors.New(`has a mark that may set off thousands or decimals; write it without a ` +
 		`thousands mark, or set the decimal option to "." or ","`)
+	errScientific = errors.New("is in scientific notation, which a spreadsheet may have rounded; write it in full")
 
+	scientific = regexp.MustCompile(`^-?[0-9.,]+[Ee][-+]?[0-9]+$`)
 	// Thousands stand in threes, or in twos before the last three as in India.
 	grouped     = regexp.MustCompile(`^[1-9][0-9]{0,2}((_[0-9]{3})+|(_[0-9]{2})+_[0-9]{3})$`)
 	groupSpaces = strings.NewReplacer(" ", "_", "\u00a0", "_", "\u202f", "_", "\u2009", "_", "'", "_", "’", "_")
@@ -29,6 +33,10 @@ func isDigit(r rune) bool { return r >= '0' && r <= '9' }
 func allDigits(text string) bool { return strings.TrimLeftFunc(text, isDigit) == "" }
 
 func splitNumeral(text string) (numeral, error) {
+	text = width.Fold.String(text)
+	if strings.ContainsAny(text, "Ee") && scientific.MatchString(text) {
+		return numeral{}, errScientific
+	}
 	start, end := strings.IndexFunc(text, isDigit), strings.LastIndexFunc(text, isDigit)+1
 	if start < 0 || len(text) > 60 {
 		return numeral{}, errNotNumber
@@ -39,6 +47,10 @@ func splitNumeral(text string) (numeral, error) {
 	}
 	before, after := text[:start], strings.TrimSpace(text[end:])
 	n := numeral{digits: text[start:end], negative: strings.ContainsAny(before, "-−")}
+	// Accountants write a negative number as (2) or 2-.
+	if after == "-" || after == ")" && strings.HasPrefix(before, "(") {
+		n.negative, before, after = true, strings.TrimPrefix(before, "("), ""
+	}
 	before = strings.TrimSpace(strings.Trim(before, "+-− "))
 	if before != "" && after != "" {
 		return numeral{}, errNotNumber

@@ -95,9 +95,8 @@ func newShopify(rd *reading, h *header) *shopify {
 	}
 	s.findPrices(h)
 	s.describe()
-	if len(s.prices) == 0 {
-		rd.warn(h.row, column{}, `there is no "Variant Price" column, so no prices are read`)
-	}
+	rd.warnIfAbsent(h, s.title.exists(), "Title")
+	rd.warnIfAbsent(h, len(s.prices) > 0, "Variant Price")
 	return s
 }
 

@@ -85,7 +85,7 @@ func (s *shopify) optionsOf(p *Product, r row, names []string) []Pair {
 		if option.Value == "" || placeholder {
 			continue
 		}
-		if option.Name == "" {
+		if option.Name == "" && !s.refused { // the name may be on a row that was refused
 			s.fail(r, cmp.Or(c.name, c.value), "no row of this product names the option whose value is %.40q", option.Value)
 		}
 		p.origin.note(item{"options", len(p.Variants), len(options), r.line, c.name.header, c.value.header})

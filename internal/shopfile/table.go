@@ -37,12 +37,15 @@ func (t *table) scan(yield func(row) error) error {
 
 		r := row{line: rec.line, cells: cells, defect: t.misfit(rec)}
 		for slot, position := range t.header.kept {
+			if r.defect != "" && slot+1 == t.header.countFromEnd.slot {
+				position += max(len(rec.cells)-len(t.header.cells), 0)
+			}
 			cells[slot] = ""
 			if position < len(rec.cells) {
 				cells[slot] = rec.cells[position]
 			}
 			if strings.IndexByte(cells[slot], 0) >= 0 {
-				r.defect, r.defectAt = holdsNUL, t.header.cells[position]
+				r.defect, r.defectAt = holdsNUL, t.header.cells[t.header.kept[slot]]
 				cells[slot] = strings.ReplaceAll(cells[slot], "\x00", "")
 			}
 		}

@@ -88,8 +88,13 @@ func newWoo(rd *reading, h *header) *woo {
 		}
 	}
 	w.describe()
-	if !w.regular.exists() {
-		rd.warn(h.row, column{}, `there is no "Regular price" column, so no prices are read`)
+	h.countFromEnd = w.parent
+	rd.warnIfAbsent(h, w.name.exists(), "Name")
+	rd.warnIfAbsent(h, w.regular.exists(), "Regular price")
+	if w.regular.exists() && !h.has("Regular price") { // translations change between releases
+		rd.warnIfAbsent(h, w.published.exists(), "Published")
+		rd.warnIfAbsent(h, w.quantity.exists(), "Stock")
+		rd.warnIfAbsent(h, w.inStock.exists(), "In stock?")
 	}
 	return w
 }
