@@ -57,6 +57,9 @@ func (c canvas) solid(m mask, paint color.NRGBA) {
 	thickness := m.thickness()
 	shadeWidth, lightWidth, drop := min(thickness/6, 30), min(thickness/16, 8), min(thickness/8, 4)
 	shade, light := mix(paint, night, 38), mix(paint, daylight, 36)
+	if brightness(paint) > pale {
+		shade = mix(paint, night, 20) // Any darker, and it would merge with the ground.
+	}
 	for y := m.Rect.Min.Y; y < min(m.Rect.Max.Y+drop, Size); y++ {
 		for x := m.Rect.Min.X; x < m.Rect.Max.X; x++ {
 			cover := m.at(x, y)

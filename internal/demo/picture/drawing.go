@@ -104,7 +104,7 @@ func (all *drawings) read(line string) error {
 func parseLayer(line string) (l layer, err error) {
 	line, l.detail = strings.CutPrefix(line, "> ")
 	l.paint, line, _ = strings.Cut(line, " ")
-	if (palette{}).paint(l.paint).A == 0 {
+	if (palette{main: night}).paint(l.paint).A == 0 {
 		return l, fmt.Errorf("%q is not a paint", l.paint)
 	}
 	first, rest, _ := strings.Cut(line, " ")

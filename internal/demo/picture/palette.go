@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// pale is the brightness above which a color is close to white.
+const pale = 220
+
 var (
 	night    = rgb(0x14141f)
 	daylight = rgb(0xfffdf8)
@@ -70,8 +73,8 @@ func paletteFor(s Subject) palette {
 	}
 	ground := mix(grounds[roll%uint32(len(grounds))], main, 10)
 	// A pale product needs a deeper ground to stand out from.
-	if brightness(main) > 220 {
-		ground = mix(ground, rgb(0x6b7480), 44)
+	if brightness(main) > pale {
+		ground = mix(ground, rgb(0x6b7480), 60)
 	}
 	return palette{main: main, ground: ground}
 }
@@ -80,9 +83,10 @@ func paletteFor(s Subject) palette {
 func (p palette) paint(name string) color.NRGBA {
 	switch name {
 	case "main":
-		return mix(p.main, p.main, 0)
+		return p.main
 	case "dark":
-		return mix(p.main, night, 72)
+		// Multiplied by its own color, a pale shade stays warm instead of turning gray.
+		return mix(multiply(p.main, mix(p.main, daylight, 150)), night, 44)
 	case "light":
 		return mix(p.main, daylight, 64)
 	case "seam":
@@ -106,6 +110,15 @@ func mix(a, b color.NRGBA, share int) color.NRGBA {
 		R: uint8((int(a.R)*rest + int(b.R)*share) / opaque),
 		G: uint8((int(a.G)*rest + int(b.G)*share) / opaque),
 		B: uint8((int(a.B)*rest + int(b.B)*share) / opaque),
+		A: opaque,
+	}
+}
+
+func multiply(a, b color.NRGBA) color.NRGBA {
+	return color.NRGBA{
+		R: uint8(int(a.R) * int(b.R) / opaque),
+		G: uint8(int(a.G) * int(b.G) / opaque),
+		B: uint8(int(a.B) * int(b.B) / opaque),
 		A: opaque,
 	}
 }
