@@ -33,6 +33,12 @@ func isDigit(r rune) bool { return r >= '0' && r <= '9' }
 func allDigits(text string) bool { return strings.TrimLeftFunc(text, isDigit) == "" }
 
 func splitNumeral(text string) (numeral, error) {
+	if text == "" {
+		return numeral{}, errNotNumber
+	}
+	if len(text) < 20 && isDigit(rune(text[len(text)-1])) && strings.Trim(text, "0123456789.,") == "" {
+		return numeral{digits: text}, nil // as nearly all are
+	}
 	text = width.Fold.String(text)
 	if strings.ContainsAny(text, "Ee") && scientific.MatchString(text) {
 		return numeral{}, errScientific
