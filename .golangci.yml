@@ -91,10 +91,10 @@ linters:
 
         use-cases-and-domains:
           files:
-            - "${config-path}/internal/{account,catalog,cart,inventory,ledger,order,payment,promotion,saved,tariff}/**"
-            - "${config-path}/internal/{outbox,once,mail,openid}/**"
+            - "${config-path}/internal/{account,catalog,cart,inventory,ledger,order,payment,promotion,review,saved,tariff}/**"
+            - "${config-path}/internal/{outbox,once,mail,openid,media,embed}/**"
             - "${config-path}/store/**"
-            - &pure "${config-path}/internal/{money,pricing,fault,postal,ids,page,batch,buyer}/**"
+            - &pure "${config-path}/internal/{money,pricing,fault,postal,ids,page,batch,buyer,locale,loop,shopfile}/**"
             - "!$test"
           deny:
             - pkg: souk/internal/checkout
@@ -111,6 +111,12 @@ linters:
               desc: *use-case
             - pkg: souk/internal/terms
               desc: *use-case
+            - pkg: souk/internal/importer
+              desc: *use-case
+            - pkg: souk/internal/recommend
+              desc: *use-case
+            - pkg: souk/internal/semantic
+              desc: *use-case
             - pkg: souk/internal/account
               desc: &domain a domain is imported only from above; work that spans domains is a use case
             - pkg: souk/internal/catalog
@@ -126,6 +132,8 @@ linters:
             - pkg: souk/internal/ledger
               desc: *domain
             - pkg: souk/internal/promotion
+              desc: *domain
+            - pkg: souk/internal/review
               desc: *domain
             - pkg: souk/internal/saved
               desc: *domain

@@ -26,6 +26,7 @@ models:
   CurrencyCode: { model: souk/graph.CurrencyCode }
   CountryCode: { model: souk/graph.CountryCode }
   DateTime: { model: souk/graph.DateTime }
+  Locale: { model: souk/graph.Locale }
   URL: { model: souk/graph.URL }
   HTML: { model: github.com/99designs/gqlgen/graphql.String }
 
@@ -41,6 +42,9 @@ models:
     model: souk/internal/catalog.Product
     fields:
       id: { fieldName: GlobalID }
+      name: { fieldName: NameIn }
+      description: { fieldName: DescriptionIn }
+      descriptionHtml: { fieldName: DescriptionHTMLIn }
       images: { fieldName: FirstImages }
       variants: { fieldName: VariantPage }
   ProductStatus: { model: souk/internal/catalog.Status }
@@ -58,10 +62,29 @@ models:
     model: souk/internal/catalog.Category
     fields:
       id: { fieldName: GlobalID }
+      name: { fieldName: NameIn }
       children: { resolver: true }
+  CategoryTranslation: { model: souk/internal/catalog.CategoryTranslation }
+  CategoryTranslationInput: { model: souk/internal/catalog.CategoryTranslation }
+  CategoryUpdateInput:
+    fields:
+      name: { omittable: true }
+      slug: { omittable: true }
+      parentId: { omittable: true }
+      translations: { omittable: true }
+  ProductTranslation: { model: souk/internal/catalog.Translation }
+  ProductTranslationInput: { model: souk/internal/catalog.Translation }
+  ProductChange:
+    model: souk/internal/catalog.Change
+    fields:
+      id: { fieldName: GlobalID }
+  ProductChangeAction: { model: souk/internal/catalog.Action }
+  ProductChangeConnection: { model: souk/graph.ProductChangeConnection }
+  ProductChangeEdge: { model: souk/graph.ProductChangeEdge }
+  FieldChange: { model: souk/internal/catalog.FieldChange }
   Attribute: { model: souk/internal/catalog.Attribute }
   AttributeInput: { model: souk/internal/catalog.Attribute }
-  Image: { model: souk/internal/catalog.Image }
+  Image: { model: souk/internal/catalog.ShownImage }
   ImageInput: { model: souk/internal/catalog.Image }
   PriceRange: { model: souk/internal/catalog.PriceRange }
   ProductUpdateInput:
@@ -75,6 +98,7 @@ models:
       tags: { omittable: true }
       attributes: { omittable: true }
       images: { omittable: true }
+      translations: { omittable: true }
   VariantUpdateInput:
     fields:
       sku: { omittable: true }
@@ -93,6 +117,30 @@ models:
   Facet: { model: souk/internal/search.Facet }
   FacetValue: { model: souk/internal/search.FacetValue }
   PriceBucket: { model: souk/internal/search.PriceBucket }
+  Suggestion: { model: souk/internal/search.Suggestion }
+  SynonymSet:
+    model: souk/internal/search.SynonymSet
+    fields:
+      id: { fieldName: GlobalID }
+  SynonymSetInput: { model: souk/internal/search.SynonymSet }
+
+  Rating: { model: souk/internal/review.Rating }
+  RatingBar: { model: souk/internal/review.Bar }
+  Review:
+    model: souk/internal/review.Review
+    fields:
+      id: { fieldName: GlobalID }
+  ReviewStatus: { model: souk/internal/review.Status }
+  ReviewInput: { model: souk/internal/review.Content }
+  ReviewConnection: { model: souk/graph.ReviewConnection }
+  ReviewEdge: { model: souk/graph.ReviewEdge }
+
+  Import:
+    model: souk/internal/importer.Upload
+    fields:
+      id: { fieldName: GlobalID }
+  ImportStatus: { model: souk/internal/importer.Status }
+  ImportProblem: { model: souk/internal/shopfile.Problem }
 
   User:
     model: souk/internal/account.User

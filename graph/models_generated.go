@@ -10,12 +10,15 @@ import (
 	"souk/internal/checkout"
 	"souk/internal/fault"
 	"souk/internal/ledger"
+	"souk/internal/locale"
 	"souk/internal/money"
 	"souk/internal/order"
 	"souk/internal/payment"
 	"souk/internal/postal"
 	"souk/internal/pricing"
 	"souk/internal/promotion"
+	"souk/internal/review"
+	"souk/internal/search"
 	"souk/internal/tariff"
 	"strconv"
 	"time"
@@ -87,6 +90,8 @@ type CategoryCreateInput struct {
 	Slug *string `json:"slug,omitempty"`
 	// Leave out for a root.
 	ParentID *string `json:"parentId,omitempty"`
+	// Its name in other languages.
+	Translations []catalog.CategoryTranslation `json:"translations,omitempty"`
 }
 
 // The result of a change to a category.
@@ -95,6 +100,18 @@ type CategoryPayload struct {
 	Category *catalog.Category `json:"category,omitempty"`
 	// Empty on success.
 	UserErrors []fault.Error `json:"userErrors"`
+}
+
+// A field left out stays as it is; null clears it.
+type CategoryUpdateInput struct {
+	// Cannot be cleared.
+	Name graphql.Omittable[*string] `json:"name,omitempty"`
+	// Null makes one from the name.
+	Slug graphql.Omittable[*string] `json:"slug,omitempty"`
+	// Null makes it a root.
+	ParentID graphql.Omittable[*string] `json:"parentId,omitempty"`
+	// Replaces all translations.
+	Translations graphql.Omittable[[]catalog.CategoryTranslation] `json:"translations,omitempty"`
 }
 
 // The cart to order.
@@ -339,6 +356,8 @@ type ProductCreateInput struct {
 	Attributes []catalog.Attribute `json:"attributes,omitempty"`
 	// The main picture comes first.
 	Images []catalog.Image `json:"images,omitempty"`
+	// Its texts in other languages.
+	Translations []catalog.Translation `json:"translations,omitempty"`
 	// At least one.
 	Variants []VariantCreateInput `json:"variants"`
 }
@@ -381,6 +400,16 @@ type ProductUpdateInput struct {
 	Attributes graphql.Omittable[[]catalog.Attribute] `json:"attributes,omitempty"`
 	// Replaces all images.
 	Images graphql.Omittable[[]catalog.Image] `json:"images,omitempty"`
+	// Replaces all translations.
+	Translations graphql.Omittable[[]catalog.Translation] `json:"translations,omitempty"`
+}
+
+// The result of a change to a review.
+type ReviewPayload struct {
+	// Null if refused.
+	Review *review.Review `json:"review,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
 }
 
 // Credentials.
@@ -455,6 +484,8 @@ type Shop struct {
 	DefaultCurrency money.Currency `json:"defaultCurrency"`
 	// Those that prices and carts may be in.
 	Currencies []money.Currency `json:"currencies"`
+	// The language of untranslated texts.
+	Locale locale.Tag `json:"locale"`
 }
 
 // A change to a customer's store credit.
@@ -467,6 +498,14 @@ type StoreCreditGrantInput struct {
 	Reason *string `json:"reason,omitempty"`
 	// A repeat with the same key changes nothing. The same key with other input is refused.
 	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// The result of a change to a set of synonyms.
+type SynonymSetPayload struct {
+	// Null if refused.
+	SynonymSet *search.SynonymSet `json:"synonymSet,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
 }
 
 // A tax rate.
@@ -531,7 +570,7 @@ type UserUpdateInput struct {
 	Phone graphql.Omittable[*string] `json:"phone,omitempty"`
 }
 
-// A variant of a new product.
+// A new variant.
 type VariantCreateInput struct {
 	// The merchant's own code.
 	Sku *string `json:"sku,omitempty"`

@@ -9,6 +9,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"souk/internal/fault"
+	"souk/internal/locale"
 	"souk/internal/money"
 	"souk/internal/postal"
 )
@@ -75,6 +76,12 @@ func MarshalCountryCode(c postal.Country) graphql.Marshaler { return graphql.Mar
 
 // UnmarshalCountryCode reads a CountryCode.
 func UnmarshalCountryCode(v any) (postal.Country, error) { return parsed(v, postal.ParseCountry) }
+
+// MarshalLocale writes a Locale.
+func MarshalLocale(t locale.Tag) graphql.Marshaler { return graphql.MarshalString(string(t)) }
+
+// UnmarshalLocale reads a Locale.
+func UnmarshalLocale(v any) (locale.Tag, error) { return parsed(v, locale.Parse) }
 
 // MarshalDateTime writes a DateTime in UTC.
 func MarshalDateTime(t time.Time) graphql.Marshaler { return graphql.MarshalTime(t.UTC()) }

@@ -8,6 +8,7 @@ import (
 	"souk/internal/order"
 	"souk/internal/page"
 	"souk/internal/promotion"
+	"souk/internal/review"
 )
 
 // Node is an object that the `node` field can return.
@@ -21,6 +22,14 @@ type (
 	ProductEdge = page.Edge[*catalog.Product]
 	// VariantEdge is a variant with its cursor.
 	VariantEdge = page.Edge[*catalog.Variant]
+	// ProductChangeEdge is an edit with its cursor.
+	ProductChangeEdge = page.Edge[*catalog.Change]
+	// ProductChangeConnection is a page of edits.
+	ProductChangeConnection = page.Page[*catalog.Change]
+	// ReviewEdge is a review with its cursor.
+	ReviewEdge = page.Edge[*review.Review]
+	// ReviewConnection is a page of reviews.
+	ReviewConnection = page.Page[*review.Review]
 	// OrderEdge is an order with its cursor.
 	OrderEdge = page.Edge[*order.Order]
 	// OrderConnection is a page of orders.

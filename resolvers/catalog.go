@@ -12,9 +12,6 @@ import (
 	"souk/internal/inventory"
 )
 
-// A query's cost cannot tell how many children a category has, and a cycle through `parent` multiplies them.
-const maxListedCategories = 50_000
-
 var errIDOrSlug = fault.New(fault.BadInput, "give exactly one of `id` and `slug`")
 
 func (r queryResolver) Product(ctx context.Context, id, slug *string) (*catalog.Product, error) {
@@ -62,49 +59,12 @@ func (r queryResolver) Products(
 	if err != nil {
 		return nil, err
 	}
-	expectStock(ctx, listing.Nodes)
+	expectShown(ctx, listing.Nodes)
 	return listing, nil
 }
 
 func (r listingResolver) TotalCount(ctx context.Context, listing *catalog.Listing) (int, error) {
 	return r.Catalog.Count(ctx, listing.Query)
-}
-
-func (r queryResolver) Category(ctx context.Context, id, slug *string) (*catalog.Category, error) {
-	if (id == nil) == (slug == nil) {
-		return nil, errIDOrSlug
-	}
-	tree, err := r.Catalog.Tree(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if id != nil {
-		return tree.ByID[ids.Category.Parse(*id)], nil
-	}
-	return tree.BySlug[*slug], nil
-}
-
-func (r queryResolver) Categories(ctx context.Context) ([]catalog.Category, error) {
-	tree, err := r.Catalog.Tree(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return listCategories(ctx, tree.Roots)
-}
-
-func (categoryResolver) Children(ctx context.Context, c *catalog.Category) ([]catalog.Category, error) {
-	return listCategories(ctx, c.Children)
-}
-
-func listCategories(ctx context.Context, categories []*catalog.Category) ([]catalog.Category, error) {
-	listed := loadersOf(ctx).categories.Add(int64(len(categories)))
-	switch {
-	case listed <= maxListedCategories:
-		return values(categories), nil
-	case listed-int64(len(categories)) > maxListedCategories:
-		return nil, nil // the response has already failed; one error is enough
-	}
-	return nil, fault.New(fault.BadInput, "a response may list at most %d categories", maxListedCategories)
 }
 
 func (r productResolver) Category(ctx context.Context, p *catalog.Product) (*catalog.Category, error) {

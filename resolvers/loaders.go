@@ -4,100 +4,33 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/graph-gophers/dataloader/v7"
 	"github.com/vektah/gqlparser/v2/ast"
 
+	"souk/graph"
 	"souk/internal/account"
 	"souk/internal/catalog"
 	"souk/internal/inventory"
+	"souk/internal/review"
 )
-
-// loader batches one kind of read, for one response.
-//
-// A resolver that returns a list tells it which keys to expect, and the first miss fetches them
-// all. The number of queries then depends neither on the list's length nor on timing.
-type loader[K comparable, V any] struct {
-	fetch func(context.Context, []K) (map[K]V, error)
-
-	mu       sync.Mutex
-	batches  *dataloader.Loader[K, V]
-	expected []K
-	loaded   map[K]V
-}
-
-func (l *loader[K, V]) expect(keys []K) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.expected = append(l.expected, keys...)
-}
-
-func (l *loader[K, V]) load(ctx context.Context, key K) (V, error) {
-	l.mu.Lock()
-	v, ok := l.loaded[key]
-	if !ok && l.batches == nil {
-		// The default wait of 16 ms would be paid at every level of nesting.
-		l.batches = dataloader.NewBatchedLoader(l.loadBatch,
-			dataloader.WithWait[K, V](10*time.Microsecond), dataloader.WithInputCapacity[K, V](16))
-	}
-	l.mu.Unlock()
-	if ok {
-		return v, nil
-	}
-	return l.batches.Load(ctx, key)()
-}
-
-func (l *loader[K, V]) loadBatch(ctx context.Context, keys []K) []*dataloader.Result[V] {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	err := l.fetchMissing(ctx, append(l.expected, keys...))
-	l.expected = nil
-
-	results := make([]*dataloader.Result[V], len(keys))
-	for i, key := range keys {
-		results[i] = &dataloader.Result[V]{Data: l.loaded[key], Error: err}
-	}
-	return results
-}
-
-func (l *loader[K, V]) fetchMissing(ctx context.Context, keys []K) error {
-	var missing []K
-	for _, key := range keys {
-		if _, ok := l.loaded[key]; !ok {
-			missing = append(missing, key)
-		}
-	}
-	if len(missing) == 0 {
-		return nil
-	}
-	fetched, err := l.fetch(ctx, missing)
-	if err != nil {
-		return err
-	}
-	if l.loaded == nil {
-		l.loaded = make(map[K]V, len(missing))
-	}
-	for _, key := range missing {
-		l.loaded[key] = fetched[key]
-	}
-	return nil
-}
 
 type loaders struct {
 	products   loader[int64, *catalog.Product]
 	stock      loader[int64, inventory.Stock]
+	ratings    loader[int64, review.Rating]
 	categories atomic.Int64  // listed so far
 	signedIn   *account.User // by this mutation, whose payload may show their cart
 
 	makeRecords sync.Once
 	records     *records
+	lists       sync.Map // of loaders, by field and arguments
 }
 
 func (l *loaders) expectProducts(keys []int64) {
 	l.products.expect(keys)
 	l.stock.expect(keys)
+	l.ratings.expect(keys)
 }
 
 type loadersKey struct{}
@@ -108,8 +41,10 @@ func loadersOf(ctx context.Context) *loaders { return ctx.Value(loadersKey{}).(*
 func (r *Root) withLoaders(ctx context.Context) context.Context {
 	l := new(loaders)
 	l.products.fetch, l.stock.fetch = r.Catalog.Products, r.Inventory.Displayed
+	l.ratings.fetch = r.Reviews.Ratings
 	if viewer(ctx).IsStaff() {
 		l.products.fetch, l.stock.fetch = r.Catalog.FreshProducts, r.Inventory.Exact
+		l.ratings.reads(r.DB.Queries, review.LoadRatings)
 	}
 	return context.WithValue(ctx, loadersKey{}, l)
 }
@@ -134,12 +69,58 @@ func (r *Root) stock(ctx context.Context, productID int64) (inventory.Stock, err
 	return loadersOf(ctx).stock.load(ctx, productID)
 }
 
-func expectStock(ctx context.Context, products []*catalog.Product) {
+func keysOf(products []*catalog.Product) []int64 {
 	keys := make([]int64, len(products))
 	for i, p := range products {
 		keys[i] = p.ID
 	}
-	loadersOf(ctx).stock.expect(keys)
+	return keys
+}
+
+// expectShown is for products that a response will list.
+func expectShown(ctx context.Context, products []*catalog.Product) {
+	l, keys := loadersOf(ctx), keysOf(products)
+	l.stock.expect(keys)
+	l.ratings.expect(keys)
+}
+
+// loadForList reads a costly field of a product together with that of the others in its list, and
+// of no other product. arguments tell apart two uses of the field in one query.
+func loadForList[V any](
+	ctx context.Context, p *catalog.Product, arguments any, fetch func(context.Context, []int64) (map[int64]V, error),
+) (V, error) {
+	field := graphql.GetFieldContext(ctx)
+	stored, _ := loadersOf(ctx).lists.LoadOrStore([2]any{field.Field.Name, arguments}, &loader[int64, V]{fetch: fetch})
+	l := stored.(*loader[int64, V])
+	if !l.has(p.ID) {
+		l.expect(listedWith(field))
+	}
+	return l.load(ctx, p.ID)
+}
+
+// listedWith returns the keys of the nearest list of products above a field.
+func listedWith(field *graphql.FieldContext) (keys []int64) {
+	// A product lies in its list, or is the node of an edge that does.
+	for range 3 {
+		if field = field.Parent; field == nil {
+			return nil
+		}
+		switch list := field.Result.(type) {
+		case []*catalog.Product:
+			return keysOf(list)
+		case []catalog.Product:
+			for i := range list {
+				keys = append(keys, list[i].ID)
+			}
+			return keys
+		case []graph.ProductEdge:
+			for _, edge := range list {
+				keys = append(keys, edge.Node.ID)
+			}
+			return keys
+		}
+	}
+	return nil
 }
 
 // ExtensionName implements graphql.HandlerExtension.

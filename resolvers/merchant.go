@@ -27,24 +27,22 @@ func variantPayload(v *catalog.Variant, err error) (*graph.VariantPayload, error
 	return &graph.VariantPayload{Variant: v, UserErrors: refusals}, err
 }
 
-func (r mutationResolver) CategoryCreate(ctx context.Context, in graph.CategoryCreateInput) (*graph.CategoryPayload, error) {
-	n := catalog.NewCategory{Name: in.Name, Slug: value(in.Slug), ParentID: ids.Category.ParseOptional(in.ParentID)}
-	category, refusals, err := outcome(r.Merchant.CreateCategory(ctx, n))
-	return &graph.CategoryPayload{Category: category, UserErrors: refusals}, err
+func (r *Root) newVariant(in graph.VariantCreateInput) (v merchant.NewVariant, err error) {
+	v.SKU, v.Options, v.OnHand = in.Sku, in.Options, in.OnHand
+	v.WeightGrams, v.NoShipping = value(in.WeightGrams), isFalse(in.NeedsShipping)
+	v.TaxClass, v.PurchaseLimit = in.TaxClass, in.PurchaseLimit
+	err = cmp.Or(
+		r.setPrices(&v.Prices, "prices", in.Prices),
+		r.setPrices(&v.CompareAtPrices, "compareAtPrices", in.CompareAtPrices),
+	)
+	return v, err
 }
 
 func (r mutationResolver) ProductCreate(ctx context.Context, in graph.ProductCreateInput) (*graph.ProductPayload, error) {
 	variants := make([]merchant.NewVariant, len(in.Variants))
 	for i, given := range in.Variants {
-		v := &variants[i]
-		v.SKU, v.Options, v.OnHand = given.Sku, given.Options, given.OnHand
-		v.WeightGrams, v.NoShipping = value(given.WeightGrams), isFalse(given.NeedsShipping)
-		v.TaxClass, v.PurchaseLimit = given.TaxClass, given.PurchaseLimit
-		err := cmp.Or(
-			r.setPrices(&v.Prices, "prices", given.Prices),
-			r.setPrices(&v.CompareAtPrices, "compareAtPrices", given.CompareAtPrices),
-		)
-		if err != nil {
+		var err error
+		if variants[i], err = r.newVariant(given); err != nil {
 			return productPayload(nil, fault.At(err, "input", "variants", i))
 		}
 	}
@@ -58,6 +56,7 @@ func (r mutationResolver) ProductCreate(ctx context.Context, in graph.ProductCre
 		Tags:            in.Tags,
 		Attributes:      in.Attributes,
 		Images:          in.Images,
+		Translations:    in.Translations,
 	}
 	return productPayload(r.Merchant.CreateProduct(ctx, editor(ctx), details, variants))
 }
@@ -74,12 +73,55 @@ func (r mutationResolver) ProductUpdate(
 		assign(&d.Tags, in.Tags)
 		assign(&d.Attributes, in.Attributes)
 		assign(&d.Images, in.Images)
+		assign(&d.Translations, in.Translations)
 		if categoryID, ok := in.CategoryID.ValueOK(); ok {
 			d.CategoryID = ids.Category.ParseOptional(categoryID)
 		}
 		return nil
 	}
-	return productPayload(r.Merchant.UpdateProduct(ctx, editor(ctx), ids.Product.Parse(id), version, edit))
+	return productPayload(r.Merchant.UpdateProduct(ctx, editor(ctx), ids.Product.Parse(id), max(version, 0), edit))
+}
+
+// amend is for an edit that needs no version, because it is right whatever came before it.
+func (r *Root) amend(ctx context.Context, id string, edit func(*catalog.Details)) (*graph.ProductPayload, error) {
+	return productPayload(r.Merchant.UpdateProduct(ctx, editor(ctx), ids.Product.Parse(id), catalog.AnyVersion, func(d *catalog.Details) error {
+		edit(d)
+		return nil
+	}))
+}
+
+func (r mutationResolver) ProductArchive(ctx context.Context, id string) (*graph.ProductPayload, error) {
+	return r.amend(ctx, id, func(d *catalog.Details) { d.Status = catalog.Archived })
+}
+
+func (r mutationResolver) ProductImageAdd(ctx context.Context, id string, image catalog.Image) (*graph.ProductPayload, error) {
+	image.URL = r.Catalog.Shop().StoredURL(image.URL)
+	return r.amend(ctx, id, func(d *catalog.Details) { d.AddImage(image) })
+}
+
+func (r mutationResolver) ProductImageRemove(ctx context.Context, id, url string) (*graph.ProductPayload, error) {
+	return r.amend(ctx, id, func(d *catalog.Details) { d.RemoveImage(r.Catalog.Shop().StoredURL(url)) })
+}
+
+func (r productResolver) History(ctx context.Context, p *catalog.Product, first *int, after *string) (*graph.ProductChangeConnection, error) {
+	changes, err := r.Catalog.History(ctx, p.ID, pageOf(ctx, first, after))
+	return &changes, err
+}
+
+func (r mutationResolver) VariantCreate(ctx context.Context, productID string, in graph.VariantCreateInput) (*graph.VariantPayload, error) {
+	v, err := r.newVariant(in)
+	if err != nil {
+		return variantPayload(nil, fault.At(err, "input"))
+	}
+	return variantPayload(r.Merchant.CreateVariant(ctx, editor(ctx), ids.Product.Parse(productID), v))
+}
+
+func (r mutationResolver) VariantDelete(ctx context.Context, id string) (*graph.ProductPayload, error) {
+	return productPayload(r.Merchant.DeleteVariant(ctx, editor(ctx), ids.ParseVariant(id)))
+}
+
+func (r mutationResolver) InventoryTrack(ctx context.Context, id string, onHand int) (*graph.VariantPayload, error) {
+	return variantPayload(r.Merchant.TrackStock(ctx, editor(ctx), ids.ParseVariant(id), onHand))
 }
 
 func (r mutationResolver) VariantUpdate(

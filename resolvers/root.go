@@ -14,11 +14,14 @@ import (
 	"souk/internal/customer"
 	"souk/internal/fault"
 	"souk/internal/ids"
+	"souk/internal/importer"
 	"souk/internal/inventory"
 	"souk/internal/merchant"
 	"souk/internal/money"
 	"souk/internal/order"
 	"souk/internal/page"
+	"souk/internal/recommend"
+	"souk/internal/review"
 	"souk/internal/search"
 	"souk/internal/terms"
 	"souk/store"
@@ -26,18 +29,21 @@ import (
 
 // Root is what the resolvers work with.
 type Root struct {
-	ShopName   string
-	Currencies money.Currencies
-	DB         *store.DB
-	Accounts   *account.Accounts
-	Catalog    *catalog.Catalog
-	Inventory  *inventory.Inventory
-	Orders     *order.Orders
-	Checkout   *checkout.Checkout
-	Merchant   merchant.Desk
-	Customers  customer.Desk
-	Terms      *terms.Desk
-	Search     *search.Search
+	ShopName    string
+	Currencies  money.Currencies
+	DB          *store.DB
+	Accounts    *account.Accounts
+	Catalog     *catalog.Catalog
+	Inventory   *inventory.Inventory
+	Orders      *order.Orders
+	Checkout    *checkout.Checkout
+	Merchant    merchant.Desk
+	Customers   customer.Desk
+	Terms       *terms.Desk
+	Search      *search.Search
+	Reviews     *review.Reviews
+	Recommender *recommend.Recommender
+	Importer    *importer.Importer
 }
 
 // Schema returns the executable schema. Its executor must also use the Root as an extension.
@@ -60,6 +66,7 @@ type (
 	orderResolver        struct{ *Root }
 	orderLineResolver    struct{ *Root }
 	productResolver      struct{ *Root }
+	reviewResolver       struct{ *Root }
 	savedItemResolver    struct{ *Root }
 	userResolver         struct{ *Root }
 	variantResolver      struct{ *Root }
@@ -76,6 +83,7 @@ func (r resolvers) GiftCard() graph.GiftCardResolver         { return giftCardRe
 func (r resolvers) Order() graph.OrderResolver               { return orderResolver{r.root} }
 func (r resolvers) OrderLine() graph.OrderLineResolver       { return orderLineResolver{r.root} }
 func (r resolvers) Product() graph.ProductResolver           { return productResolver{r.root} }
+func (r resolvers) Review() graph.ReviewResolver             { return reviewResolver{r.root} }
 func (r resolvers) SavedItem() graph.SavedItemResolver       { return savedItemResolver{r.root} }
 func (r resolvers) User() graph.UserResolver                 { return userResolver{r.root} }
 func (r resolvers) Variant() graph.VariantResolver           { return variantResolver{r.root} }
@@ -85,7 +93,12 @@ func (r resolvers) ProductConnection() graph.ProductConnectionResolver {
 }
 
 func (r queryResolver) Shop(context.Context) (*graph.Shop, error) {
-	return &graph.Shop{Name: r.ShopName, DefaultCurrency: r.Currencies.Default(), Currencies: r.Currencies}, nil
+	return &graph.Shop{
+		Name:            r.ShopName,
+		DefaultCurrency: r.Currencies.Default(),
+		Currencies:      r.Currencies,
+		Locale:          r.Catalog.Shop().Locale,
+	}, nil
 }
 
 // Node goes through each type's own field, so the same access rules hold.
@@ -97,6 +110,8 @@ func (r queryResolver) Node(ctx context.Context, id string) (graph.Node, error) 
 		return node(r.variant(ctx, ids.ParseVariant(id)))
 	case ids.Category:
 		return node(r.Category(ctx, &id, nil))
+	case ids.Review:
+		return node(r.review(ctx, ids.Review.Parse(id)))
 	case ids.User:
 		return node(r.user(ctx, ids.User.Parse(id)))
 	case ids.Discount:

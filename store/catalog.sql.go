@@ -7,10 +7,11 @@ package store
 
 import (
 	"context"
+	"time"
 )
 
 const allCategories = `-- name: AllCategories :many
-SELECT id, parent_id, slug, name FROM categories ORDER BY id
+SELECT id, parent_id, slug, name, translations FROM categories ORDER BY id
 `
 
 func (q *Queries) AllCategories(ctx context.Context) ([]Category, error) {
@@ -27,6 +28,7 @@ func (q *Queries) AllCategories(ctx context.Context) ([]Category, error) {
 			&i.ParentID,
 			&i.Slug,
 			&i.Name,
+			&i.Translations,
 		); err != nil {
 			return nil, err
 		}
@@ -36,6 +38,37 @@ func (q *Queries) AllCategories(ctx context.Context) ([]Category, error) {
 		return nil, err
 	}
 	return items, nil
+}
+
+type CopyProductsParams struct {
+	ID              int64
+	Slug            string
+	Name            string
+	Description     string
+	DescriptionHTML string
+	Brand           *string
+	Status          string
+	CategoryID      *int64
+	Tags            []string
+	Attributes      []byte
+	Images          []byte
+	Translations    []byte
+	ImportKey       *string
+	EditedBy        *int64
+}
+
+type CopyVariantsParams struct {
+	ID              int64
+	ProductID       int64
+	SKU             *string
+	Options         []byte
+	Prices          []byte
+	CompareAtPrices []byte
+	WeightGrams     int32
+	NeedsShipping   bool
+	TaxClass        *string
+	PurchaseLimit   *int
+	EditedBy        *int64
 }
 
 const countProducts = `-- name: CountProducts :one
@@ -52,12 +85,44 @@ func (q *Queries) CountProducts(ctx context.Context, statuses []string, category
 	return count, err
 }
 
-const insertCategory = `-- name: InsertCategory :one
-INSERT INTO categories (parent_id, slug, name) VALUES ($1, $2, $3) RETURNING id
+const deleteCategory = `-- name: DeleteCategory :exec
+DELETE FROM categories WHERE id = $1
 `
 
-func (q *Queries) InsertCategory(ctx context.Context, parentID *int64, slug string, name string) (int64, error) {
-	row := q.db.QueryRow(ctx, insertCategory, parentID, slug, name)
+func (q *Queries) DeleteCategory(ctx context.Context, id int64) error {
+	_, err := q.db.Exec(ctx, deleteCategory, id)
+	return err
+}
+
+const deleteVariant = `-- name: DeleteVariant :exec
+WITH gone AS (DELETE FROM variants v WHERE v.id = $2 RETURNING v.id, v.product_id, v.version, v.sku, v.options, v.prices, v.compare_at_prices, v.weight_grams, v.needs_shipping, v.tax_class, v.purchase_limit, v.edited_by)
+INSERT INTO catalog_history (entity, id, version, data, product_id, changes, replaced_by)
+SELECT 'variants', gone.id, gone.version, to_jsonb(gone), gone.product_id, NULL, $1::bigint FROM gone
+`
+
+func (q *Queries) DeleteVariant(ctx context.Context, editor *int64, iD int64) error {
+	_, err := q.db.Exec(ctx, deleteVariant, editor, iD)
+	return err
+}
+
+const insertCategory = `-- name: InsertCategory :one
+INSERT INTO categories (parent_id, slug, name, translations) VALUES ($1, $2, $3, $4) RETURNING id
+`
+
+type InsertCategoryParams struct {
+	ParentID     *int64
+	Slug         string
+	Name         string
+	Translations []byte
+}
+
+func (q *Queries) InsertCategory(ctx context.Context, arg InsertCategoryParams) (int64, error) {
+	row := q.db.QueryRow(ctx, insertCategory,
+		arg.ParentID,
+		arg.Slug,
+		arg.Name,
+		arg.Translations,
+	)
 	var id int64
 	err := row.Scan(&id)
 	return id, err
@@ -65,8 +130,8 @@ func (q *Queries) InsertCategory(ctx context.Context, parentID *int64, slug stri
 
 const insertProduct = `-- name: InsertProduct :one
 INSERT INTO products (
-    slug, name, description, description_html, brand, status, category_id, tags, attributes, images, edited_by
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+    slug, name, description, description_html, brand, status, category_id, tags, attributes, images, translations, edited_by
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 ON CONFLICT (slug) DO NOTHING
 RETURNING id
 `
@@ -82,6 +147,7 @@ type InsertProductParams struct {
 	Tags            []string
 	Attributes      []byte
 	Images          []byte
+	Translations    []byte
 	EditedBy        *int64
 }
 
@@ -97,24 +163,12 @@ func (q *Queries) InsertProduct(ctx context.Context, arg InsertProductParams) (i
 		arg.Tags,
 		arg.Attributes,
 		arg.Images,
+		arg.Translations,
 		arg.EditedBy,
 	)
 	var id int64
 	err := row.Scan(&id)
 	return id, err
-}
-
-type InsertVariantsParams struct {
-	ProductID       int64
-	SKU             *string
-	Options         []byte
-	Prices          []byte
-	CompareAtPrices []byte
-	WeightGrams     int32
-	NeedsShipping   bool
-	TaxClass        *string
-	PurchaseLimit   *int
-	EditedBy        *int64
 }
 
 const listProductsByName = `-- name: ListProductsByName :many
@@ -207,6 +261,32 @@ func (q *Queries) ListProductsByNewest(ctx context.Context, arg ListProductsByNe
 	return items, nil
 }
 
+const lockProductsByName = `-- name: LockProductsByName :many
+SELECT id FROM products
+WHERE slug = ANY($1::text[]) OR import_key = ANY($2::text[])
+ORDER BY id FOR NO KEY UPDATE
+`
+
+func (q *Queries) LockProductsByName(ctx context.Context, slugs []string, importKeys []string) ([]int64, error) {
+	rows, err := q.db.Query(ctx, lockProductsByName, slugs, importKeys)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const lockVariants = `-- name: LockVariants :exec
 SELECT FROM variants WHERE id = ANY($1::bigint[]) ORDER BY id FOR NO KEY UPDATE
 `
@@ -214,6 +294,104 @@ SELECT FROM variants WHERE id = ANY($1::bigint[]) ORDER BY id FOR NO KEY UPDATE
 func (q *Queries) LockVariants(ctx context.Context, ids []int64) error {
 	_, err := q.db.Exec(ctx, lockVariants, ids)
 	return err
+}
+
+const nextProductIDs = `-- name: NextProductIDs :many
+SELECT nextval('products_id_seq')::bigint FROM generate_series(1, $1::integer)
+`
+
+// COPY returns no ids, so they are taken first.
+func (q *Queries) NextProductIDs(ctx context.Context, count int32) ([]int64, error) {
+	rows, err := q.db.Query(ctx, nextProductIDs, count)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var column_1 int64
+		if err := rows.Scan(&column_1); err != nil {
+			return nil, err
+		}
+		items = append(items, column_1)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const nextVariantIDs = `-- name: NextVariantIDs :many
+SELECT nextval('variants_id_seq')::bigint FROM generate_series(1, $1::integer)
+`
+
+func (q *Queries) NextVariantIDs(ctx context.Context, count int32) ([]int64, error) {
+	rows, err := q.db.Query(ctx, nextVariantIDs, count)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var column_1 int64
+		if err := rows.Scan(&column_1); err != nil {
+			return nil, err
+		}
+		items = append(items, column_1)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const productHistory = `-- name: ProductHistory :many
+SELECT h.entity, h.id, h.version, h.data, h.replaced_at, h.serial, h.product_id, h.changes, h.replaced_by, u.name AS editor_name FROM catalog_history h LEFT JOIN users u ON u.id = h.replaced_by
+WHERE h.product_id = $1 AND h.serial < $2 ORDER BY h.serial DESC LIMIT $3
+`
+
+type ProductHistoryRow struct {
+	Entity     string
+	ID         int64
+	Version    int32
+	Data       []byte
+	ReplacedAt time.Time
+	Serial     int64
+	ProductID  int64
+	Changes    []byte
+	ReplacedBy *int64
+	EditorName *string
+}
+
+func (q *Queries) ProductHistory(ctx context.Context, productID int64, before int64, maxRows int32) ([]ProductHistoryRow, error) {
+	rows, err := q.db.Query(ctx, productHistory, productID, before, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ProductHistoryRow
+	for rows.Next() {
+		var i ProductHistoryRow
+		if err := rows.Scan(
+			&i.Entity,
+			&i.ID,
+			&i.Version,
+			&i.Data,
+			&i.ReplacedAt,
+			&i.Serial,
+			&i.ProductID,
+			&i.Changes,
+			&i.ReplacedBy,
+			&i.EditorName,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const productIDBySlug = `-- name: ProductIDBySlug :one
@@ -233,6 +411,30 @@ SELECT id FROM products WHERE id > $1 ORDER BY id LIMIT $2
 
 func (q *Queries) ProductIDsAfter(ctx context.Context, after int64, maxRows int32) ([]int64, error) {
 	rows, err := q.db.Query(ctx, productIDsAfter, after, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const productIDsInCategory = `-- name: ProductIDsInCategory :many
+SELECT id FROM products WHERE category_id = $1::bigint AND id > $2 ORDER BY id LIMIT $3
+`
+
+func (q *Queries) ProductIDsInCategory(ctx context.Context, categoryID int64, after int64, maxRows int32) ([]int64, error) {
+	rows, err := q.db.Query(ctx, productIDsInCategory, categoryID, after, maxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -281,7 +483,7 @@ func (q *Queries) ProductRevisions(ctx context.Context, ids []int64) ([]ProductR
 }
 
 const productsByID = `-- name: ProductsByID :many
-SELECT id, version, revision, slug, name, description, description_html, brand, status, category_id, tags, attributes, images, edited_by, created_at FROM products WHERE id = ANY($1::bigint[])
+SELECT id, version, revision, slug, name, description, description_html, brand, status, category_id, tags, attributes, images, edited_by, created_at, translations, import_key FROM products WHERE id = ANY($1::bigint[])
 `
 
 func (q *Queries) ProductsByID(ctx context.Context, ids []int64) ([]Product, error) {
@@ -309,6 +511,8 @@ func (q *Queries) ProductsByID(ctx context.Context, ids []int64) ([]Product, err
 			&i.Images,
 			&i.EditedBy,
 			&i.CreatedAt,
+			&i.Translations,
+			&i.ImportKey,
 		); err != nil {
 			return nil, err
 		}
@@ -320,21 +524,78 @@ func (q *Queries) ProductsByID(ctx context.Context, ids []int64) ([]Product, err
 	return items, nil
 }
 
-const raiseProductRevision = `-- name: RaiseProductRevision :exec
-UPDATE products SET revision = revision + 1 WHERE id = $1
+const raiseProductRevisions = `-- name: RaiseProductRevisions :exec
+UPDATE products SET revision = revision + 1 WHERE id = ANY($1::bigint[])
 `
 
-// Locks the product, so that its edits and its variants' edits take turns.
-func (q *Queries) RaiseProductRevision(ctx context.Context, id int64) error {
-	_, err := q.db.Exec(ctx, raiseProductRevision, id)
+// Locks a product, so that its edits and its variants' edits take turns.
+func (q *Queries) RaiseProductRevisions(ctx context.Context, ids []int64) error {
+	_, err := q.db.Exec(ctx, raiseProductRevisions, ids)
+	return err
+}
+
+const recordNewVariants = `-- name: RecordNewVariants :exec
+INSERT INTO catalog_history (entity, id, version, data, product_id, changes, replaced_by)
+SELECT 'variants', v.id, 0, '{}', v.product_id, to_jsonb(v), v.edited_by FROM variants v WHERE v.id = ANY($1::bigint[])
+`
+
+func (q *Queries) RecordNewVariants(ctx context.Context, ids []int64) error {
+	_, err := q.db.Exec(ctx, recordNewVariants, ids)
+	return err
+}
+
+const takenSlugs = `-- name: TakenSlugs :many
+SELECT slug FROM products WHERE slug = ANY($1::text[])
+`
+
+func (q *Queries) TakenSlugs(ctx context.Context, slugs []string) ([]string, error) {
+	rows, err := q.db.Query(ctx, takenSlugs, slugs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var slug string
+		if err := rows.Scan(&slug); err != nil {
+			return nil, err
+		}
+		items = append(items, slug)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const updateCategory = `-- name: UpdateCategory :exec
+UPDATE categories SET parent_id = $1, slug = $2, name = $3, translations = $4 WHERE id = $5
+`
+
+type UpdateCategoryParams struct {
+	ParentID     *int64
+	Slug         string
+	Name         string
+	Translations []byte
+	ID           int64
+}
+
+func (q *Queries) UpdateCategory(ctx context.Context, arg UpdateCategoryParams) error {
+	_, err := q.db.Exec(ctx, updateCategory,
+		arg.ParentID,
+		arg.Slug,
+		arg.Name,
+		arg.Translations,
+		arg.ID,
+	)
 	return err
 }
 
 const updateProduct = `-- name: UpdateProduct :exec
 UPDATE products
 SET slug = $1, name = $2, description = $3, description_html = $4, brand = $5, status = $6, category_id = $7,
-    tags = $8, attributes = $9, images = $10, edited_by = $11, version = version + 1
-WHERE id = $12
+    tags = $8, attributes = $9, images = $10, translations = $11, edited_by = $12, version = version + 1
+WHERE id = $13
 `
 
 type UpdateProductParams struct {
@@ -348,6 +609,7 @@ type UpdateProductParams struct {
 	Tags            []string
 	Attributes      []byte
 	Images          []byte
+	Translations    []byte
 	EditedBy        *int64
 	ID              int64
 }
@@ -364,6 +626,7 @@ func (q *Queries) UpdateProduct(ctx context.Context, arg UpdateProductParams) er
 		arg.Tags,
 		arg.Attributes,
 		arg.Images,
+		arg.Translations,
 		arg.EditedBy,
 		arg.ID,
 	)
@@ -404,6 +667,79 @@ func (q *Queries) UpdateVariant(ctx context.Context, arg UpdateVariantParams) er
 		arg.ID,
 	)
 	return err
+}
+
+const variantsByProductName = `-- name: VariantsByProductName :many
+SELECT wanted::text, v.id, v.product_id
+FROM unnest($1::text[]) wanted, LATERAL (
+    SELECT v.id, v.product_id FROM products p JOIN variants v ON v.product_id = p.id
+    WHERE lower(p.name) = lower(wanted) ORDER BY v.id LIMIT 1
+) v
+`
+
+type VariantsByProductNameRow struct {
+	Wanted    string
+	ID        int64
+	ProductID int64
+}
+
+func (q *Queries) VariantsByProductName(ctx context.Context, names []string) ([]VariantsByProductNameRow, error) {
+	rows, err := q.db.Query(ctx, variantsByProductName, names)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []VariantsByProductNameRow
+	for rows.Next() {
+		var i VariantsByProductNameRow
+		if err := rows.Scan(&i.Wanted, &i.ID, &i.ProductID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const variantsBySKU = `-- name: VariantsBySKU :many
+SELECT wanted::text, v.id, v.product_id, p.name
+FROM unnest($1::text[]) wanted, LATERAL (
+    SELECT id, product_id FROM variants WHERE lower(sku) = lower(wanted) ORDER BY sku = wanted DESC, id LIMIT 1
+) v JOIN products p ON p.id = v.product_id
+`
+
+type VariantsBySKURow struct {
+	Wanted    string
+	ID        int64
+	ProductID int64
+	Name      string
+}
+
+func (q *Queries) VariantsBySKU(ctx context.Context, skus []string) ([]VariantsBySKURow, error) {
+	rows, err := q.db.Query(ctx, variantsBySKU, skus)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []VariantsBySKURow
+	for rows.Next() {
+		var i VariantsBySKURow
+		if err := rows.Scan(
+			&i.Wanted,
+			&i.ID,
+			&i.ProductID,
+			&i.Name,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const variantsOfProducts = `-- name: VariantsOfProducts :many

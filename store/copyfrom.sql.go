@@ -32,6 +32,7 @@ func (r iteratorForCopyAdjustments) Values() ([]interface{}, error) {
 		r.rows[0].VariantID,
 		r.rows[0].Delta,
 		r.rows[0].Reason,
+		r.rows[0].AdjustedBy,
 	}, nil
 }
 
@@ -40,7 +41,7 @@ func (r iteratorForCopyAdjustments) Err() error {
 }
 
 func (q *Queries) CopyAdjustments(ctx context.Context, arg []CopyAdjustmentsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"inventory_adjustments"}, []string{"variant_id", "delta", "reason"}, &iteratorForCopyAdjustments{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"inventory_adjustments"}, []string{"variant_id", "delta", "reason", "adjusted_by"}, &iteratorForCopyAdjustments{rows: arg})
 }
 
 // iteratorForCopyPayments implements pgx.CopyFromSource.
@@ -112,6 +113,9 @@ func (r iteratorForCopyProducts) Values() ([]interface{}, error) {
 		r.rows[0].Tags,
 		r.rows[0].Attributes,
 		r.rows[0].Images,
+		r.rows[0].Translations,
+		r.rows[0].ImportKey,
+		r.rows[0].EditedBy,
 	}, nil
 }
 
@@ -120,7 +124,7 @@ func (r iteratorForCopyProducts) Err() error {
 }
 
 func (q *Queries) CopyProducts(ctx context.Context, arg []CopyProductsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"products"}, []string{"id", "slug", "name", "description", "description_html", "brand", "status", "category_id", "tags", "attributes", "images"}, &iteratorForCopyProducts{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"products"}, []string{"id", "slug", "name", "description", "description_html", "brand", "status", "category_id", "tags", "attributes", "images", "translations", "import_key", "edited_by"}, &iteratorForCopyProducts{rows: arg})
 }
 
 // iteratorForCopyUsers implements pgx.CopyFromSource.
@@ -190,6 +194,7 @@ func (r iteratorForCopyVariants) Values() ([]interface{}, error) {
 		r.rows[0].NeedsShipping,
 		r.rows[0].TaxClass,
 		r.rows[0].PurchaseLimit,
+		r.rows[0].EditedBy,
 	}, nil
 }
 
@@ -198,7 +203,7 @@ func (r iteratorForCopyVariants) Err() error {
 }
 
 func (q *Queries) CopyVariants(ctx context.Context, arg []CopyVariantsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"variants"}, []string{"id", "product_id", "sku", "options", "prices", "compare_at_prices", "weight_grams", "needs_shipping", "tax_class", "purchase_limit"}, &iteratorForCopyVariants{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"variants"}, []string{"id", "product_id", "sku", "options", "prices", "compare_at_prices", "weight_grams", "needs_shipping", "tax_class", "purchase_limit", "edited_by"}, &iteratorForCopyVariants{rows: arg})
 }
 
 // iteratorForInsertDiscountUses implements pgx.CopyFromSource.
@@ -399,6 +404,7 @@ func (r iteratorForInsertOrders) Values() ([]interface{}, error) {
 		r.rows[0].PlacedAt,
 		r.rows[0].PaidAt,
 		r.rows[0].ExpiresAt,
+		r.rows[0].ImportedAs,
 	}, nil
 }
 
@@ -407,46 +413,5 @@ func (r iteratorForInsertOrders) Err() error {
 }
 
 func (q *Queries) InsertOrders(ctx context.Context, arg []InsertOrdersParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"orders"}, []string{"id", "number", "version", "status", "user_id", "email", "email_key", "shipping_address", "billing_address", "shipping_method", "currency", "subtotal", "discount", "shipping", "tax", "tax_included", "total", "store_credit", "placed_at", "paid_at", "expires_at"}, &iteratorForInsertOrders{rows: arg})
-}
-
-// iteratorForInsertVariants implements pgx.CopyFromSource.
-type iteratorForInsertVariants struct {
-	rows                 []InsertVariantsParams
-	skippedFirstNextCall bool
-}
-
-func (r *iteratorForInsertVariants) Next() bool {
-	if len(r.rows) == 0 {
-		return false
-	}
-	if !r.skippedFirstNextCall {
-		r.skippedFirstNextCall = true
-		return true
-	}
-	r.rows = r.rows[1:]
-	return len(r.rows) > 0
-}
-
-func (r iteratorForInsertVariants) Values() ([]interface{}, error) {
-	return []interface{}{
-		r.rows[0].ProductID,
-		r.rows[0].SKU,
-		r.rows[0].Options,
-		r.rows[0].Prices,
-		r.rows[0].CompareAtPrices,
-		r.rows[0].WeightGrams,
-		r.rows[0].NeedsShipping,
-		r.rows[0].TaxClass,
-		r.rows[0].PurchaseLimit,
-		r.rows[0].EditedBy,
-	}, nil
-}
-
-func (r iteratorForInsertVariants) Err() error {
-	return nil
-}
-
-func (q *Queries) InsertVariants(ctx context.Context, arg []InsertVariantsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"variants"}, []string{"product_id", "sku", "options", "prices", "compare_at_prices", "weight_grams", "needs_shipping", "tax_class", "purchase_limit", "edited_by"}, &iteratorForInsertVariants{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"orders"}, []string{"id", "number", "version", "status", "user_id", "email", "email_key", "shipping_address", "billing_address", "shipping_method", "currency", "subtotal", "discount", "shipping", "tax", "tax_included", "total", "store_credit", "placed_at", "paid_at", "expires_at", "imported_as"}, &iteratorForInsertOrders{rows: arg})
 }

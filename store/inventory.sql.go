@@ -35,6 +35,13 @@ func (q *Queries) AdjustmentMatches(ctx context.Context, arg AdjustmentMatchesPa
 	return exists, err
 }
 
+type CopyAdjustmentsParams struct {
+	VariantID  int64
+	Delta      int32
+	Reason     *string
+	AdjustedBy *int64
+}
+
 const insertAdjustment = `-- name: InsertAdjustment :execrows
 INSERT INTO inventory_adjustments (variant_id, delta, reason, idempotency_key, adjusted_by)
 VALUES ($1, $2, $3, $4, $5)

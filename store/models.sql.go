@@ -21,10 +21,11 @@ type Address struct {
 }
 
 type Category struct {
-	ID       int64
-	ParentID *int64
-	Slug     string
-	Name     string
+	ID           int64
+	ParentID     *int64
+	Slug         string
+	Name         string
+	Translations []byte
 }
 
 type Challenge struct {
@@ -57,6 +58,15 @@ type Dispute struct {
 	Currency money.Currency
 	Amount   int64
 	Reason   string
+}
+
+type Import struct {
+	ID        int64
+	Status    string
+	Request   []byte
+	Report    []byte
+	Attempts  int32
+	CreatedAt time.Time
 }
 
 type Inventory struct {
@@ -114,6 +124,7 @@ type Order struct {
 	PlacedAt        time.Time
 	PaidAt          *time.Time
 	ExpiresAt       *time.Time
+	ImportedAs      *string
 }
 
 type OrderEvent struct {
@@ -177,6 +188,17 @@ type Product struct {
 	Images          []byte
 	EditedBy        *int64
 	CreatedAt       time.Time
+	Translations    []byte
+	ImportKey       *string
+}
+
+type ProductAffinity struct {
+	ProductID  int64
+	Companions []int64
+	Scores     []float32
+	Popularity float32
+	RepeatRate float32
+	Epoch      int64
 }
 
 type Refund struct {
@@ -193,6 +215,20 @@ type Refund struct {
 	Failure   *string
 	MadeGood  int64
 	CreatedAt time.Time
+}
+
+type Review struct {
+	ID               int64
+	Version          int32
+	ProductID        int64
+	UserID           int64
+	Status           string
+	Rating           int32
+	Title            *string
+	Body             *string
+	AuthorName       string
+	VerifiedPurchase bool
+	CreatedAt        time.Time
 }
 
 type SavedItem struct {
@@ -229,6 +265,12 @@ type ShippingZone struct {
 	Name      string
 	Countries []string
 	Regions   []string
+}
+
+type Synonym struct {
+	ID     int64
+	Terms  []string
+	OneWay bool
 }
 
 type TaxRate struct {

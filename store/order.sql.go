@@ -196,6 +196,7 @@ type InsertOrdersParams struct {
 	PlacedAt        time.Time
 	PaidAt          *time.Time
 	ExpiresAt       *time.Time
+	ImportedAs      *string
 }
 
 const insertShipment = `-- name: InsertShipment :exec
@@ -266,7 +267,7 @@ func (q *Queries) LinesOfOrders(ctx context.Context, orderIds []uuid.UUID) ([]Or
 }
 
 const lockOrders = `-- name: LockOrders :many
-SELECT id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, paid_at, expires_at FROM orders WHERE id = ANY($1::uuid[]) ORDER BY id FOR NO KEY UPDATE
+SELECT id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, paid_at, expires_at, imported_as FROM orders WHERE id = ANY($1::uuid[]) ORDER BY id FOR NO KEY UPDATE
 `
 
 // Ascending order is what keeps concurrent batches from deadlocking.
@@ -302,6 +303,7 @@ func (q *Queries) LockOrders(ctx context.Context, ids []uuid.UUID) ([]Order, err
 			&i.PlacedAt,
 			&i.PaidAt,
 			&i.ExpiresAt,
+			&i.ImportedAs,
 		); err != nil {
 			return nil, err
 		}
@@ -314,7 +316,7 @@ func (q *Queries) LockOrders(ctx context.Context, ids []uuid.UUID) ([]Order, err
 }
 
 const orderByID = `-- name: OrderByID :one
-SELECT id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, paid_at, expires_at FROM orders WHERE id = $1
+SELECT id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, paid_at, expires_at, imported_as FROM orders WHERE id = $1
 `
 
 func (q *Queries) OrderByID(ctx context.Context, id uuid.UUID) (Order, error) {
@@ -343,6 +345,7 @@ func (q *Queries) OrderByID(ctx context.Context, id uuid.UUID) (Order, error) {
 		&i.PlacedAt,
 		&i.PaidAt,
 		&i.ExpiresAt,
+		&i.ImportedAs,
 	)
 	return i, err
 }
@@ -426,7 +429,7 @@ func (q *Queries) OrderVersions(ctx context.Context, ids []uuid.UUID) ([]OrderVe
 }
 
 const ordersByID = `-- name: OrdersByID :many
-SELECT id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, paid_at, expires_at FROM orders WHERE id = ANY($1::uuid[])
+SELECT id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, paid_at, expires_at, imported_as FROM orders WHERE id = ANY($1::uuid[])
 `
 
 func (q *Queries) OrdersByID(ctx context.Context, ids []uuid.UUID) ([]Order, error) {
@@ -461,6 +464,7 @@ func (q *Queries) OrdersByID(ctx context.Context, ids []uuid.UUID) ([]Order, err
 			&i.PlacedAt,
 			&i.PaidAt,
 			&i.ExpiresAt,
+			&i.ImportedAs,
 		); err != nil {
 			return nil, err
 		}
@@ -470,6 +474,21 @@ func (q *Queries) OrdersByID(ctx context.Context, ids []uuid.UUID) ([]Order, err
 		return nil, err
 	}
 	return items, nil
+}
+
+const ownerHasBought = `-- name: OwnerHasBought :one
+SELECT EXISTS (
+    SELECT FROM orders o JOIN order_lines l ON l.order_id = o.id
+    WHERE (o.user_id = $1::bigint OR (o.user_id IS NULL AND o.email_key = nullif($2::text, '')))
+      AND o.paid_at IS NOT NULL AND l.product_id = $3 AND l.quantity > l.released
+)
+`
+
+func (q *Queries) OwnerHasBought(ctx context.Context, userID int64, emailKey string, productID int64) (bool, error) {
+	row := q.db.QueryRow(ctx, ownerHasBought, userID, emailKey, productID)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
 }
 
 const secret = `-- name: Secret :one

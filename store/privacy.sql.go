@@ -22,6 +22,10 @@ SELECT jsonb_build_object(
         SELECT to_jsonb(s) - 'user_id' || jsonb_build_object('name', p.name)
         FROM saved_items s JOIN products p ON p.id = s.product_id WHERE s.user_id = $1::bigint
     ),
+    'reviews', ARRAY(SELECT to_jsonb(r) - 'user_id' FROM reviews r WHERE r.user_id = $1::bigint ORDER BY r.id),
+    'viewed_products', ARRAY(
+        SELECT p.name FROM recent_views v JOIN products p ON p.id = ANY(v.product_ids) WHERE v.user_id = $1::bigint
+    ),
     'store_credit', ARRAY(
         SELECT jsonb_build_object(
             'currency', a.currency,

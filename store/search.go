@@ -34,22 +34,44 @@ const (
 	CheapestFirst
 	DearestFirst
 	BestSellingFirst
+	BestRatedFirst
 )
 
 // SearchQuery is what the cluster is asked, and Postgres in its place.
 type SearchQuery struct {
-	Text     string // scores the hits
-	Required string // the words of Text that a hit must have
-	Filter   SearchFilter
-	Order    SearchOrder
+	Text   *SearchText // nil matches any
+	Filter SearchFilter
+	Order  SearchOrder
 
 	After  *SearchHit
 	Offset int
 	Limit  int
 
 	CountFacets bool
-	PriceEdges  []int64 // ascending; nil counts no prices
+	OnlyFacets  []string // nil counts all
+	PriceEdges  []int64  // ascending; nil counts no prices
 }
+
+// SearchText matches the products that have all its words. Postgres looks at nothing else of it.
+type SearchText struct {
+	Typed    string // scores the hits
+	Words    []SearchWord
+	SKUs     []string // a product that has one of them comes first
+	Language string
+
+	Near []Neighbor // nearest first; they score higher
+	// These products are hits too, if they have the exact words. The partly related also need any one word.
+	Related, PartlyRelated []int64
+}
+
+// SearchWord is met by any of its forms. The first is as it was typed.
+type SearchWord struct {
+	Forms []string
+	Exact bool // a number or a SKU
+}
+
+// Broadened reports whether a hit may lack some of the words.
+func (t *SearchText) Broadened() bool { return t != nil && len(t.Related)+len(t.PartlyRelated) > 0 }
 
 // SearchFilter matches a product if all of it holds on one variant.
 type SearchFilter struct {
@@ -59,6 +81,7 @@ type SearchFilter struct {
 	MinPrice   *int64
 	MaxPrice   *int64
 	InStock    *bool
+	MinRating  int64 // a rank, as in product_ratings
 }
 
 // FacetChoice matches any of its values.
@@ -85,6 +108,12 @@ func (f SearchFilter) WithoutPrice() SearchFilter {
 	return f
 }
 
+// Neighbor is a product near to something in meaning.
+type Neighbor struct {
+	ID         int64
+	Similarity float64 // a cosine
+}
+
 // SearchHit is a product with its place in the order. Scores compare only within one engine.
 type SearchHit struct {
 	Key int64
@@ -102,6 +131,7 @@ type SearchAnswer struct {
 	Total      int
 	Categories map[int64]int // those directly in each category
 	Terms      map[FacetTerm]int
+	TermsCut   bool  // rarer terms were left out
 	PriceBands []int // band i lies below edge i; the last has no upper edge
 }
 

@@ -13,13 +13,61 @@ import (
 
 const addSales = `-- name: AddSales :exec
 INSERT INTO product_sales (product_id, units)
-SELECT product_id, sum(quantity) FROM order_lines WHERE order_id = ANY($1::uuid[]) GROUP BY product_id
+SELECT product_id, sum(quantity) FROM order_lines WHERE order_id = ANY($1::uuid[]) AND product_id <> 0 GROUP BY product_id
 ON CONFLICT (product_id) DO UPDATE SET units = product_sales.units + excluded.units
 `
 
 func (q *Queries) AddSales(ctx context.Context, orderIds []uuid.UUID) error {
 	_, err := q.db.Exec(ctx, addSales, orderIds)
 	return err
+}
+
+const allSynonyms = `-- name: AllSynonyms :many
+SELECT id, terms, one_way FROM synonyms ORDER BY id
+`
+
+func (q *Queries) AllSynonyms(ctx context.Context) ([]Synonym, error) {
+	rows, err := q.db.Query(ctx, allSynonyms)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Synonym
+	for rows.Next() {
+		var i Synonym
+		if err := rows.Scan(&i.ID, &i.Terms, &i.OneWay); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const deleteSynonyms = `-- name: DeleteSynonyms :one
+DELETE FROM synonyms WHERE id = $1 RETURNING id, terms, one_way
+`
+
+func (q *Queries) DeleteSynonyms(ctx context.Context, id int64) (Synonym, error) {
+	row := q.db.QueryRow(ctx, deleteSynonyms, id)
+	var i Synonym
+	err := row.Scan(&i.ID, &i.Terms, &i.OneWay)
+	return i, err
+}
+
+const insertSynonyms = `-- name: InsertSynonyms :one
+INSERT INTO synonyms (terms, one_way)
+SELECT $1::text[], $2::boolean WHERE (SELECT count(*) FROM synonyms) < $3::bigint
+RETURNING id
+`
+
+func (q *Queries) InsertSynonyms(ctx context.Context, terms []string, oneWay bool, maxRows int64) (int64, error) {
+	row := q.db.QueryRow(ctx, insertSynonyms, terms, oneWay, maxRows)
+	var id int64
+	err := row.Scan(&id)
+	return id, err
 }
 
 const nextSearchVersion = `-- name: NextSearchVersion :one
@@ -92,6 +140,51 @@ func (q *Queries) RankedSales(ctx context.Context, productIds []int64) ([]Ranked
 		return nil, err
 	}
 	return items, nil
+}
+
+const suggestProducts = `-- name: SuggestProducts :many
+WITH typed AS MATERIALIZED (
+    SELECT string_agg(format('(%L:* | %L:*)', word, (ts_lexize('search_stems', word))[1]), ' & ')::tsquery AS words
+    FROM regexp_split_to_table(search_fold($2::text), '[\s!-/:-@\[-` + "`" + `{-~]+') word WHERE word <> ''
+), found AS (
+    SELECT id, name FROM products WHERE search_words(name) @@ (SELECT words FROM typed) AND status = 'ACTIVE' LIMIT 1000
+)
+SELECT found.id FROM found LEFT JOIN product_sales s ON s.product_id = found.id
+ORDER BY coalesce(s.ranked, 0) DESC, length(found.name), found.id DESC
+LIMIT $1
+`
+
+// Words are stored as stems, so a prefix is tried both as it is typed and as its stem.
+func (q *Queries) SuggestProducts(ctx context.Context, maxRows int32, prefix string) ([]int64, error) {
+	rows, err := q.db.Query(ctx, suggestProducts, maxRows, prefix)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const updateSynonyms = `-- name: UpdateSynonyms :execrows
+UPDATE synonyms SET terms = $1, one_way = $2 WHERE id = $3
+`
+
+func (q *Queries) UpdateSynonyms(ctx context.Context, terms []string, oneWay bool, iD int64) (int64, error) {
+	result, err := q.db.Exec(ctx, updateSynonyms, terms, oneWay, iD)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const waitForLock = `-- name: WaitForLock :exec

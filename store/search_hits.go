@@ -57,36 +57,52 @@ func (s *searcher) each(ctx context.Context, sql string, args, columns []any, ro
 }
 
 // Each word may be in another table, so each is looked up alone. It scores by where it is found.
+// A form may have several words, and a place in the text several forms.
 const matchTextSQL = `
 	WITH words AS MATERIALIZED (
-		SELECT quote_literal(word)::tsquery AS word FROM unnest(tsvector_to_array(search_words($1))) word
+		SELECT place, form, quote_literal(word)::tsquery AS word, count(*) OVER (PARTITION BY form) AS needed
+		FROM unnest($1::integer[], $2::text[]) WITH ORDINALITY forms (place, content, form),
+			unnest(tsvector_to_array(search_words(content))) word
+	), forms_met AS (
+		SELECT found.id, place, sum(found.weight) AS score
+		FROM words, LATERAL (
+			WITH RECURSIVE named AS (
+				SELECT id FROM categories WHERE search_words(name) @@ word
+				UNION SELECT c.id FROM categories c JOIN named ON c.parent_id = named.id
+			)
+			SELECT id, max(weight) AS weight FROM (
+				SELECT id, 4 FROM products WHERE search_words(name) @@ word
+				UNION ALL SELECT id, 2 FROM products WHERE category_id = ANY(ARRAY(SELECT id FROM named))
+				UNION ALL SELECT product_id, 2 FROM variants WHERE variant_words(sku, options) @@ word
+				UNION ALL SELECT id, 1 FROM products WHERE product_words(brand, tags, attributes, description) @@ word
+				UNION ALL SELECT id, 2 FROM products WHERE translations <> '[]' AND translated_words(translations) @@ word
+			) places (id, weight)
+			GROUP BY id
+		) found
+		GROUP BY found.id, place, form
+		HAVING count(*) = max(needed)
 	)
-	SELECT found.id, sum(found.weight)::bigint AS score
-	FROM words, LATERAL (
-		WITH RECURSIVE named AS (
-			SELECT id FROM categories WHERE search_words(name) @@ word
-			UNION SELECT c.id FROM categories c JOIN named ON c.parent_id = named.id
-		)
-		SELECT id, max(weight) AS weight FROM (
-			SELECT id, 4 FROM products WHERE search_words(name) @@ word
-			UNION ALL SELECT id, 2 FROM products WHERE category_id = ANY(ARRAY(SELECT id FROM named))
-			UNION ALL SELECT product_id, 2 FROM variants WHERE variant_words(sku, options) @@ word
-			UNION ALL SELECT id, 1 FROM products WHERE product_words(brand, tags, attributes, description) @@ word
-		) places (id, weight)
-		GROUP BY id
-	) found
-	GROUP BY found.id
-	HAVING count(*) = (SELECT count(*) FROM words)
-	ORDER BY score DESC, found.id DESC
-	LIMIT $2`
+	SELECT id, sum(score)::bigint AS total
+	FROM (SELECT id, max(score) AS score FROM forms_met GROUP BY id, place) places_met
+	GROUP BY id
+	HAVING count(*) = (SELECT count(DISTINCT place) FROM words)
+	ORDER BY total DESC, id DESC
+	LIMIT $3`
 
 func (s *searcher) matchText(ctx context.Context) error {
-	if s.query.Text == "" {
+	if s.query.Text == nil {
 		return nil
 	}
 	s.text = &textMatches{}
+	var places []int
+	var forms []string
+	for place, word := range s.query.Text.Words {
+		for _, form := range word.Forms {
+			places, forms = append(places, place), append(forms, form)
+		}
+	}
 	var id, score int64
-	return s.each(ctx, matchTextSQL, []any{s.query.Required, SearchWindow}, []any{&id, &score}, func() {
+	return s.each(ctx, matchTextSQL, []any{places, forms, SearchWindow}, []any{&id, &score}, func() {
 		s.text.ids = append(s.text.ids, id)
 		s.text.scores = append(s.text.scores, score)
 	})
@@ -133,6 +149,8 @@ func (s *searchSQL) sortKey(order SearchOrder) string {
 		return lowestPrice(-1)
 	case BestSellingFirst:
 		return "coalesce((SELECT ranked FROM product_sales WHERE product_id = p.id), 0)"
+	case BestRatedFirst:
+		return "coalesce((SELECT rank FROM product_ratings WHERE product_id = p.id), 0)"
 	default:
 		return "0"
 	}

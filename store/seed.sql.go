@@ -41,12 +41,6 @@ func (q *Queries) AnalyzeUsers(ctx context.Context) error {
 	return err
 }
 
-type CopyAdjustmentsParams struct {
-	VariantID int64
-	Delta     int32
-	Reason    *string
-}
-
 type CopyPaymentsParams struct {
 	IntentID  string
 	OrderID   uuid.UUID
@@ -55,20 +49,6 @@ type CopyPaymentsParams struct {
 	Amount    int64
 	Currency  money.Currency
 	CreatedAt time.Time
-}
-
-type CopyProductsParams struct {
-	ID              int64
-	Slug            string
-	Name            string
-	Description     string
-	DescriptionHTML string
-	Brand           *string
-	Status          string
-	CategoryID      *int64
-	Tags            []string
-	Attributes      []byte
-	Images          []byte
 }
 
 type CopyUsersParams struct {
@@ -80,19 +60,6 @@ type CopyUsersParams struct {
 	CreatedAt    time.Time
 }
 
-type CopyVariantsParams struct {
-	ID              int64
-	ProductID       int64
-	SKU             *string
-	Options         []byte
-	Prices          []byte
-	CompareAtPrices []byte
-	WeightGrams     int32
-	NeedsShipping   bool
-	TaxClass        *string
-	PurchaseLimit   *int
-}
-
 const countSeedProducts = `-- name: CountSeedProducts :one
 SELECT count(*) FROM products WHERE category_id IN (SELECT c.id FROM categories c WHERE c.slug LIKE 'seed-%')
 `
@@ -102,31 +69,6 @@ func (q *Queries) CountSeedProducts(ctx context.Context) (int64, error) {
 	var count int64
 	err := row.Scan(&count)
 	return count, err
-}
-
-const nextProductIDs = `-- name: NextProductIDs :many
-SELECT nextval('products_id_seq')::bigint FROM generate_series(1, $1::integer)
-`
-
-// COPY returns no ids, so they are taken first.
-func (q *Queries) NextProductIDs(ctx context.Context, count int32) ([]int64, error) {
-	rows, err := q.db.Query(ctx, nextProductIDs, count)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []int64
-	for rows.Next() {
-		var column_1 int64
-		if err := rows.Scan(&column_1); err != nil {
-			return nil, err
-		}
-		items = append(items, column_1)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
 }
 
 const nextSeedCustomerIDs = `-- name: NextSeedCustomerIDs :many
@@ -149,30 +91,6 @@ func (q *Queries) NextSeedCustomerIDs(ctx context.Context, count int32) ([]int64
 			return nil, err
 		}
 		items = append(items, taken_id)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const nextVariantIDs = `-- name: NextVariantIDs :many
-SELECT nextval('variants_id_seq')::bigint FROM generate_series(1, $1::integer)
-`
-
-func (q *Queries) NextVariantIDs(ctx context.Context, count int32) ([]int64, error) {
-	rows, err := q.db.Query(ctx, nextVariantIDs, count)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []int64
-	for rows.Next() {
-		var column_1 int64
-		if err := rows.Scan(&column_1); err != nil {
-			return nil, err
-		}
-		items = append(items, column_1)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

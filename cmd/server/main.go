@@ -22,6 +22,8 @@ type commands struct {
 	Admin   struct {
 		Create adminCreateCommand `cmd:"" help:"Create a staff account with every permission."`
 	} `cmd:"" help:"Manage staff accounts."`
+	Import    importCommand    `cmd:"" help:"Import products or past orders from a file: Shopify's, WooCommerce's or Souk's."`
+	Export    exportCommand    `cmd:"" help:"Write every product to a file that imports back unchanged."`
 	Audit     auditCommand     `cmd:"" help:"Check stock, orders, money and discounts against each other."`
 	Reconcile reconcileCommand `cmd:"" help:"Compare payments, refunds and disputes with Stripe, and mend what it can."`
 	Reindex   reindexCommand   `cmd:"" help:"Rebuild the search index with no downtime."`

@@ -12,13 +12,17 @@ import (
 	"souk/internal/catalog"
 	"souk/internal/checkout"
 	"souk/internal/customer"
+	"souk/internal/embed"
+	"souk/internal/importer"
 	"souk/internal/inventory"
+	"souk/internal/media"
 	"souk/internal/merchant"
 	"souk/internal/notify"
 	"souk/internal/openid"
 	"souk/internal/order"
 	"souk/internal/payment"
-	"souk/internal/search"
+	"souk/internal/review"
+	"souk/internal/semantic"
 	"souk/internal/terms"
 	"souk/resolvers"
 	"souk/store"
@@ -30,7 +34,11 @@ type App struct {
 	resolvers.Root
 	Redis *cache.Redis
 
+	Images *media.Library
+
 	notifier *notify.Notifier
+	embedder embed.Embedder
+	vectors  *semantic.Vectors
 	config   Config
 	log      *slog.Logger
 	now      func() time.Time
@@ -85,6 +93,9 @@ func (a *App) wire(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if a.Images, err = config.openImages(a.log); err != nil {
+		return err
+	}
 	a.Accounts = &account.Accounts{
 		DB:          a.DB,
 		Redis:       a.Redis,
@@ -94,11 +105,21 @@ func (a *App) wire(ctx context.Context) (err error) {
 		ForgetCards: payment.Forget,
 	}
 	a.Terms = &terms.Desk{DB: a.DB, Currencies: config.Currencies, Now: a.now}
-	a.Catalog = catalog.New(a.DB, a.Redis, config.Currencies, uint64(config.ProductCacheMB)<<20, a.log)
+	a.Catalog = catalog.New(a.DB, a.Redis, config.shop(), uint64(config.ProductCacheMB)<<20, a.log)
 	a.Inventory = inventory.New(a.DB)
 	a.Merchant = merchant.Desk{DB: a.DB, Catalog: a.Catalog, Inventory: a.Inventory}
 	if a.Orders, err = order.New(ctx, a.DB, a.Redis, a.log); err != nil {
 		return err
+	}
+	a.Reviews = review.New(a.DB, bool(config.ReviewModeration))
+	a.Importer = &importer.Importer{
+		Shop:      config.shop(),
+		DB:        a.DB,
+		Catalog:   a.Catalog,
+		Inventory: a.Inventory,
+		Orders:    a.Orders,
+		Now:       a.now,
+		Log:       a.log,
 	}
 	a.wireSelling()
 	a.notifier = &notify.Notifier{
@@ -110,12 +131,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 		StorefrontURL: config.StorefrontURL,
 		Log:           a.log,
 	}
-
-	options := search.Options{URL: config.SearchURL, Index: config.SearchIndex, Currencies: config.Currencies}
-	if a.Search, err = search.New(a.DB, a.Catalog, options, a.log); err != nil {
-		return fmt.Errorf("SOUK_SEARCH_URL: %w", err)
-	}
-	return nil
+	return a.wireFinding()
 }
 
 func (a *App) wireSelling() {
@@ -147,6 +163,7 @@ func (a *App) wireSelling() {
 		Catalog:  a.Catalog,
 		Carts:    carts,
 		Orders:   a.Orders,
+		Reviews:  a.Reviews,
 		Stripe:   stripe,
 		OpenID: &openid.Provider{Config: openid.Config{
 			Issuer:       config.OIDCIssuer,
@@ -160,6 +177,9 @@ func (a *App) wireSelling() {
 
 // Close releases the connections. Call it after Serve has returned.
 func (a *App) Close() {
+	if a.embedder != nil {
+		_ = a.embedder.Close()
+	}
 	_ = a.Redis.Close()
 	a.DB.Close()
 }

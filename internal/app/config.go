@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/caarlos0/env/v11"
 
+	"souk/internal/locale"
 	"souk/internal/mail"
 	"souk/internal/money"
 )
@@ -26,11 +28,14 @@ const settingPrefix = "SOUK_"
 // Config is read from SOUK_* variables. docs/configuration.md describes each.
 type Config struct {
 	Listen      string   `env:"SOUK_LISTEN" envDefault:"127.0.0.1:8080"`
+	PublicURL   string   `env:"SOUK_PUBLIC_URL"`
 	CORSOrigins []string `env:"SOUK_CORS_ORIGINS"`
 
-	ShopName   string           `env:"SOUK_SHOP_NAME" envDefault:"Souk"`
-	Currencies money.Currencies `env:"SOUK_CURRENCIES" envDefault:"USD,EUR,GBP,JPY,KWD,PLN,VND"`
-	OrderHold  time.Duration    `env:"SOUK_ORDER_HOLD" envDefault:"15m"`
+	ShopName         string           `env:"SOUK_SHOP_NAME" envDefault:"Souk"`
+	Currencies       money.Currencies `env:"SOUK_CURRENCIES" envDefault:"USD,EUR,GBP,JPY,KWD,PLN,VND"`
+	Locale           locale.Tag       `env:"SOUK_LOCALE" envDefault:"en"`
+	ReviewModeration Switch           `env:"SOUK_REVIEW_MODERATION" envDefault:"on"`
+	OrderHold        time.Duration    `env:"SOUK_ORDER_HOLD" envDefault:"15m"`
 
 	DatabaseURL  string `env:"SOUK_DATABASE_URL"`
 	DatabasePool int    `env:"SOUK_DATABASE_POOL" envDefault:"20"`
@@ -38,6 +43,18 @@ type Config struct {
 	RedisPrefix  string `env:"SOUK_REDIS_PREFIX" envDefault:"souk"`
 	SearchURL    string `env:"SOUK_SEARCH_URL"`
 	SearchIndex  string `env:"SOUK_SEARCH_INDEX" envDefault:"souk-products"`
+
+	Embeddings     Switch `env:"SOUK_EMBEDDINGS" envDefault:"on"`
+	EmbeddingModel string `env:"SOUK_EMBEDDING_MODEL"`
+	EmbeddingURL   string `env:"SOUK_EMBEDDING_URL"`
+	EmbeddingKey   string `env:"SOUK_EMBEDDING_KEY"`
+	OnnxRuntime    string `env:"SOUK_ONNX_RUNTIME"`
+
+	ImageDir    string `env:"SOUK_IMAGE_DIR" envDefault:"images"`
+	S3URL       string `env:"SOUK_S3_URL"`
+	S3Region    string `env:"SOUK_S3_REGION"`
+	S3AccessKey string `env:"SOUK_S3_ACCESS_KEY"`
+	S3SecretKey string `env:"SOUK_S3_SECRET_KEY"`
 
 	StripeSecretKey      string        `env:"SOUK_STRIPE_SECRET_KEY"`
 	StripePublishableKey string        `env:"SOUK_STRIPE_PUBLISHABLE_KEY"`
@@ -163,6 +180,12 @@ func (c *Config) check() error {
 	expect(c.LogFormat == "json" || c.LogFormat == "text", "SOUK_LOG_FORMAT", "must be json or text")
 	expect(c.ReconcileEvery == 0 || c.ReconcileEvery >= time.Second, "SOUK_RECONCILE_EVERY", "must be 0 or at least 1s")
 	expect(c.StorefrontURL == "" || isWebURL(c.StorefrontURL), "SOUK_STOREFRONT_URL", "must be an http or https URL")
+	expect(c.PublicURL == "" || isWebURL(c.PublicURL), "SOUK_PUBLIC_URL", "must be an http or https URL")
+	c.PublicURL = strings.TrimRight(cmp.Or(c.PublicURL, "http://"+c.Listen), "/")
+	if c.EmbeddingURL != "" {
+		expect(isWebURL(c.EmbeddingURL), "SOUK_EMBEDDING_URL", "must be an http or https URL")
+		expect(c.EmbeddingModel != "", "SOUK_EMBEDDING_MODEL", "must be set with SOUK_EMBEDDING_URL")
+	}
 	if c.OIDCIssuer+c.OIDCClientID != "" {
 		expect(isWebURL(c.OIDCIssuer), "SOUK_OIDC_ISSUER", "must be an http or https URL")
 		expect(c.OIDCClientID != "", "SOUK_OIDC_CLIENT_ID", "must be set with SOUK_OIDC_ISSUER")

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"net"
+	"path/filepath"
 	"time"
 
 	"souk/internal/account"
@@ -38,7 +39,11 @@ func (d Dev) Run(ctx context.Context) (err error) {
 	}
 	defer listener.Close()
 
-	d.Settings = Settings{"SOUK_STOREFRONT_URL": localURL(listener)}.with(d.Settings)
+	d.Settings = Settings{
+		"SOUK_STOREFRONT_URL": localURL(listener),
+		"SOUK_PUBLIC_URL":     localURL(listener),
+		"SOUK_IMAGE_DIR":      filepath.Join(d.Dir, imageDir),
+	}.with(d.Settings)
 
 	stack, err := devstack.Start(ctx, devstack.Options{Dir: d.Dir, Progress: d.Out, NoMail: !bool(config.Mail) || config.SMTPURL != ""})
 	if err != nil {
@@ -143,7 +148,7 @@ func shown(password string, config Config) string {
 // stock loads the demo shop and builds the index, so that the first search is not degraded.
 func (d Dev) stock(ctx context.Context, a *App) error {
 	if !d.Empty {
-		added, err := demo.Load(ctx, a.Merchant, a.Currencies)
+		added, err := demo.Loader{Desk: a.Merchant, Images: a.Images, Importer: a.Importer}.Load(ctx)
 		if err != nil {
 			return fmt.Errorf("load the demo shop: %w", err)
 		}

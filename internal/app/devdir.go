@@ -20,6 +20,7 @@ import (
 const (
 	runningFile  = "running.json"
 	passwordFile = "admin-password"
+	imageDir     = "images"
 	stripeFile   = "fakestripe.jsonl"
 )
 

@@ -45,6 +45,7 @@ func (a *App) newJobs() (*store.JobClient, error) {
 	addWorker(a, workers, jobTimeout, a.notifier.SendLink)
 	addWorker(a, workers, jobTimeout, a.notifier.SendOrder)
 	addWorker(a, workers, jobTimeout, a.Customers.Stripe.DeleteCustomer)
+	addWorker(a, workers, longJobTimeout, a.Catalog.Relabel)
 	addWorker(a, workers, longJobTimeout, a.Customers.FinishErasure)
 
 	expire := chore[expireJob](a, workers, jobTimeout, a.Checkout.ExpireHolds)
@@ -126,6 +127,7 @@ func (a *App) tidy(ctx context.Context) error {
 		a.createPartitions(ctx),
 		a.Accounts.TrimSessions(ctx),
 		payment.TrimEvents(ctx, a.DB, a.now()),
+		a.DB.TrimImports(ctx),
 		outbox.Trim(ctx, a.DB, a.now()),
 	)
 }

@@ -71,6 +71,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, ready func()) er
 func (a *App) newAPI() *httpapi.API {
 	return httpapi.New(httpapi.Config{
 		Root:          &a.Root,
+		Images:        a.Images,
 		Log:           a.log,
 		Origins:       a.config.CORSOrigins,
 		MaxBodyBytes:  int64(a.config.MaxBodyBytes),
@@ -102,6 +103,9 @@ func (a *App) startWork(ctx context.Context) (stop func(), err error) {
 	running.Go(func() { a.Catalog.Run(work, func() { close(warm) }) })
 	running.Go(func() { a.Orders.Run(work) })
 	running.Go(func() { a.Search.Run(work) })
+	running.Go(func() { a.vectors.Run(work) })
+	running.Go(func() { a.Recommender.Run(work) })
+	running.Go(func() { a.Importer.Run(work) })
 	running.Go(func() { a.notifier.Run(work) })
 	select {
 	case <-warm:

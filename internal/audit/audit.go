@@ -33,6 +33,7 @@ var rules = []struct {
 	{"the ledger balances", (*store.Queries).AuditLedger},
 	{"each order holds exactly its credit", (*store.Queries).AuditCredit},
 	{"discount uses equal their orders", (*store.Queries).AuditDiscounts},
+	{"ratings equal their approved reviews", (*store.Queries).AuditRatings},
 }
 
 // Run checks every rule on one snapshot, so it is safe while the shop sells.

@@ -2,71 +2,128 @@ package catalog
 
 import (
 	"context"
-	"fmt"
+	"reflect"
 
 	"souk/internal/outbox"
 	"souk/store"
 )
 
-// CreateProducts adds many products by COPY. They come with ids from NextProductIDs and with free
-// slugs; it gives their variants ids.
-func (c *Catalog) CreateProducts(ctx context.Context, tx *store.Tx, products []*Product) error {
+// CreateProducts adds many products by COPY. They come clean, with ids from NextProductIDs and with
+// free slugs; it gives their variants ids.
+func (c *Catalog) CreateProducts(ctx context.Context, tx *store.Tx, editor *int64, products []*Product) error {
+	if len(products) == 0 {
+		return nil
+	}
 	rows := make([]store.CopyProductsParams, len(products))
 	events := make([]outbox.Event, len(products))
 	var variants []*Variant
 	for i, p := range products {
-		if err := p.clean(); err != nil {
-			return fmt.Errorf("product %s: %w", p.Slug, err)
-		}
+		p.Revision = 1
 		rows[i] = store.CopyProductsParams{
 			ID:              p.ID,
 			Slug:            p.Slug,
 			Name:            p.Name,
-			Description:     plainText(p.DescriptionHTML),
+			Description:     p.Description,
 			DescriptionHTML: p.DescriptionHTML,
 			Brand:           p.Brand,
 			Status:          string(p.Status),
 			CategoryID:      p.CategoryID,
 			Tags:            p.Tags,
-			Attributes:      encode(p.Attributes),
-			Images:          encode(p.Images),
+			Attributes:      encodeList(p.Attributes),
+			Images:          encodeList(p.Images),
+			Translations:    encodeList(p.Translations),
+			ImportKey:       p.ImportKey,
+			EditedBy:        editor,
 		}
-		events[i] = outbox.Event{Topic: outbox.ProductChanged, Subject: p.GlobalID(), Version: 1}
+		events[i] = p.event()
 		variants = append(variants, p.Variants...)
 	}
 	if _, err := tx.CopyProducts(ctx, rows); err != nil {
 		return err
 	}
-	if err := copyVariants(ctx, tx, variants); err != nil {
+	if err := insertVariants(ctx, tx, editor, variants); err != nil {
 		return err
 	}
 	return c.changed(ctx, tx, events...)
 }
 
-func copyVariants(ctx context.Context, tx *store.Tx, variants []*Variant) error {
-	variantIDs, err := tx.NextVariantIDs(ctx, int32(len(variants)))
-	if err != nil {
+// LockNamed locks the products that have one of the slugs or import keys, and returns private copies.
+func LockNamed(ctx context.Context, tx *store.Tx, slugs, importKeys []string) (map[int64]*Product, error) {
+	productIDs, err := tx.LockProductsByName(ctx, slugs, importKeys)
+	if err != nil || len(productIDs) == 0 {
+		return nil, err
+	}
+	return Load(ctx, tx.Queries, productIDs)
+}
+
+// Revision is a locked product with what should change in it, all of it clean.
+type Revision struct {
+	Product  *Product
+	Details  Details
+	Variants []*Variant // those to write; a new one has no id yet
+}
+
+// DropUnchanged forgets the variants that are as they are stored, and reports whether anything is left to write.
+func (r *Revision) DropUnchanged() bool {
+	kept := r.Variants[:0]
+	for _, v := range r.Variants {
+		if stored := r.Product.Variant(v.ID); stored == nil || !reflect.DeepEqual(stored.update(nil), v.update(nil)) {
+			kept = append(kept, v)
+		}
+	}
+	r.Variants = kept
+	return len(kept) > 0 || r.changesDetails()
+}
+
+func (r *Revision) changesDetails() bool {
+	return !reflect.DeepEqual(r.Product.update(nil), r.revised().update(nil))
+}
+
+func (r *Revision) revised() *Product {
+	return &Product{ID: r.Product.ID, Revision: r.Product.Revision + 1, Details: r.Details}
+}
+
+// Revise writes many products' changes in a few round trips. It gives new variants ids.
+func (c *Catalog) Revise(ctx context.Context, tx *store.Tx, editor *int64, revisions []*Revision) error {
+	if len(revisions) == 0 {
+		return nil
+	}
+	var productIDs, editedIDs, addedIDs []int64
+	var events []outbox.Event
+	var added []*Variant
+	for _, r := range revisions {
+		productIDs, events = append(productIDs, r.Product.ID), append(events, r.revised().event())
+		if r.changesDetails() {
+			if err := tx.Later.UpdateProduct(ctx, r.revised().update(editor)); err != nil {
+				return err
+			}
+		}
+		for _, v := range r.Variants {
+			if v.ID == 0 {
+				added = append(added, v)
+				continue
+			}
+			editedIDs = append(editedIDs, v.ID)
+			if err := tx.Later.UpdateVariant(ctx, v.update(editor)); err != nil {
+				return err
+			}
+		}
+	}
+	// The updates wait for the commit, so their locks are taken now, in checkout's order.
+	if err := LockVariants(ctx, tx, editedIDs); err != nil {
 		return err
 	}
-	rows := make([]store.CopyVariantsParams, len(variants))
-	for i, v := range variants {
-		if err := v.clean(); err != nil {
-			return fmt.Errorf("a variant of %s: %w", v.Product.Slug, err)
-		}
-		v.ID = variantIDs[i]
-		rows[i] = store.CopyVariantsParams{
-			ID:              v.ID,
-			ProductID:       v.Product.ID,
-			SKU:             v.SKU,
-			Options:         encode(v.Options),
-			Prices:          encode(v.Prices),
-			CompareAtPrices: encode(v.CompareAtPrices),
-			WeightGrams:     int32(v.WeightGrams),
-			NeedsShipping:   !v.NoShipping,
-			TaxClass:        v.TaxClass,
-			PurchaseLimit:   v.PurchaseLimit,
-		}
+	if err := insertVariants(ctx, tx, editor, added); err != nil {
+		return err
 	}
-	_, err = tx.CopyVariants(ctx, rows)
-	return err
+	for _, v := range added {
+		addedIDs = append(addedIDs, v.ID)
+	}
+	if err := tx.Later.RecordNewVariants(ctx, addedIDs); err != nil {
+		return err
+	}
+	if err := tx.Later.RaiseProductRevisions(ctx, productIDs); err != nil {
+		return err
+	}
+	return c.changed(ctx, tx, events...)
 }

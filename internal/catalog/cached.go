@@ -16,9 +16,9 @@ import (
 const (
 	lifetime        = 5 * time.Minute
 	unknownLifetime = 5 * time.Second
-	loadTimeout     = 10 * time.Second
 
-	// What a product and a variant take in memory beside their text, roughly.
+	// What a product, a variant and an item of a list take in memory beside descriptions, roughly.
+	itemOverhead    = 100
 	productOverhead = 700
 	variantOverhead = 500
 )
@@ -40,7 +40,12 @@ func newProductCache(bytes uint64) cache.Local[int64, *Product] {
 			if p == nil {
 				return productOverhead
 			}
-			return uint32(productOverhead + 2*len(p.DescriptionHTML) + variantOverhead*len(p.Variants))
+			size := productOverhead + 2*len(p.DescriptionHTML) + variantOverhead*len(p.Variants)
+			size += itemOverhead * (len(p.Attributes) + len(p.Images))
+			for _, t := range p.Translations {
+				size += itemOverhead + 2*len(t.DescriptionHTML)
+			}
+			return uint32(size)
 		},
 		ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[int64, *Product]) time.Duration {
 			if e.Value == nil {
@@ -51,43 +56,24 @@ func newProductCache(bytes uint64) cache.Local[int64, *Product] {
 	})
 }
 
-// detach is for a load that other callers wait on: the first caller's leaving must not fail them.
-func detach(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
-}
-
-// shared returns the cached value, or loads it once for all who miss it at the same time.
-func shared[K comparable, V any](
-	ctx context.Context, from cache.Local[K, V], key K, load func(context.Context) (V, error),
-) (V, error) {
-	return from.Get(ctx, key, otter.LoaderFunc[K, V](func(ctx context.Context, _ K) (V, error) {
-		ctx, cancel := detach(ctx)
-		defer cancel()
-		return load(ctx)
-	}))
-}
-
 // Cached returns a product if this server has it in memory. It is nil for an id known not to exist.
 func (c *Catalog) Cached(id int64) (*Product, bool) { return c.products.GetIfPresent(id) }
 
 // Products reads through the in-process cache and Redis. An unknown id maps to nil.
 func (c *Catalog) Products(ctx context.Context, productIDs []int64) (map[int64]*Product, error) {
 	defer c.dropAfterGap(c.gaps.Load())
-	return c.products.BulkGet(ctx, productIDs, otter.BulkLoaderFunc[int64, *Product](c.loadThroughRedis))
+	return cache.LoadMany(ctx, c.products, productIDs, c.loadThroughRedis)
 }
 
 // FreshProducts reads from Postgres alone. An unknown id maps to nil.
 func (c *Catalog) FreshProducts(ctx context.Context, productIDs []int64) (map[int64]*Product, error) {
-	return c.load(ctx, c.db.Queries, productIDs)
+	return c.LoadShown(ctx, c.db.Queries, productIDs)
 }
 
 // The number changes with the cached form, so that two releases can share one Redis.
-func redisKey(productID int64) string { return "product:1:" + strconv.FormatInt(productID, 10) }
+func redisKey(productID int64) string { return "product:2:" + strconv.FormatInt(productID, 10) }
 
 func (c *Catalog) loadThroughRedis(ctx context.Context, productIDs []int64) (map[int64]*Product, error) {
-	ctx, cancel := detach(ctx)
-	defer cancel()
-
 	// Postgres answers when Redis cannot; /readyz reports the outage.
 	products, redisErr := c.readRedis(ctx, productIDs)
 	var missing []int64
@@ -122,7 +108,7 @@ func (c *Catalog) readRedis(ctx context.Context, productIDs []int64) (map[int64]
 
 	products := make(map[int64]*Product, len(productIDs))
 	for _, value := range values {
-		p := &Product{currencies: c.currencies}
+		p := &Product{shop: c.shop}
 		if len(value) == 0 || json.Unmarshal(value, p) != nil {
 			continue
 		}
@@ -157,7 +143,7 @@ func (c *Catalog) ProductBySlug(ctx context.Context, slug string) (*Product, err
 	}
 	// An entry is checked against the product, not invalidated, so a stale one costs a second turn.
 	for range 2 {
-		entry, err := shared(ctx, c.slugs, slug, func(ctx context.Context) (slugEntry, error) {
+		entry, err := cache.Load(ctx, c.slugs, slug, func(ctx context.Context) (slugEntry, error) {
 			generation := c.Generation()
 			id, err := c.IDOfSlug(ctx, slug)
 			return slugEntry{id: id, generation: generation}, err

@@ -5,17 +5,25 @@ import (
 	"log/slog"
 	"sync/atomic"
 
+	"souk/internal/locale"
 	"souk/internal/money"
 	"souk/store"
 	"souk/store/cache"
 )
 
+// Shop is what a product needs to know of its shop to be shown.
+type Shop struct {
+	Currencies money.Currencies
+	Locale     locale.Tag // of the untranslated texts
+	PublicURL  string     // where browsers reach uploaded images
+}
+
 // Catalog reads and edits what the shop sells. What it returns is shared: callers must not change it.
 type Catalog struct {
-	db         *store.DB
-	redis      *cache.Redis
-	log        *slog.Logger
-	currencies money.Currencies
+	db    *store.DB
+	redis *cache.Redis
+	log   *slog.Logger
+	shop  *Shop
 
 	products   cache.Local[int64, *Product] // nil for an unknown id
 	slugs      cache.Local[string, slugEntry]
@@ -27,17 +35,17 @@ type Catalog struct {
 }
 
 // New returns a catalog whose in-process product cache holds about cacheBytes.
-func New(db *store.DB, redis *cache.Redis, currencies money.Currencies, cacheBytes uint64, log *slog.Logger) *Catalog {
+func New(db *store.DB, redis *cache.Redis, shop Shop, cacheBytes uint64, log *slog.Logger) *Catalog {
 	return &Catalog{
-		db:         db,
-		redis:      redis,
-		log:        log,
-		currencies: currencies,
-		products:   newProductCache(cacheBytes),
-		slugs:      newCache[string, slugEntry](int(cacheBytes / productOverhead)),
-		listings:   newCache[listingKey, []int64](maxListings),
-		counts:     newCache[listingKey, int](maxListings),
-		tree:       newCache[struct{}, *Tree](1),
+		db:       db,
+		redis:    redis,
+		log:      log,
+		shop:     &shop,
+		products: newProductCache(cacheBytes),
+		slugs:    newCache[string, slugEntry](int(cacheBytes / productOverhead)),
+		listings: newCache[listingKey, []int64](maxListings),
+		counts:   newCache[listingKey, int](maxListings),
+		tree:     newCache[struct{}, *Tree](1),
 	}
 }
 

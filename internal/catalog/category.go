@@ -1,27 +1,48 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
+	"slices"
 
-	"souk/internal/fault"
 	"souk/internal/ids"
-	"souk/internal/outbox"
+	"souk/internal/locale"
 	"souk/store"
-)
-
-const (
-	maxCategories    = 20_000
-	maxCategoryDepth = 10
+	"souk/store/cache"
 )
 
 // Category is a node of the tree.
 type Category struct {
-	ID       int64
-	Slug     string
-	Name     string
-	Parent   *Category
-	Children []*Category
+	ID           int64
+	Slug         string
+	Name         string
+	Translations []CategoryTranslation
+	Parent       *Category
+	Children     []*Category
+
+	shop *Shop
+}
+
+// CategoryTranslation is a category's name in another language. Its tags are a storage format.
+type CategoryTranslation struct {
+	Locale locale.Tag `json:"locale"`
+	Name   string     `json:"name"`
+}
+
+func (t CategoryTranslation) name() (locale.Tag, string) { return t.Locale, t.Name }
+
+// NameIn falls back as a product's name does.
+func (c *Category) NameIn(locale *locale.Tag) string {
+	return translate(c.shop, locale, c.Name, c.Translations, CategoryTranslation.name)
+}
+
+// Path returns the names from the root down to the category. It is empty for nil.
+func (c *Category) Path() []string {
+	var names []string
+	for _, ancestor := range slices.Backward(c.Lineage()) {
+		names = append(names, ancestor.Name)
+	}
+	return names
 }
 
 // GlobalID is the category's id in the API.
@@ -66,9 +87,21 @@ func (c *Catalog) Tree(ctx context.Context) (*Tree, error) {
 		return tree, nil
 	}
 	defer c.dropAfterGap(c.gaps.Load())
-	return shared(ctx, c.tree, struct{}{}, func(ctx context.Context) (*Tree, error) {
-		return LoadTree(ctx, c.db.Queries)
+	return cache.Load(ctx, c.tree, struct{}{}, func(ctx context.Context) (*Tree, error) {
+		return c.loadTree(ctx, c.db.Queries)
 	})
+}
+
+// loadTree is LoadTree for categories that the API will show.
+func (c *Catalog) loadTree(ctx context.Context, q *store.Queries) (*Tree, error) {
+	tree, err := LoadTree(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	for _, category := range tree.ByID {
+		category.shop = c.shop
+	}
+	return tree, nil
 }
 
 // LoadTree reads the tree from Postgres.
@@ -80,6 +113,9 @@ func LoadTree(ctx context.Context, q *store.Queries) (*Tree, error) {
 	tree := &Tree{ByID: map[int64]*Category{}, BySlug: map[string]*Category{}}
 	for _, row := range rows {
 		category := &Category{ID: row.ID, Slug: row.Slug, Name: row.Name}
+		if err := json.Unmarshal(row.Translations, &category.Translations); err != nil {
+			return nil, err
+		}
 		tree.ByID[row.ID], tree.BySlug[row.Slug] = category, category
 	}
 	for _, row := range rows {
@@ -92,44 +128,4 @@ func LoadTree(ctx context.Context, q *store.Queries) (*Tree, error) {
 		category.Parent.Children = append(category.Parent.Children, category)
 	}
 	return tree, nil
-}
-
-// NewCategory describes a category to create. An empty slug is made from the name.
-type NewCategory struct {
-	Name     string
-	Slug     string
-	ParentID *int64
-}
-
-// CreateCategory adds a category to the tree.
-func (c *Catalog) CreateCategory(ctx context.Context, tx *store.Tx, n NewCategory) (*Category, error) {
-	n.Slug = cmp.Or(n.Slug, slugOf(n.Name))
-	if err := cmp.Or(fault.Required("name", &n.Name, maxName), checkSlug(n.Slug)); err != nil {
-		return nil, err
-	}
-	tree, err := LoadTree(ctx, tx.Queries)
-	if err != nil {
-		return nil, err
-	}
-	if len(tree.ByID) >= maxCategories {
-		return nil, fault.New(fault.Invalid, "a shop may have at most %d categories", maxCategories)
-	}
-	category := &Category{Slug: n.Slug, Name: n.Name}
-	if n.ParentID != nil {
-		if category.Parent = tree.ByID[*n.ParentID]; category.Parent == nil {
-			return nil, errNoCategory.At("parentId")
-		}
-	}
-	if len(category.Lineage()) > maxCategoryDepth {
-		return nil, fault.New(fault.Invalid, "categories nest at most %d deep", maxCategoryDepth).At("parentId")
-	}
-
-	category.ID, err = tx.InsertCategory(ctx, n.ParentID, n.Slug, n.Name)
-	if store.Violates(err, "categories_slug_key") {
-		return nil, errSlugTaken(n.Slug)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return category, c.changed(ctx, tx, outbox.Event{Topic: outbox.CategoryChanged, Subject: category.GlobalID()})
 }

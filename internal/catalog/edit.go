@@ -1,12 +1,12 @@
 package catalog
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"strings"
 
 	"souk/internal/fault"
-	"souk/internal/ids"
 	"souk/internal/outbox"
 	"souk/store"
 )
@@ -18,16 +18,17 @@ func (c *Catalog) CreateProduct(
 ) (*Product, error) {
 	slugGiven := details.Slug != ""
 	if !slugGiven {
-		details.Slug = slugOf(details.Name)
+		details.Slug = SlugOf(details.Name)
 	}
-	if err := details.clean(); err != nil {
+	c.claimImages(details.Images)
+	if err := details.Clean(); err != nil {
 		return nil, fault.At(err, "input")
 	}
 	if len(variants) == 0 || len(variants) > maxVariants {
 		return nil, fault.New(fault.Invalid, "a product has from 1 to %d variants", maxVariants).At("input", "variants")
 	}
 	for i := range variants {
-		if err := variants[i].clean(); err != nil {
+		if err := variants[i].Clean(); err != nil {
 			return nil, fault.At(err, "input", "variants", i)
 		}
 	}
@@ -41,22 +42,11 @@ func (c *Catalog) CreateProduct(
 		return nil, explain(err, details)
 	}
 
-	rows := make([]store.InsertVariantsParams, len(variants))
+	added := make([]*Variant, len(variants))
 	for i, v := range variants {
-		rows[i] = store.InsertVariantsParams{
-			ProductID:       id,
-			SKU:             v.SKU,
-			Options:         encode(v.Options),
-			Prices:          encode(v.Prices),
-			CompareAtPrices: encode(v.CompareAtPrices),
-			WeightGrams:     int32(v.WeightGrams),
-			NeedsShipping:   !v.NoShipping,
-			TaxClass:        v.TaxClass,
-			PurchaseLimit:   v.PurchaseLimit,
-			EditedBy:        editor,
-		}
+		added[i] = &Variant{VariantDetails: v, Product: &Product{ID: id}}
 	}
-	if _, err := tx.InsertVariants(ctx, rows); err != nil {
+	if err := insertVariants(ctx, tx, editor, added); err != nil {
 		return nil, err
 	}
 	return c.finishEdit(ctx, tx, id)
@@ -67,17 +57,21 @@ func insertProduct(ctx context.Context, tx *store.Tx, editor *int64, d Details) 
 	return tx.InsertProduct(ctx, store.InsertProductParams{
 		Slug:            d.Slug,
 		Name:            d.Name,
-		Description:     plainText(d.DescriptionHTML),
+		Description:     d.Description,
 		DescriptionHTML: d.DescriptionHTML,
 		Brand:           d.Brand,
 		Status:          string(d.Status),
 		CategoryID:      d.CategoryID,
 		Tags:            d.Tags,
-		Attributes:      encode(d.Attributes),
-		Images:          encode(d.Images),
+		Attributes:      encodeList(d.Attributes),
+		Images:          encodeList(d.Images),
+		Translations:    encodeList(d.Translations),
 		EditedBy:        editor,
 	})
 }
+
+// AnyVersion is for an edit that is right whatever was edited before it.
+const AnyVersion = -1
 
 // UpdateProduct applies edit to the product's details, if they are still at the given version.
 func (c *Catalog) UpdateProduct(
@@ -88,81 +82,47 @@ func (c *Catalog) UpdateProduct(
 		return nil, err
 	}
 	if p == nil {
-		return nil, fault.New(fault.NotFound, "there is no such product").At("id")
+		return nil, ErrNoProduct.At("id")
 	}
-	if p.Version != version {
+	if version != AnyVersion && p.Version != version {
 		return nil, errConflict("product", p.Version)
 	}
+	before := encode(p.Details)
 	if err := edit(&p.Details); err != nil {
 		return nil, fault.At(err, "input")
 	}
-	if err := p.clean(); err != nil {
+	c.claimImages(p.Images)
+	if err := p.Clean(); err != nil {
 		return nil, fault.At(err, "input")
 	}
+	if version != AnyVersion || !bytes.Equal(before, encode(p.Details)) {
+		if err := tx.UpdateProduct(ctx, p.update(editor)); err != nil {
+			return nil, explain(err, p.Details)
+		}
+	}
+	return c.finishEdit(ctx, tx, id)
+}
 
-	err = tx.UpdateProduct(ctx, store.UpdateProductParams{
-		ID:              id,
+func (p *Product) update(editor *int64) store.UpdateProductParams {
+	return store.UpdateProductParams{
+		ID:              p.ID,
 		Slug:            p.Slug,
 		Name:            p.Name,
-		Description:     plainText(p.DescriptionHTML),
+		Description:     p.Description,
 		DescriptionHTML: p.DescriptionHTML,
 		Brand:           p.Brand,
 		Status:          string(p.Status),
 		CategoryID:      p.CategoryID,
 		Tags:            p.Tags,
-		Attributes:      encode(p.Attributes),
-		Images:          encode(p.Images),
+		Attributes:      encodeList(p.Attributes),
+		Images:          encodeList(p.Images),
+		Translations:    encodeList(p.Translations),
 		EditedBy:        editor,
-	})
-	if err != nil {
-		return nil, explain(err, p.Details)
 	}
-	return c.finishEdit(ctx, tx, id)
 }
 
-// UpdateVariant applies edit to the variant's details, if they are still at the given version.
-func (c *Catalog) UpdateVariant(
-	ctx context.Context, tx *store.Tx, editor *int64, key ids.VariantKey, version int, edit func(*VariantDetails) error,
-) (*Variant, error) {
-	p, err := beginEdit(ctx, tx, key.Product)
-	if err != nil {
-		return nil, err
-	}
-	v := p.Variant(key.Variant)
-	if v == nil {
-		return nil, ErrNoVariant.At("id")
-	}
-	if v.Version != version {
-		return nil, errConflict("variant", v.Version)
-	}
-	if err := edit(&v.VariantDetails); err != nil {
-		return nil, fault.At(err, "input")
-	}
-	if err := v.clean(); err != nil {
-		return nil, fault.At(err, "input")
-	}
-
-	err = tx.UpdateVariant(ctx, store.UpdateVariantParams{
-		ID:              v.ID,
-		SKU:             v.SKU,
-		Options:         encode(v.Options),
-		Prices:          encode(v.Prices),
-		CompareAtPrices: encode(v.CompareAtPrices),
-		WeightGrams:     int32(v.WeightGrams),
-		NeedsShipping:   !v.NoShipping,
-		TaxClass:        v.TaxClass,
-		PurchaseLimit:   v.PurchaseLimit,
-		EditedBy:        editor,
-	})
-	if err != nil {
-		return nil, err
-	}
-	p, err = c.finishEdit(ctx, tx, p.ID)
-	return p.Variant(v.ID), err
-}
-
-// ErrNoVariant refuses an id that names no variant.
-var ErrNoVariant = fault.New(fault.NotFound, "there is no such variant")
+// ErrNoProduct refuses an id that names no product.
+var ErrNoProduct = fault.New(fault.NotFound, "there is no such product")
 
 func errConflict(what string, current int) error {
 	return fault.New(fault.VersionConflict, "the %s has changed: it is now at version %d", what, current).At("version")
@@ -181,7 +141,7 @@ func explain(err error, d Details) error {
 
 // beginEdit locks a product and returns a private copy of it, or nil.
 func beginEdit(ctx context.Context, tx *store.Tx, id int64) (*Product, error) {
-	if err := tx.RaiseProductRevision(ctx, id); err != nil {
+	if err := tx.RaiseProductRevisions(ctx, []int64{id}); err != nil {
 		return nil, err
 	}
 	products, err := Load(ctx, tx.Queries, []int64{id})
@@ -190,10 +150,14 @@ func beginEdit(ctx context.Context, tx *store.Tx, id int64) (*Product, error) {
 
 // finishEdit returns the product as stored, and records the change.
 func (c *Catalog) finishEdit(ctx context.Context, tx *store.Tx, id int64) (*Product, error) {
-	products, err := c.load(ctx, tx.Queries, []int64{id})
+	products, err := c.LoadShown(ctx, tx.Queries, []int64{id})
 	if err != nil {
 		return nil, err
 	}
 	p := products[id]
-	return p, c.changed(ctx, tx, outbox.Event{Topic: outbox.ProductChanged, Subject: p.GlobalID(), Version: p.Revision})
+	return p, c.changed(ctx, tx, p.event())
+}
+
+func (p *Product) event() outbox.Event {
+	return outbox.Event{Topic: outbox.ProductChanged, Subject: p.GlobalID(), Version: p.Revision}
 }

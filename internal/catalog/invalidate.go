@@ -23,7 +23,7 @@ const (
 // cut short, the event makes it happen later.
 func (c *Catalog) changed(ctx context.Context, tx *store.Tx, events ...outbox.Event) error {
 	tx.AfterCommit(func() {
-		ctx, cancel := detach(ctx)
+		ctx, cancel := cache.Detach(ctx)
 		defer cancel()
 		if err := c.invalidate(ctx, events); err != nil {
 			c.log.Warn("cache invalidation is delayed", "error", err)

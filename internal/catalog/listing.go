@@ -9,6 +9,7 @@ import (
 
 	"souk/internal/page"
 	"souk/store"
+	"souk/store/cache"
 )
 
 const (
@@ -77,7 +78,7 @@ func (c *Catalog) List(ctx context.Context, q ListQuery) (*Listing, error) {
 	if q.cacheable() {
 		read = c.Products
 		key := listingKey{c.Generation(), q.Filter.Category, q.Filter.Tag, q.Sort, q.Page}
-		productIDs, err = shared(ctx, c.listings, key, func(ctx context.Context) ([]int64, error) { return c.listIDs(ctx, q) })
+		productIDs, err = cache.Load(ctx, c.listings, key, func(ctx context.Context) ([]int64, error) { return c.listIDs(ctx, q) })
 	} else {
 		productIDs, err = c.listIDs(ctx, q)
 	}
@@ -144,7 +145,7 @@ func (c *Catalog) Count(ctx context.Context, q ListQuery) (int, error) {
 	if !q.cacheable() {
 		return count(ctx)
 	}
-	return shared(ctx, c.counts, listingKey{generation: c.Generation(), category: q.Filter.Category, tag: q.Filter.Tag}, count)
+	return cache.Load(ctx, c.counts, listingKey{generation: c.Generation(), category: q.Filter.Category, tag: q.Filter.Tag}, count)
 }
 
 type conditions struct {

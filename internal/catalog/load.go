@@ -42,11 +42,11 @@ func Load(ctx context.Context, q *store.Queries, productIDs []int64) (map[int64]
 	return products, nil
 }
 
-// load is Load for products that the API will show, which must know the shop's default currency.
-func (c *Catalog) load(ctx context.Context, q *store.Queries, productIDs []int64) (map[int64]*Product, error) {
+// LoadShown is Load for products that the API will show, which must know their shop.
+func (c *Catalog) LoadShown(ctx context.Context, q *store.Queries, productIDs []int64) (map[int64]*Product, error) {
 	products, err := Load(ctx, q, productIDs)
 	for _, p := range products {
-		p.currencies = c.currencies
+		p.shop = c.shop
 	}
 	return products, err
 }
@@ -71,21 +71,26 @@ func LockVariants(ctx context.Context, tx *store.Tx, variantIDs []int64) error {
 
 func productFromRow(row store.Product) (*Product, error) {
 	p := &Product{
-		ID:          row.ID,
-		Version:     int(row.Version),
-		Revision:    row.Revision,
-		Description: row.Description,
+		ID:        row.ID,
+		Version:   int(row.Version),
+		Revision:  row.Revision,
+		ImportKey: row.ImportKey,
 		Details: Details{
 			Slug:            row.Slug,
 			Name:            row.Name,
 			DescriptionHTML: row.DescriptionHTML,
+			Description:     row.Description,
 			Brand:           row.Brand,
 			Status:          Status(row.Status),
 			CategoryID:      row.CategoryID,
 			Tags:            row.Tags,
 		},
 	}
-	return p, errors.Join(json.Unmarshal(row.Attributes, &p.Attributes), json.Unmarshal(row.Images, &p.Images))
+	return p, errors.Join(
+		json.Unmarshal(row.Attributes, &p.Attributes),
+		json.Unmarshal(row.Images, &p.Images),
+		json.Unmarshal(row.Translations, &p.Translations),
+	)
 }
 
 func variantFromRow(row store.Variant, product *Product) (*Variant, error) {
@@ -111,4 +116,12 @@ func encode(value any) []byte {
 		panic(err)
 	}
 	return data
+}
+
+// encodeList writes an empty list the same way whether or not it is nil.
+func encodeList[T any](list []T) []byte {
+	if len(list) == 0 {
+		return []byte("[]")
+	}
+	return encode(list)
 }

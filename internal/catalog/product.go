@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"souk/internal/ids"
+	"souk/internal/locale"
 	"souk/internal/money"
 )
 
@@ -24,35 +25,31 @@ type Attribute struct {
 	Value string `json:"value"`
 }
 
-// Image links to a picture. Its tags are a storage format.
-type Image struct {
-	URL string  `json:"url"`
-	Alt *string `json:"alt,omitempty"`
-}
-
 // Details are the fields of a product that staff edit.
 type Details struct {
 	Slug            string
 	Name            string
 	DescriptionHTML string
+	Description     string // DescriptionHTML as plain text, which Clean derives
 	Brand           *string
 	Status          Status
 	CategoryID      *int64
 	Tags            []string
 	Attributes      []Attribute
 	Images          []Image
+	Translations    []Translation
 }
 
 // Product is loaded and cached whole, with its variants.
 type Product struct {
 	Details
-	ID          int64
-	Version     int    // counts edits of Details
-	Revision    int64  // also counts edits of the variants
-	Description string // DescriptionHTML as plain text
-	Variants    []*Variant
+	ID        int64
+	Version   int     // counts edits of Details
+	Revision  int64   // also counts edits of the variants
+	ImportKey *string `json:"-"` // names it in a file that has no slugs
+	Variants  []*Variant
 
-	currencies money.Currencies
+	shop *Shop
 }
 
 // Prices are in minor units.
@@ -109,9 +106,9 @@ func (v *Variant) Key() ids.VariantKey { return ids.VariantKey{Product: v.Produc
 func (v *Variant) GlobalID() string { return v.Key().String() }
 
 // Name is "Black / M", or the product's name for a variant with no options.
-func (v *Variant) Name() string {
+func (v *Variant) Name(locale *locale.Tag) string {
 	if len(v.Options) == 0 {
-		return v.Product.Name
+		return v.Product.NameIn(locale)
 	}
 	name := v.Options[0].Value
 	for _, option := range v.Options[1:] {
@@ -125,5 +122,5 @@ func (v *Variant) FullName() string {
 	if len(v.Options) == 0 {
 		return v.Product.Name
 	}
-	return v.Product.Name + " – " + v.Name()
+	return v.Product.Name + " – " + v.Name(nil)
 }

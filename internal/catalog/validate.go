@@ -20,7 +20,8 @@ const (
 	maxSlug        = 255
 	maxDescription = 100_000
 	maxURL         = 2048
-	maxListItems   = 250 // tags, attributes or images
+	maxListItems   = 250 // tags or images
+	maxAttributes  = 500
 	maxOptions     = 10
 	maxVariants    = 2048
 )
@@ -38,8 +39,8 @@ func errSlugTaken(slug string) error {
 	return fault.New(fault.AlreadyExists, "the slug %q is taken", slug).At("slug")
 }
 
-// slugOf leaves room for the number that tells two products of one name apart.
-func slugOf(name string) string {
+// SlugOf leaves room for the ending that tells two products of one name apart.
+func SlugOf(name string) string {
 	made := slug.Make(name)
 	return cmp.Or(made[:min(len(made), maxSlug-20)], "item")
 }
@@ -58,27 +59,23 @@ func plainText(sanitized string) string {
 	return strings.Join(strings.Fields(html.UnescapeString(text)), " ")
 }
 
-// clean normalizes the details in place, or says what is wrong with them.
-func (d *Details) clean() error {
+// Clean normalizes the details in place, or says what is wrong with them.
+func (d *Details) Clean() error {
 	err := cmp.Or(
 		fault.Required("name", &d.Name, maxName),
 		checkSlug(d.Slug),
 		fault.Optional("brand", &d.Brand, maxName),
 		fault.AtMost("tags", len(d.Tags), maxListItems),
 		fault.AtMost("images", len(d.Images), maxListItems),
-		cleanAttributes("attributes", d.Attributes, maxListItems),
+		cleanAttributes("attributes", d.Attributes, maxAttributes),
+		cleanDescription(&d.DescriptionHTML, &d.Description),
+		cleanTranslations(d.Translations),
 	)
 	if err != nil {
 		return err
 	}
 	if !slices.Contains([]Status{Draft, Active, Archived}, d.Status) {
 		return fault.New(fault.Invalid, "status must be DRAFT, ACTIVE or ARCHIVED").At("status")
-	}
-	// Escaping makes the text longer, and what is stored must pass this check at the next edit.
-	d.DescriptionHTML = safeHTML.Sanitize(d.DescriptionHTML)
-	if len(d.DescriptionHTML) > maxDescription {
-		return fault.New(fault.Invalid,
-			"descriptionHtml must have at most %d bytes once sanitized", maxDescription).At("descriptionHtml")
 	}
 
 	tags := []string{}
@@ -101,6 +98,20 @@ func (d *Details) clean() error {
 	return nil
 }
 
+func cleanDescription(markup, plain *string) error {
+	// Escaping makes the text longer, and what is stored must pass this check at the next edit.
+	*markup = strings.TrimSpace(safeHTML.Sanitize(*markup))
+	if len(*markup) > maxDescription {
+		return fault.New(fault.Invalid,
+			"descriptionHtml must have at most %d bytes once sanitized", maxDescription).At("descriptionHtml")
+	}
+	*plain = plainText(*markup)
+	return nil
+}
+
+// CheckVariantCount refuses a product with too many variants.
+func CheckVariantCount(count int) error { return fault.AtMost("variants", count, maxVariants) }
+
 func cleanAttributes(field string, attributes []Attribute, limit int) error {
 	for i := range attributes {
 		a := &attributes[i]
@@ -111,8 +122,8 @@ func cleanAttributes(field string, attributes []Attribute, limit int) error {
 	return fault.AtMost(field, len(attributes), limit)
 }
 
-// clean normalizes the details in place, or says what is wrong with them.
-func (d *VariantDetails) clean() error {
+// Clean normalizes the details in place, or says what is wrong with them.
+func (d *VariantDetails) Clean() error {
 	err := cmp.Or(
 		fault.Optional("sku", &d.SKU, maxName),
 		cleanAttributes("options", d.Options, maxOptions),
@@ -123,6 +134,12 @@ func (d *VariantDetails) clean() error {
 	)
 	if err != nil {
 		return err
+	}
+	// A stored nil would be JSON's null, which differs from no prices.
+	for _, prices := range []*Prices{&d.Prices, &d.CompareAtPrices} {
+		if *prices == nil {
+			*prices = Prices{}
+		}
 	}
 	if d.WeightGrams < 0 || d.WeightGrams > pricing.MaxGrams {
 		return fault.New(fault.Invalid, "weightGrams must be from 0 to %d", pricing.MaxGrams).At("weightGrams")
@@ -148,7 +165,7 @@ func (p Prices) check() error {
 func (c *Catalog) NewPrices(amounts []money.Money) (Prices, error) {
 	prices := make(Prices, len(amounts))
 	for i, amount := range amounts {
-		if err := c.currencies.Check(amount.Currency); err != nil {
+		if err := c.shop.Currencies.Check(amount.Currency); err != nil {
 			return nil, fault.At(err, i, "currency")
 		}
 		if _, twice := prices[amount.Currency]; twice {

@@ -21,11 +21,6 @@ func or[T any](given *T, fallback T) T {
 	return *given
 }
 
-// FirstImages returns the leading images.
-func (p *Product) FirstImages(first *int) []Image {
-	return p.Images[:min(or(first, defaultImages), len(p.Images))]
-}
-
 // VariantPage is a page of one product's variants.
 type VariantPage struct {
 	page.Page[*Variant]
@@ -68,12 +63,12 @@ func (p *Product) PriceRange(currency *money.Currency) *PriceRange {
 
 // Price returns nil where the variant is not sold in the currency.
 func (v *Variant) Price(currency *money.Currency) *money.Money {
-	return v.Prices.in(v.Product.currencies.Or(currency))
+	return v.Prices.in(v.Product.shop.Currencies.Or(currency))
 }
 
 // CompareAtPrice returns nil where the variant has no former price in the currency.
 func (v *Variant) CompareAtPrice(currency *money.Currency) *money.Money {
-	return v.CompareAtPrices.in(v.Product.currencies.Or(currency))
+	return v.CompareAtPrices.in(v.Product.shop.Currencies.Or(currency))
 }
 
 func (p Prices) in(currency money.Currency) *money.Money {

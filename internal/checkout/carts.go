@@ -68,7 +68,14 @@ func (c *Checkout) Reorder(ctx context.Context, claim Claim) (*Quote, error) {
 			target.Email, target.ShippingAddress, target.BillingAddress = &o.Email, o.ShippingAddress, o.BillingAddress
 		}
 		for _, line := range lines {
-			target.Lines = append(target.Lines, cart.Line{Variant: line.VariantKey, Quantity: line.Quantity, SeenPrice: &line.UnitPrice.Minor})
+			// An imported order may name goods that the shop never had, or repeat a variant.
+			if line.VariantKey.Variant == 0 {
+				continue
+			}
+			quantity := line.Quantity + target.Quantity(line.VariantKey)
+			if err := target.Set(cart.Line{Variant: line.VariantKey, Quantity: quantity, SeenPrice: &line.UnitPrice.Minor}); err != nil {
+				return err
+			}
 		}
 		return nil
 	})

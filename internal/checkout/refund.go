@@ -49,6 +49,9 @@ func (b *books) checkRefundable(o *order.Order) error {
 	if o.PaidAt == nil {
 		return fault.New(fault.InvalidState, "the order is %s and was never paid", o.Status)
 	}
+	if o.ImportedAs != nil {
+		return fault.New(fault.InvalidState, "the order was imported; refund it where it was paid")
+	}
 	if slices.ContainsFunc(b.disputes[o.ID], func(d *payment.Dispute) bool { return d.Status == payment.DisputeOpen }) {
 		return fault.New(fault.InvalidState, "the payment is disputed; it can be refunded once the dispute is won")
 	}

@@ -14,6 +14,7 @@ import (
 	"souk/internal/openid"
 	"souk/internal/order"
 	"souk/internal/payment"
+	"souk/internal/review"
 	"souk/internal/saved"
 	"souk/store"
 )
@@ -25,6 +26,7 @@ type Desk struct {
 	Catalog  *catalog.Catalog
 	Carts    *cart.Carts
 	Orders   *order.Orders
+	Reviews  *review.Reviews
 	Stripe   *payment.Stripe
 	OpenID   *openid.Provider
 	Now      func() time.Time

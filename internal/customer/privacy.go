@@ -73,7 +73,7 @@ func (d Desk) Export(ctx context.Context, who Person) (string, error) {
 func (d Desk) Erase(ctx context.Context, who Person) error {
 	return d.DB.InLockingTx(ctx, func(tx *store.Tx) error {
 		if who.UserID != 0 {
-			if err := eraseAccount(ctx, tx, who.UserID); err != nil {
+			if err := d.eraseAccount(ctx, tx, who.UserID); err != nil {
 				return err
 			}
 		}
@@ -94,7 +94,7 @@ func (d Desk) Erase(ctx context.Context, who Person) error {
 	})
 }
 
-func eraseAccount(ctx context.Context, tx *store.Tx, userID int64) error {
+func (d Desk) eraseAccount(ctx context.Context, tx *store.Tx, userID int64) error {
 	user, err := account.Lock(ctx, tx, userID)
 	if err != nil {
 		return err
@@ -102,7 +102,12 @@ func eraseAccount(ctx context.Context, tx *store.Tx, userID int64) error {
 	if err := user.Erase(ctx, tx); err != nil {
 		return err
 	}
-	return cmp.Or(saved.Erase(ctx, tx, userID), payment.Forget(ctx, tx, userID))
+	return cmp.Or(
+		saved.Erase(ctx, tx, userID),
+		payment.Forget(ctx, tx, userID),
+		d.Reviews.Erase(ctx, tx, userID),
+		tx.DeleteViews(ctx, userID),
+	)
 }
 
 // EraseJob deletes an erased person's carts. It is stored in the job queue, so its kind and tags are a

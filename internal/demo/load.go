@@ -4,15 +4,30 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
 
 	"souk/internal/catalog"
+	"souk/internal/demo/picture"
+	"souk/internal/importer"
+	"souk/internal/media"
 	"souk/internal/merchant"
 	"souk/internal/money"
 	"souk/store"
 )
 
-// Load adds the demo catalog, all or nothing, to a shop that has none. It returns how many products it added.
-func Load(ctx context.Context, desk merchant.Desk, currencies money.Currencies) (added int, err error) {
+// Loader is what the demo shop is loaded through.
+type Loader struct {
+	Desk     merchant.Desk
+	Images   *media.Library
+	Importer *importer.Importer
+}
+
+// Load adds the demo catalog, all or nothing, to a shop that has none, and then its past orders. It
+// returns how many products it added.
+func (l Loader) Load(ctx context.Context) (added int, err error) {
+	desk := l.Desk
 	tree, err := desk.Catalog.Tree(ctx)
 	if err != nil || len(tree.Roots) > 0 {
 		return 0, err
@@ -22,25 +37,55 @@ func Load(ctx context.Context, desk merchant.Desk, currencies money.Currencies) 
 	}
 
 	categories, products := Catalog()
-	return len(products), desk.DB.InTx(ctx, func(tx *store.Tx) error {
+	images, err := l.draw(ctx, products)
+	if err != nil {
+		return 0, err
+	}
+	err = desk.DB.InTx(ctx, func(tx *store.Tx) error {
 		keys := map[string]*int64{}
 		for _, c := range categories {
-			created, err := desk.Catalog.CreateCategory(ctx, tx, catalog.NewCategory{Name: c.Name, Slug: c.Slug, ParentID: keys[c.Parent]})
+			created, err := desk.Catalog.CreateCategory(ctx, tx, catalog.CategoryDetails{Name: c.Name, Slug: c.Slug, ParentID: keys[c.Parent]})
 			if err != nil {
 				return err
 			}
 			keys[c.Slug] = &created.ID
 		}
-		for _, p := range products {
-			if err := addProduct(ctx, desk, tx, p, keys[p.Category], currencies); err != nil {
+		for i, p := range products {
+			if err := addProduct(ctx, desk, tx, p, keys[p.Category], images[i]); err != nil {
 				return fmt.Errorf("add %s: %w", p.Slug, err)
 			}
 		}
 		return nil
 	})
+	if err != nil {
+		return 0, err
+	}
+	return len(products), l.addHistory(ctx, categories, products)
 }
 
-func addProduct(ctx context.Context, desk merchant.Desk, tx *store.Tx, p Product, category *int64, currencies money.Currencies) error {
+func (l Loader) draw(ctx context.Context, products []Product) ([]catalog.Image, error) {
+	images := make([]catalog.Image, len(products))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, p := range products {
+		group.Go(func() error {
+			subject := picture.Subject{Name: p.Name, Category: p.Category}
+			// A family shares its first color, so neighbors are drawn in different ones.
+			for _, option := range p.Variants[i%len(p.Variants)].Options {
+				if option.Name == "Color" || option.Name == "Scent" {
+					subject.Color = option.Value
+				}
+			}
+			stored, err := l.Images.Add(ctx, picture.Draw(subject))
+			images[i] = catalog.Image{URL: catalog.UploadPath + stored.Name, Alt: new("A drawing of the " + p.Name)}
+			return err
+		})
+	}
+	return images, group.Wait()
+}
+
+func addProduct(ctx context.Context, desk merchant.Desk, tx *store.Tx, p Product, category *int64, image catalog.Image) error {
+	currencies := desk.Catalog.Shop().Currencies
 	variants := make([]merchant.NewVariant, len(p.Variants))
 	for i, v := range p.Variants {
 		current, currentErr := pricesIn(currencies, v.Prices)
@@ -62,6 +107,7 @@ func addProduct(ctx context.Context, desk merchant.Desk, tx *store.Tx, p Product
 		CategoryID:      category,
 		Tags:            p.Tags,
 		Attributes:      attributes(p.Attributes),
+		Images:          []catalog.Image{image},
 	}, variants)
 	return err
 }

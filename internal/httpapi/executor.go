@@ -120,15 +120,20 @@ func withCredentials(ctx context.Context, authorization string) context.Context 
 	return context.WithValue(ctx, credentialsKey{}, authorization)
 }
 
+func bearer(authorization string) (token string) {
+	if scheme, rest, ok := strings.Cut(authorization, " "); ok && strings.EqualFold(scheme, "Bearer") {
+		return strings.TrimSpace(rest)
+	}
+	return authorization
+}
+
 // authenticate refuses a wrong token rather than serving its holder as a guest.
 func (api *API) authenticate(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
 	token, _ := ctx.Value(credentialsKey{}).(string)
 	if token == "" {
 		return next(ctx)
 	}
-	if scheme, rest, ok := strings.Cut(token, " "); ok && strings.EqualFold(scheme, "Bearer") {
-		token = strings.TrimSpace(rest)
-	}
+	token = bearer(token)
 	accounts := api.config.Root.Accounts
 	user, err := accounts.Authenticate(ctx, token)
 	if err != nil {

@@ -15,7 +15,10 @@ import (
 	"github.com/klauspost/compress/gzhttp"
 	"github.com/rs/cors"
 
+	"souk/internal/catalog"
 	"souk/internal/fault"
+	"souk/internal/importer"
+	"souk/internal/media"
 	"souk/resolvers"
 	"souk/web"
 )
@@ -28,6 +31,7 @@ const (
 // Config sets up the API.
 type Config struct {
 	Root          *resolvers.Root
+	Images        *media.Library
 	Log           *slog.Logger
 	Origins       []string // of the pages that may call the API
 	MaxBodyBytes  int64
@@ -71,16 +75,21 @@ func New(config Config) *API {
 		ExposedHeaders: []string{"ETag", requestIDHeader},
 		MaxAge:         7200,
 	})
-	graphQL := http.Handler(http.HandlerFunc(api.serveGraphQL))
-	// To the library, an empty list means every origin.
-	if len(config.Origins) > 0 {
-		graphQL = policy.Handler(graphQL)
+	crossOrigin := func(serve http.HandlerFunc) http.Handler {
+		// To the library, an empty list means every origin.
+		if len(config.Origins) == 0 {
+			return serve
+		}
+		return policy.Handler(serve)
 	}
 	api.websocket = newWebsocket(config.Origins, config.MaxBodyBytes)
 
 	playground := gzhttp.GzipHandler(web.Playground())
 	mux := http.NewServeMux()
-	mux.Handle("/graphql", graphQL)
+	mux.Handle("/graphql", crossOrigin(api.serveGraphQL))
+	mux.Handle("/uploads/images", crossOrigin(api.upload(media.MaxBytes, api.takeImage)))
+	mux.Handle("/uploads/imports", crossOrigin(api.upload(importer.MaxUploadBytes, api.takeImport)))
+	mux.HandleFunc("GET "+catalog.UploadPath+"{name}", api.serveImage)
 	mux.Handle("/playground", playground)
 	mux.Handle("/playground/", playground)
 	mux.Handle("GET /{$}", http.RedirectHandler("/playground", http.StatusFound))

@@ -29,8 +29,11 @@ func CheckOnHand(onHand int) error {
 	return nil
 }
 
-// Track starts counting new variants, and records their opening stock as an adjustment.
+// Track starts counting variants, and records their opening stock as an adjustment.
 func (inv *Inventory) Track(ctx context.Context, tx *store.Tx, editor *int64, openings []Opening) error {
+	if len(openings) == 0 {
+		return nil
+	}
 	params := store.TrackStockParams{AdjustedBy: editor}
 	for _, o := range openings {
 		params.VariantIds = append(params.VariantIds, o.Variant.Variant)
@@ -38,6 +41,29 @@ func (inv *Inventory) Track(ctx context.Context, tx *store.Tx, editor *int64, op
 		params.OnHand = append(params.OnHand, int32(o.OnHand))
 	}
 	return tx.TrackStock(ctx, params)
+}
+
+// Recount sets locked variants' stock on hand, and records each difference. The counts must cover what is reserved.
+func (l *Locked) Recount(ctx context.Context, editor *int64, reason string, counts map[int64]int) error {
+	var rows []store.CopyAdjustmentsParams
+	for variantID, onHand := range counts {
+		if delta := onHand - l.Stock[variantID].OnHand; delta != 0 {
+			l.Move(variantID, delta, 0)
+			rows = append(rows, store.CopyAdjustmentsParams{VariantID: variantID, Delta: int32(delta), Reason: &reason, AdjustedBy: editor})
+		}
+	}
+	if _, err := l.tx.Later.CopyAdjustments(ctx, rows); err != nil {
+		return err
+	}
+	return l.Save(ctx)
+}
+
+// CheckRecount refuses a count that would not cover the units which orders hold.
+func (l Level) CheckRecount(onHand int) error {
+	if l.Reserved > 0 && onHand < l.Reserved {
+		return fault.New(fault.Invalid, "stock on hand would be %d, below the %d reserved by orders", onHand, l.Reserved)
+	}
+	return CheckOnHand(onHand)
 }
 
 // Adjustment changes the stock on hand, once for each key.
@@ -71,11 +97,7 @@ func (inv *Inventory) Adjust(ctx context.Context, tx *store.Tx, a Adjustment) er
 	}
 
 	level.OnHand += a.Delta
-	if level.Reserved > 0 && level.OnHand < level.Reserved {
-		return fault.New(fault.Invalid,
-			"stock on hand would be %d, below the %d reserved by orders", level.OnHand, level.Reserved).At("delta")
-	}
-	if err := CheckOnHand(level.OnHand); err != nil {
+	if err := level.CheckRecount(level.OnHand); err != nil {
 		return fault.At(err, "delta")
 	}
 	locked.Stock[a.VariantID] = level

@@ -25,24 +25,34 @@ type NewVariant struct {
 	OnHand *int
 }
 
-// CreateCategory adds a category.
-func (d Desk) CreateCategory(ctx context.Context, n catalog.NewCategory) (category *catalog.Category, err error) {
+// inTx returns what work returned, once it has committed.
+func inTx[T any](ctx context.Context, d Desk, work func(*store.Tx) (T, error)) (result T, err error) {
 	err = d.DB.InLockingTx(ctx, func(tx *store.Tx) error {
-		category, err = d.Catalog.CreateCategory(ctx, tx, n)
-		return fault.At(err, "input")
+		result, err = work(tx)
+		return err
 	})
-	return category, err
+	return result, err
+}
+
+// CreateCategory adds a category.
+func (d Desk) CreateCategory(ctx context.Context, details catalog.CategoryDetails) (*catalog.Category, error) {
+	category, err := inTx(ctx, d, func(tx *store.Tx) (*catalog.Category, error) { return d.Catalog.CreateCategory(ctx, tx, details) })
+	return category, fault.At(err, "input")
+}
+
+// UpdateCategory renames or moves a category.
+func (d Desk) UpdateCategory(ctx context.Context, id int64, edit func(*catalog.CategoryDetails)) (*catalog.Category, error) {
+	return inTx(ctx, d, func(tx *store.Tx) (*catalog.Category, error) { return d.Catalog.UpdateCategory(ctx, tx, id, edit) })
+}
+
+// DeleteCategory removes an empty category.
+func (d Desk) DeleteCategory(ctx context.Context, id int64) (*catalog.Category, error) {
+	return inTx(ctx, d, func(tx *store.Tx) (*catalog.Category, error) { return d.Catalog.DeleteCategory(ctx, tx, id) })
 }
 
 // CreateProduct adds a product with its variants and their stock, all or nothing.
-func (d Desk) CreateProduct(
-	ctx context.Context, editor *int64, details catalog.Details, variants []NewVariant,
-) (product *catalog.Product, err error) {
-	err = d.DB.InLockingTx(ctx, func(tx *store.Tx) error {
-		product, err = d.AddProduct(ctx, tx, editor, details, variants)
-		return err
-	})
-	return product, err
+func (d Desk) CreateProduct(ctx context.Context, editor *int64, details catalog.Details, variants []NewVariant) (*catalog.Product, error) {
+	return inTx(ctx, d, func(tx *store.Tx) (*catalog.Product, error) { return d.AddProduct(ctx, tx, editor, details, variants) })
 }
 
 // AddProduct is CreateProduct within the caller's transaction.
@@ -74,23 +84,60 @@ func (d Desk) AddProduct(
 // UpdateProduct edits a product that is still at the given version.
 func (d Desk) UpdateProduct(
 	ctx context.Context, editor *int64, id int64, version int, edit func(*catalog.Details) error,
-) (product *catalog.Product, err error) {
-	err = d.DB.InLockingTx(ctx, func(tx *store.Tx) error {
-		product, err = d.Catalog.UpdateProduct(ctx, tx, editor, id, version, edit)
-		return err
+) (*catalog.Product, error) {
+	return inTx(ctx, d, func(tx *store.Tx) (*catalog.Product, error) {
+		return d.Catalog.UpdateProduct(ctx, tx, editor, id, version, edit)
 	})
-	return product, err
+}
+
+// CreateVariant adds a variant, with its stock, to a product.
+func (d Desk) CreateVariant(ctx context.Context, editor *int64, productID int64, n NewVariant) (*catalog.Variant, error) {
+	return inTx(ctx, d, func(tx *store.Tx) (*catalog.Variant, error) {
+		variant, err := d.Catalog.AddVariant(ctx, tx, editor, productID, n.VariantDetails)
+		if err != nil || n.OnHand == nil {
+			return variant, err
+		}
+		return variant, fault.At(d.track(ctx, tx, editor, variant, *n.OnHand), "input")
+	})
 }
 
 // UpdateVariant edits a variant that is still at the given version.
 func (d Desk) UpdateVariant(
 	ctx context.Context, editor *int64, key ids.VariantKey, version int, edit func(*catalog.VariantDetails) error,
-) (variant *catalog.Variant, err error) {
-	err = d.DB.InLockingTx(ctx, func(tx *store.Tx) error {
-		variant, err = d.Catalog.UpdateVariant(ctx, tx, editor, key, version, edit)
-		return err
+) (*catalog.Variant, error) {
+	return inTx(ctx, d, func(tx *store.Tx) (*catalog.Variant, error) {
+		return d.Catalog.UpdateVariant(ctx, tx, editor, key, version, edit)
 	})
-	return variant, err
+}
+
+// DeleteVariant removes a variant, and returns its product.
+func (d Desk) DeleteVariant(ctx context.Context, editor *int64, key ids.VariantKey) (*catalog.Product, error) {
+	return inTx(ctx, d, func(tx *store.Tx) (*catalog.Product, error) { return d.Catalog.DeleteVariant(ctx, tx, editor, key) })
+}
+
+// TrackStock starts counting a variant's units.
+func (d Desk) TrackStock(ctx context.Context, editor *int64, key ids.VariantKey, onHand int) (*catalog.Variant, error) {
+	return inTx(ctx, d, func(tx *store.Tx) (*catalog.Variant, error) {
+		variant, err := d.Catalog.TouchVariant(ctx, tx, key)
+		if err != nil {
+			return nil, err
+		}
+		locked, err := d.Inventory.Lock(ctx, tx, []int64{key.Variant})
+		if err != nil {
+			return nil, err
+		}
+		if len(locked.Stock) > 0 {
+			return nil, fault.New(fault.InvalidState, "the variant's stock is tracked already; adjust it instead").At("id")
+		}
+		return variant, d.track(ctx, tx, editor, variant, onHand)
+	})
+}
+
+func (d Desk) track(ctx context.Context, tx *store.Tx, editor *int64, variant *catalog.Variant, onHand int) error {
+	if err := inventory.CheckOnHand(onHand); err != nil {
+		return fault.At(err, "onHand")
+	}
+	return d.Inventory.Track(ctx, tx, editor, []inventory.Opening{{Variant: variant.Key(), OnHand: onHand}})
 }
 
 // AdjustStock changes a variant's stock on hand, and returns the variant.

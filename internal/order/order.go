@@ -58,6 +58,7 @@ type Order struct {
 	PlacedAt        time.Time
 	PaidAt          *time.Time
 	ExpiresAt       *time.Time
+	ImportedAs      *string // its number where it was placed, if that was not here
 
 	unsaved   []Event
 	shipments []Shipment // not yet saved
@@ -101,6 +102,15 @@ func (o *Order) Place(now time.Time, hold time.Duration) {
 	if o.Totals.Due().Minor == 0 {
 		o.enter(Paid, now)
 	}
+}
+
+// PlaceInPast makes a priced order one that was paid for and delivered elsewhere.
+func (o *Order) PlaceInPast(reference string, at time.Time) {
+	o.ImportedAs = &reference
+	if o.Place(at, 0); o.Status != Paid {
+		o.enter(Paid, o.PlacedAt)
+	}
+	o.enter(Delivered, o.PlacedAt)
 }
 
 // CanBecome reports whether the table of transitions allows a change of status.

@@ -32,6 +32,11 @@ func (owner Owner) IDs(ctx context.Context, q *store.Queries) ([]uuid.UUID, erro
 	return q.OrderIDsOfOwner(ctx, owner.UserID, owner.EmailKey)
 }
 
+// HasBought reports whether the owner has paid for a product, and not called it off before it shipped.
+func (owner Owner) HasBought(ctx context.Context, q *store.Queries, productID int64) (bool, error) {
+	return q.OwnerHasBought(ctx, owner.UserID, owner.EmailKey, productID)
+}
+
 // Adopt ties the owner's guest orders to the account, so that they stay when its address changes.
 func (s *Orders) Adopt(ctx context.Context, tx *store.Tx, owner Owner) error {
 	orderIDs, err := owner.IDs(ctx, tx.Queries)

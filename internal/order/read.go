@@ -150,6 +150,7 @@ func fromRows(rows []store.Order) []*Order {
 			PlacedAt:        row.PlacedAt,
 			PaidAt:          row.PaidAt,
 			ExpiresAt:       row.ExpiresAt,
+			ImportedAs:      row.ImportedAs,
 			Totals: pricing.Totals{
 				Subtotal:    row.Currency.Of(row.Subtotal),
 				Discount:    row.Currency.Of(row.Discount),

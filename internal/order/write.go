@@ -94,6 +94,7 @@ func (o *Order) row() store.InsertOrdersParams {
 		PlacedAt:        o.PlacedAt,
 		PaidAt:          o.PaidAt,
 		ExpiresAt:       o.ExpiresAt,
+		ImportedAs:      o.ImportedAs,
 	}
 }
 

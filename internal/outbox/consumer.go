@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"souk/internal/loop"
 	"souk/store"
 )
 
@@ -28,7 +29,7 @@ type Consumer struct {
 // Run delivers events until ctx ends, retrying a failed batch with backoff.
 func (c Consumer) Run(ctx context.Context, db *store.DB, log *slog.Logger) {
 	registered := false
-	for pause := time.Duration(0); sleep(ctx, pause); {
+	for pause := time.Duration(0); loop.Sleep(ctx, pause); {
 		more, err := c.deliver(ctx, db, !registered)
 		switch {
 		case err != nil && ctx.Err() == nil:
@@ -78,13 +79,4 @@ func (c Consumer) deliver(ctx context.Context, db *store.DB, register bool) (mor
 		return tx.MoveConsumer(ctx, next.tx, next.id, c.Name)
 	})
 	return more, err
-}
-
-// sleep reports false once ctx has ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
-	return ctx.Err() == nil
 }

@@ -17,6 +17,10 @@ const (
 	ProductChanged  Topic = "product.changed"
 	// AvailabilityChanged names a product, one of whose variants sold out or came back.
 	AvailabilityChanged Topic = "product.availability_changed"
+	// ProductRelabelled names a product whose category was renamed or moved.
+	ProductRelabelled Topic = "product.relabelled"
+	// RatingChanged names a product whose approved reviews have changed.
+	RatingChanged Topic = "product.rating_changed"
 
 	OrderPlaced    Topic = "order.placed"
 	OrderPaid      Topic = "order.paid"
@@ -34,6 +38,15 @@ type Event struct {
 	Topic   Topic
 	Subject string
 	Version int64 // a product's revision or an order's version after the change; otherwise 0
+}
+
+// About returns an event for each subject.
+func About(topic Topic, subjects []string) []Event {
+	events := make([]Event, len(subjects))
+	for i, subject := range subjects {
+		events[i] = Event{Topic: topic, Subject: subject}
+	}
+	return events
 }
 
 // Write records the events, which exist only if tx commits.

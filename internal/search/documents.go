@@ -4,10 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"golang.org/x/text/unicode/norm"
-
 	"souk/internal/catalog"
 	"souk/internal/inventory"
+	"souk/internal/review"
 	"souk/store"
 	"souk/store/index"
 )
@@ -23,7 +22,7 @@ func (s *Search) write(ctx context.Context, q *store.Queries, to *index.Index, p
 		if err != nil {
 			return err
 		}
-		products, err := load(ctx, q, batch)
+		products, err := s.load(ctx, q, batch)
 		if err != nil {
 			return err
 		}
@@ -39,7 +38,7 @@ func (s *Search) write(ctx context.Context, q *store.Queries, to *index.Index, p
 	return nil
 }
 
-func load(ctx context.Context, q *store.Queries, productIDs []int64) ([]index.Product, error) {
+func (s *Search) load(ctx context.Context, q *store.Queries, productIDs []int64) ([]index.Product, error) {
 	products, err := catalog.Load(ctx, q, productIDs)
 	if err != nil {
 		return nil, err
@@ -52,6 +51,10 @@ func load(ctx context.Context, q *store.Queries, productIDs []int64) ([]index.Pr
 	if err != nil {
 		return nil, err
 	}
+	ratings, err := review.LoadRatings(ctx, q, productIDs)
+	if err != nil {
+		return nil, err
+	}
 	tree, err := catalog.LoadTree(ctx, q) // after the products, so it has their categories
 	if err != nil {
 		return nil, err
@@ -60,66 +63,9 @@ func load(ctx context.Context, q *store.Queries, productIDs []int64) ([]index.Pr
 	entries := make([]index.Product, len(productIDs))
 	for i, id := range productIDs {
 		if p := products[id]; p.ForSale() {
-			entries[i] = describe(p, tree.Of(p), stocks[id])
+			entries[i] = s.describe(p, tree.Of(p), stocks[id])
 		}
-		entries[i].ID, entries[i].Sold = id, sold[id]
+		entries[i].ID, entries[i].Sold, entries[i].Rating = id, sold[id], ratings[id].Rank()
 	}
 	return entries, nil
-}
-
-func describe(p *catalog.Product, category *catalog.Category, stock inventory.Stock) index.Product {
-	entry := index.Product{
-		Active:   true,
-		Category: p.CategoryID,
-		Name:     norm.NFC.String(p.Name),
-		Texts:    appendValues([]string{p.Description}, p.Attributes),
-		Terms:    facetTerms(p.Attributes),
-	}
-	for _, c := range category.Lineage() {
-		entry.Labels = append(entry.Labels, c.Name)
-	}
-	if p.Brand != nil {
-		entry.Labels = append(entry.Labels, *p.Brand)
-		entry.Terms = append(entry.Terms, store.FacetTerm{Key: store.BrandFacet, Value: *p.Brand})
-	}
-	for _, tag := range p.Tags {
-		entry.Labels = append(entry.Labels, tag)
-		entry.Terms = append(entry.Terms, store.FacetTerm{Key: store.TagFacet, Value: tag})
-	}
-	for _, v := range p.Variants {
-		entry.Labels = appendValues(entry.Labels, v.Options)
-		if v.SKU != nil {
-			entry.SKUs = append(entry.SKUs, *v.SKU)
-		}
-		variant := index.Variant{Terms: facetTerms(v.Options), Prices: v.Prices, InStock: stock.Covers(v.ID, 1)}
-		entry.Variants = append(entry.Variants, variant)
-	}
-	entry.Labels, entry.SKUs, entry.Texts = normalize(entry.Labels), normalize(entry.SKUs), normalize(entry.Texts)
-	return entry
-}
-
-func appendValues(texts []string, attributes []catalog.Attribute) []string {
-	for _, a := range attributes {
-		texts = append(texts, a.Value)
-	}
-	return texts
-}
-
-func facetTerms(attributes []catalog.Attribute) []store.FacetTerm {
-	var terms []store.FacetTerm
-	for _, a := range attributes {
-		if store.MayVary(a.Name) {
-			terms = append(terms, store.FacetTerm{Key: a.Name, Value: a.Value})
-		}
-	}
-	return terms
-}
-
-// normalize composes accents, and drops repeats so that many variants do not raise a score.
-func normalize(texts []string) []string {
-	for i, text := range texts {
-		texts[i] = norm.NFC.String(text)
-	}
-	slices.Sort(texts)
-	return slices.Compact(texts)
 }

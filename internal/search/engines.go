@@ -9,7 +9,6 @@ import (
 	"github.com/sony/gobreaker/v2"
 
 	"souk/internal/fault"
-	"souk/store"
 	"souk/store/index"
 )
 
@@ -22,11 +21,11 @@ const (
 	postgresTimeout  = 5 * time.Second
 )
 
-type breaker = gobreaker.CircuitBreaker[*store.SearchAnswer]
+type breaker = gobreaker.CircuitBreaker[struct{}]
 
 func newBreaker(log *slog.Logger) *breaker {
 	down := false // guarded by the breaker's lock
-	return gobreaker.NewCircuitBreaker[*store.SearchAnswer](gobreaker.Settings{
+	return gobreaker.NewCircuitBreaker[struct{}](gobreaker.Settings{
 		Timeout:     probeInterval,
 		ReadyToTrip: func(c gobreaker.Counts) bool { return c.ConsecutiveFailures >= failuresToTrip },
 		IsSuccessful: func(err error) bool {
@@ -46,36 +45,37 @@ func newBreaker(log *slog.Logger) *breaker {
 }
 
 // askCluster reports false if the cluster did not answer.
-func (s *Search) askCluster(ctx context.Context, q store.SearchQuery) (*store.SearchAnswer, bool) {
+func askCluster[T any](ctx context.Context, s *Search, ask func() (T, error)) (answer T, ok bool) {
 	// Only a probe tries a cluster that was down, so that no shopper waits for one that still is.
 	if s.index == nil || s.breaker.State() != gobreaker.StateClosed {
-		return nil, false
+		return answer, false
 	}
-	answer, err := s.breaker.Execute(func() (*store.SearchAnswer, error) { return s.index.Search(ctx, q) })
+	err := s.guard(func() (err error) {
+		answer, err = ask()
+		return err
+	})
 	if err != nil && ctx.Err() == nil && !errors.Is(err, index.ErrMissing) {
 		s.log.Warn("the cluster failed a search", "error", err)
 	}
 	return answer, err == nil
 }
 
-// probe is a Ping whose outcome opens or closes the breaker.
-func (s *Search) probe(ctx context.Context) error {
-	_, err := s.breaker.Execute(func() (*store.SearchAnswer, error) { return nil, s.index.Ping(ctx) })
+// guard makes a call whose outcome opens or closes the breaker.
+func (s *Search) guard(call func() error) error {
+	_, err := s.breaker.Execute(func() (struct{}, error) { return struct{}{}, call() })
 	return err
 }
 
-func (s *Search) askPostgres(ctx context.Context, q store.SearchQuery) (*store.SearchAnswer, error) {
+func askPostgres[T any](ctx context.Context, s *Search, ask func(context.Context) (T, error)) (answer T, err error) {
 	bounded, cancel := context.WithTimeout(ctx, postgresTimeout)
 	defer cancel()
 
-	var answer *store.SearchAnswer
-	err := s.postgres.Acquire(bounded, 1)
-	if err == nil {
+	if err = s.postgres.Acquire(bounded, 1); err == nil {
 		defer s.postgres.Release(1)
-		answer, err = s.db.Search(bounded, q)
+		answer, err = ask(bounded)
 	}
 	if err != nil && bounded.Err() != nil && ctx.Err() == nil {
-		return nil, fault.Down("search", err)
+		return answer, fault.Down("search", err)
 	}
 	return answer, err
 }

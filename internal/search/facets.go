@@ -2,6 +2,8 @@ package search
 
 import (
 	"cmp"
+	"maps"
+	"math"
 	"slices"
 
 	"souk/internal/catalog"
@@ -13,6 +15,8 @@ const (
 	maxFacets = 20
 	maxValues = 100
 )
+
+const maxLeadingKeyBytes = 40
 
 var (
 	ownFacets = map[string]string{store.CategoryFacet: "Category", store.BrandFacet: "Brand", store.TagFacet: "Tag"}
@@ -52,6 +56,19 @@ func (p *plan) facets(answer *store.SearchAnswer) []Facet {
 	return cut(facets, maxFacets, func(f Facet) bool { return slices.ContainsFunc(f.Values, isSelected) })
 }
 
+// leadingKeys names the facets that a result would show, as far as the commonest terms tell.
+func leadingKeys(answer *store.SearchAnswer) []string {
+	reach := map[string]int{store.BrandFacet: math.MaxInt32, store.TagFacet: math.MaxInt32}
+	for term, count := range answer.Terms {
+		// The cluster limits the length of the pattern that names them.
+		if len(term.Key) <= maxLeadingKeyBytes {
+			reach[term.Key] += count
+		}
+	}
+	keys := slices.SortedFunc(maps.Keys(reach), func(a, b string) int { return cmp.Or(reach[b]-reach[a], cmp.Compare(a, b)) })
+	return keys[:min(len(keys), maxFacets)]
+}
+
 // countAncestors can add counts up, because a product is in one category only.
 func countAncestors(counts map[store.FacetTerm]int, tree *catalog.Tree, direct map[int64]int) {
 	for id, products := range direct {
@@ -63,7 +80,7 @@ func countAncestors(counts map[store.FacetTerm]int, tree *catalog.Tree, direct m
 
 func (p *plan) label(term store.FacetTerm) string {
 	if category := p.tree.BySlug[term.Value]; category != nil && term.Key == store.CategoryFacet {
-		return category.Name
+		return category.NameIn(p.locale)
 	}
 	return term.Value
 }

@@ -15,7 +15,7 @@ func (s *Search) Find(ctx context.Context, req Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := newPlan(req, tree, s.currencies)
+	p, err := s.newPlan(ctx, req, tree)
 	if err != nil {
 		return nil, err
 	}
@@ -24,27 +24,71 @@ func (s *Search) Find(ctx context.Context, req Request) (*Result, error) {
 		return nil, err
 	}
 
-	answer, ok := s.askCluster(ctx, g.limit(p.SearchQuery, false))
+	typed := p.Text
+	answer, ok := askCluster(ctx, s, func() (*store.SearchAnswer, error) { return s.findInCluster(ctx, p, &g, req.Exact) })
 	if !ok {
-		if answer, err = s.askPostgres(ctx, g.limit(p.SearchQuery, true)); err != nil {
+		p.Text = typed
+		answer, err = askPostgres(ctx, s, func(ctx context.Context) (*store.SearchAnswer, error) {
+			return s.db.Search(ctx, g.limit(p.SearchQuery, true))
+		})
+		if err != nil {
 			return nil, err
 		}
 	}
 
-	result := &Result{TotalCount: answer.Total, Degraded: !ok}
+	result := &Result{TotalCount: answer.Total, Degraded: !ok, Broadened: p.Text.Broadened()}
+	if typed != nil && p.Text.Typed != typed.Typed {
+		result.DidYouMean = &p.Text.Typed
+	}
 	if req.WithFacets {
 		result.Facets = p.facets(answer)
 	}
 	if req.WithPriceBuckets {
 		result.PriceBuckets = priceBuckets(answer.PriceBands, p.Filter.Currency)
 	}
-	result.Page, err = s.hydrate(ctx, g, answer.Hits, result.Degraded)
+	result.Page, err = s.hydrate(ctx, g, answer.Hits)
 	return result, err
 }
 
-func (s *Search) hydrate(
-	ctx context.Context, g pager, hits []store.SearchHit, degraded bool,
-) (page.Page[*catalog.Product], error) {
+// findInCluster leaves in the plan the text that it searched for in the end.
+func (s *Search) findInCluster(ctx context.Context, p *plan, g *pager, exact bool) (*store.SearchAnswer, error) {
+	if p.Order == store.BestMatchFirst {
+		p.Text.Near = s.near(ctx, p, p.Text.Typed)
+	}
+	answer, err := s.index.Search(ctx, g.limit(p.SearchQuery, false))
+	if err != nil {
+		return nil, err
+	}
+	if p.Text != nil && !exact && answer.Total < fewHits {
+		wider, err := s.widen(ctx, p)
+		if wider != nil {
+			p.Text = wider
+			answer, err = s.index.Search(ctx, g.limit(p.SearchQuery, false))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if answer.TermsCut {
+		return answer, s.recount(ctx, p.SearchQuery, answer)
+	}
+	return answer, nil
+}
+
+// recount counts the facets that will be shown alone, where thousands of others crowded out their values.
+func (s *Search) recount(ctx context.Context, q store.SearchQuery, answer *store.SearchAnswer) error {
+	q.OnlyFacets, q.Order, q.PriceEdges = leadingKeys(answer), store.NewestFirst, nil
+	again, err := s.index.Search(ctx, q)
+	if err != nil {
+		return err
+	}
+	for term, count := range again.Terms {
+		answer.Count(term, count)
+	}
+	return nil
+}
+
+func (s *Search) hydrate(ctx context.Context, g pager, hits []store.SearchHit) (page.Page[*catalog.Product], error) {
 	productIDs := make([]int64, min(len(hits), g.first))
 	for i := range productIDs {
 		productIDs[i] = hits[i].ID
@@ -54,7 +98,7 @@ func (s *Search) hydrate(
 		HasPrevious: g.seen > 0,
 		Cursor: func(p *catalog.Product) string {
 			i := slices.Index(productIDs, p.ID)
-			return g.cursor(hits[i], i, degraded)
+			return g.cursor(hits[i], i)
 		},
 	}
 

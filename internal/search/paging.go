@@ -2,6 +2,7 @@ package search
 
 import (
 	"hash/crc32"
+	"strings"
 
 	"souk/internal/fault"
 	"souk/internal/page"
@@ -10,11 +11,11 @@ import (
 
 // position is what a cursor holds.
 type position struct {
-	Key      int64  `json:"k"`
-	ID       int64  `json:"i"`
-	Seen     int    `json:"n"`           // the hits up to and including this one
-	Degraded bool   `json:"d,omitempty"` // which engine made Key
-	Sum      uint32 `json:"s"`
+	Key   int64  `json:"k"`
+	ID    int64  `json:"i"`
+	Seen  int    `json:"n"`           // the hits up to and including this one
+	Scale uint32 `json:"d,omitempty"` // of Key
+	Sum   uint32 `json:"s"`
 }
 
 // pager places one page within a search's hits.
@@ -23,11 +24,14 @@ type pager struct {
 	after  *position
 	seen   int // the hits before the page
 	first  int
+	scale  uint32 // of the scores that limit last asked for
 }
 
 func newPager(req Request, p *plan) (pager, error) {
 	f := p.Filter
-	identity := page.Encode([]any{p.Text, p.Order, p.chosen, f.Currency, f.MinPrice, f.MaxPrice, f.InStock})
+	identity := page.Encode([]any{
+		strings.Fields(req.Text), req.Locale, req.Exact, p.Order, p.chosen, f.Currency, f.MinPrice, f.MaxPrice, f.InStock, f.MinRating,
+	})
 	g := pager{search: crc32.ChecksumIEEE([]byte(identity)), first: req.Page.First}
 
 	switch number := req.PageNumber; {
@@ -57,10 +61,13 @@ func (g pager) sum(at position) uint32 {
 }
 
 // limit asks one engine for the page, and for one hit more to show whether others follow.
-func (g pager) limit(q store.SearchQuery, degraded bool) store.SearchQuery {
+func (g *pager) limit(q store.SearchQuery, degraded bool) store.SearchQuery {
 	q.Limit = g.first + 1
-	// One engine's score means nothing to the other, which goes on by count instead.
-	if g.after == nil || (q.Order == store.BestMatchFirst && g.after.Degraded != degraded) {
+	if q.Order == store.BestMatchFirst {
+		g.scale = crc32.ChecksumIEEE([]byte(page.Encode([]any{degraded, q.Text})))
+	}
+	// A score means nothing to the other engine, or once the vectors or synonyms have changed. The search then goes on by count.
+	if g.after == nil || (g.after.Scale != g.scale && g.seen+q.Limit <= store.SearchWindow) {
 		q.Offset = g.seen
 	} else {
 		q.After = &store.SearchHit{Key: g.after.Key, ID: g.after.ID}
@@ -69,8 +76,8 @@ func (g pager) limit(q store.SearchQuery, degraded bool) store.SearchQuery {
 }
 
 // cursor continues after the page's hit at index i.
-func (g pager) cursor(hit store.SearchHit, i int, degraded bool) string {
-	at := position{Key: hit.Key, ID: hit.ID, Seen: g.seen + i + 1, Degraded: degraded}
+func (g pager) cursor(hit store.SearchHit, i int) string {
+	at := position{Key: hit.Key, ID: hit.ID, Seen: g.seen + i + 1, Scale: g.scale}
 	at.Sum = g.sum(at)
 	return page.Encode(at)
 }

@@ -2,9 +2,9 @@ package search
 
 import (
 	"context"
-	"errors"
 	"time"
 
+	"souk/internal/loop"
 	"souk/internal/outbox"
 	"souk/store"
 	"souk/store/index"
@@ -27,24 +27,31 @@ func (s *Search) Reindex(ctx context.Context, progress func(indexed int)) error 
 		if err := tx.WaitForLock(ctx, rebuildLock); err != nil {
 			return err
 		}
-		if err := s.rebuild(ctx, tx.Queries, progress); err != nil {
-			return err
-		}
-		time.Sleep(swapGrace)
-		return s.index.Sweep(ctx)
+		return s.replace(ctx, tx.Queries, progress)
 	})
 }
 
-// buildMissing does nothing if another server is building the index, or just has.
-func (s *Search) buildMissing(ctx context.Context) error {
+// buildIfOutdated does nothing if another server is building the index, or just has.
+func (s *Search) buildIfOutdated(ctx context.Context) error {
 	return s.db.InTx(ctx, func(tx *store.Tx) error {
-		ours, err := tx.TryLock(ctx, rebuildLock)
-		if err != nil || !ours || !errors.Is(s.index.Ping(ctx), index.ErrMissing) {
+		if ours, err := tx.TryLock(ctx, rebuildLock); err != nil || !ours {
+			return err
+		}
+		outdated, err := s.index.Outdated(ctx)
+		if s.upToDate = err == nil && !outdated; !outdated {
 			return err
 		}
 		s.log.Info("building the search index")
-		return s.rebuild(ctx, tx.Queries, nil)
+		return s.replace(ctx, tx.Queries, nil)
 	})
+}
+
+func (s *Search) replace(ctx context.Context, q *store.Queries, progress func(indexed int)) error {
+	if err := s.rebuild(ctx, q, progress); err != nil {
+		return err
+	}
+	loop.Sleep(ctx, swapGrace)
+	return s.index.Sweep(ctx)
 }
 
 // rebuild reads through the transaction that holds the lock, so it cannot go on without it. That

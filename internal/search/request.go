@@ -1,17 +1,20 @@
 package search
 
 import (
+	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"souk/internal/catalog"
 	"souk/internal/fault"
+	"souk/internal/locale"
 	"souk/internal/money"
+	"souk/internal/review"
 	"souk/store"
 )
 
@@ -21,26 +24,36 @@ const (
 	maxChosenValues = 100
 )
 
-// fillers need not be in a hit, so that "bag for laptops" finds a laptop bag.
-var fillers = []string{"a", "an", "and", "for", "in", "of", "or", "the", "to", "with"}
-
 // plan is a request that has been checked, in the form that both engines answer.
 type plan struct {
 	store.SearchQuery
-	chosen []store.FacetChoice // unlike Filter.Facets, includes the categories
-	tree   *catalog.Tree
+	chosen   []store.FacetChoice // unlike Filter.Facets, includes the categories
+	tree     *catalog.Tree
+	locale   *locale.Tag
+	synonyms thesaurus
 }
 
-func newPlan(req Request, tree *catalog.Tree, currencies money.Currencies) (*plan, error) {
-	p := &plan{tree: tree}
+func (s *Search) newPlan(ctx context.Context, req Request, tree *catalog.Tree) (*plan, error) {
+	p := &plan{tree: tree, locale: req.Locale}
 	p.CountFacets = req.WithFacets
 	if req.WithPriceBuckets {
 		p.PriceEdges = priceEdges
 	}
 	p.Filter.InStock = req.Filter.InStock
 
-	if err := p.setText(req.Text); err != nil {
+	if least := req.Filter.MinRating; least != nil {
+		if !(0 <= *least && *least <= 5) {
+			return nil, fault.New(fault.BadInput, "`minRating` must be from 0 to 5")
+		}
+		p.Filter.MinRating = review.LeastRank(*least)
+	}
+
+	if err := checkText("`query`", strings.Join(strings.Fields(norm.NFC.String(req.Text)), " ")); err != nil {
 		return nil, err
+	}
+	if req.Text != "" {
+		p.synonyms = s.thesaurus(ctx)
+		p.Text = parseText(req.Text, cmp.Or(req.Locale, &s.locale).Language(), p.synonyms)
 	}
 	if err := p.setOrder(req.Sort); err != nil {
 		return nil, err
@@ -48,7 +61,7 @@ func newPlan(req Request, tree *catalog.Tree, currencies money.Currencies) (*pla
 	if err := p.setFacets(req.Filter.Facets); err != nil {
 		return nil, err
 	}
-	if err := p.setPrices(req.Filter, currencies); err != nil {
+	if err := p.setPrices(req.Filter, s.currencies); err != nil {
 		return nil, fault.New(fault.BadInput, "%v", err)
 	}
 	return p, nil
@@ -64,24 +77,10 @@ func checkText(what, text string) error {
 	return nil
 }
 
-func (p *plan) setText(text string) error {
-	// The cluster folds only the accents that are composed with their letter.
-	words := strings.Fields(norm.NFC.String(text))
-	p.Text = strings.Join(words, " ")
-
-	p.Required = strings.Join(slices.DeleteFunc(words, func(word string) bool {
-		return slices.Contains(fillers, strings.ToLower(word))
-	}), " ")
-	if !strings.ContainsFunc(p.Required, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }) {
-		p.Required = p.Text
-	}
-	return checkText("`query`", p.Text)
-}
-
 func (p *plan) setOrder(sort Sort) error {
 	switch sort {
 	case Relevance, "":
-		if p.Text != "" {
+		if p.Text != nil {
 			p.Order = store.BestMatchFirst
 		}
 	case Newest:
@@ -90,6 +89,8 @@ func (p *plan) setOrder(sort Sort) error {
 		p.Order = store.CheapestFirst
 	case PriceDesc:
 		p.Order = store.DearestFirst
+	case ByRating:
+		p.Order = store.BestRatedFirst
 	case BestSelling:
 		p.Order = store.BestSellingFirst
 	default:

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"souk/internal/ids"
+	"souk/internal/loop"
 	"souk/internal/outbox"
 	"souk/store"
 	"souk/store/index"
@@ -18,8 +19,9 @@ const (
 	buildBackoff  = 5 * time.Second
 )
 
-// A category can only be created, and is empty then, so its events change no document.
-var indexTopics = []outbox.Topic{outbox.ProductChanged, outbox.AvailabilityChanged, salesChanged}
+var indexTopics = []outbox.Topic{
+	outbox.ProductChanged, outbox.AvailabilityChanged, outbox.ProductRelabelled, outbox.RatingChanged, salesChanged,
+}
 
 // Run keeps the index current until ctx ends.
 func (s *Search) Run(ctx context.Context) {
@@ -27,32 +29,18 @@ func (s *Search) Run(ctx context.Context) {
 	defer wg.Wait()
 
 	wg.Go(func() { salesCounter.Run(ctx, s.db, s.log) })
-	wg.Go(func() { s.repeat(ctx, "ranking sales", rankInterval, rankInterval, s.rankSales) })
+	wg.Go(func() { loop.Every(ctx, s.log, "ranking sales", rankInterval, rankInterval, s.rankSales) })
 	if s.index != nil {
 		wg.Go(func() { s.indexer().Run(ctx, s.db, s.log) })
-		wg.Go(func() { s.repeat(ctx, "building the search index", probeInterval, buildBackoff, s.watch) })
+		wg.Go(func() { loop.Every(ctx, s.log, "building the search index", probeInterval, buildBackoff, s.watch) })
 	}
 }
 
-// repeat runs work until ctx ends, pausing for backoff instead of interval when it fails.
-func (s *Search) repeat(ctx context.Context, what string, interval, backoff time.Duration, work func(context.Context) error) {
-	for ctx.Err() == nil {
-		pause := interval
-		if err := work(ctx); err != nil && ctx.Err() == nil {
-			pause = backoff
-			s.log.Warn(what+" failed", "retry_in", pause, "error", err)
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(pause):
-		}
-	}
-}
-
-// watch notices that the cluster went down or came back, and builds the index if there is none.
+// watch notices that the cluster went down or came back, and builds the index if it is missing or outdated.
 func (s *Search) watch(ctx context.Context) error {
-	if errors.Is(s.probe(ctx), index.ErrMissing) {
-		return s.buildMissing(ctx)
+	err := s.guard(func() error { return s.index.Ping(ctx) })
+	if errors.Is(err, index.ErrMissing) || (err == nil && !s.upToDate) {
+		return s.buildIfOutdated(ctx)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"souk/internal/ids"
+	"souk/internal/loop"
 	"souk/internal/outbox"
 	"souk/store"
 )
@@ -39,10 +40,7 @@ var salesCounter = outbox.Consumer{
 // rankSales shows to searches the counts that are furthest behind, and then rests.
 func (s *Search) rankSales(ctx context.Context) error {
 	ranked, err := s.rankRound(ctx)
-	select {
-	case <-ctx.Done():
-	case <-time.After(time.Duration(ranked) * rankRest):
-	}
+	loop.Sleep(ctx, time.Duration(ranked)*rankRest)
 	return err
 }
 
@@ -56,11 +54,7 @@ func (s *Search) rankRound(ctx context.Context) (ranked int, err error) {
 			return err
 		}
 		ranked = len(productIDs)
-		events := make([]outbox.Event, len(productIDs))
-		for i, id := range productIDs {
-			events[i] = outbox.Event{Topic: salesChanged, Subject: ids.Product.Format(id)}
-		}
-		return outbox.Write(ctx, tx, events...)
+		return outbox.Write(ctx, tx, outbox.About(salesChanged, ids.Product.FormatAll(productIDs))...)
 	})
 	return ranked, err
 }

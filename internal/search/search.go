@@ -9,30 +9,37 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"souk/internal/catalog"
+	"souk/internal/locale"
 	"souk/internal/money"
+	"souk/internal/semantic"
 	"souk/store"
+	"souk/store/cache"
 	"souk/store/index"
 )
 
 // ErrNoCluster reports that Options had no URL.
 var ErrNoCluster = errors.New("no search cluster is configured")
 
-// Options say where the index lives.
+// Options say where the index and the vectors live.
 type Options struct {
-	URL        string // empty: Postgres answers every search
-	Index      string // the alias
-	Currencies money.Currencies
+	URL     string // empty: Postgres answers every search
+	Index   string // the alias
+	Vectors *semantic.Vectors
 }
 
 // Search answers from the cluster, or from Postgres when the cluster cannot.
 type Search struct {
 	db         *store.DB
 	products   *catalog.Catalog
+	vectors    *semantic.Vectors
 	currencies money.Currencies
+	locale     locale.Tag
 	log        *slog.Logger
 
 	index    *index.Index // nil without a cluster
+	upToDate bool         // whether the index is known to have this release's format
 	breaker  *breaker
+	synonyms cache.Local[struct{}, thesaurus]
 	postgres *semaphore.Weighted
 }
 
@@ -41,7 +48,10 @@ func New(db *store.DB, products *catalog.Catalog, options Options, log *slog.Log
 	s := &Search{
 		db:         db,
 		products:   products,
-		currencies: options.Currencies,
+		currencies: products.Shop().Currencies,
+		locale:     products.Shop().Locale,
+		vectors:    options.Vectors,
+		synonyms:   newThesaurusCache(),
 		log:        log,
 		breaker:    newBreaker(log),
 		postgres:   semaphore.NewWeighted(postgresSearches),

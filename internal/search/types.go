@@ -2,6 +2,7 @@ package search
 
 import (
 	"souk/internal/catalog"
+	"souk/internal/locale"
 	"souk/internal/money"
 	"souk/internal/page"
 )
@@ -14,6 +15,7 @@ const (
 	Relevance   Sort = "RELEVANCE"
 	PriceAsc    Sort = "PRICE_ASC"
 	PriceDesc   Sort = "PRICE_DESC"
+	ByRating    Sort = "RATING"
 	Newest      Sort = "NEWEST"
 	BestSelling Sort = "BEST_SELLING"
 )
@@ -21,11 +23,12 @@ const (
 // Filter narrows a search. Values within one facet are alternatives; different facets, the price
 // and the stock must all hold on one variant.
 type Filter struct {
-	Facets   []FacetFilter
-	MinPrice *money.Decimal
-	MaxPrice *money.Decimal
-	Currency *money.Currency
-	InStock  *bool
+	Facets    []FacetFilter
+	MinPrice  *money.Decimal
+	MaxPrice  *money.Decimal
+	Currency  *money.Currency
+	InStock   *bool
+	MinRating *float64
 }
 
 // FacetFilter selects values of `category`, `brand`, `tag`, or an attribute or option by its name.
@@ -37,6 +40,8 @@ type FacetFilter struct {
 // Request asks for one page of hits, by cursor or by number.
 type Request struct {
 	Text       string
+	Locale     *locale.Tag
+	Exact      bool // neither correct the text nor go beyond its words
 	Filter     Filter
 	Sort       Sort
 	Page       page.Request
@@ -53,7 +58,9 @@ type Result struct {
 	TotalCount   int
 	Facets       []Facet
 	PriceBuckets []PriceBucket
-	Degraded     bool // the cluster could not answer, so Postgres did
+	DidYouMean   *string // the text that was searched for instead
+	Broadened    bool    // hits may lack some of the words
+	Degraded     bool    // the cluster could not answer, so Postgres did
 }
 
 // Facet is counted with every filter applied but its own.

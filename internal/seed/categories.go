@@ -52,7 +52,7 @@ func (s Seeder) category(
 ) (_ *catalog.Category, err error) {
 	slug := slugPrefix + slugOf(name)
 	if tree.BySlug[slug] == nil {
-		tree.BySlug[slug], err = s.Catalog.CreateCategory(ctx, tx, catalog.NewCategory{Name: name, Slug: slug, ParentID: parentID})
+		tree.BySlug[slug], err = s.Catalog.CreateCategory(ctx, tx, catalog.CategoryDetails{Name: name, Slug: slug, ParentID: parentID})
 	}
 	return tree.BySlug[slug], err
 }

@@ -37,7 +37,12 @@ func (s Seeder) addProducts(ctx context.Context, total int) error {
 }
 
 func (s Seeder) writeProducts(ctx context.Context, tx *store.Tx, products []*catalog.Product) error {
-	if err := s.Catalog.CreateProducts(ctx, tx, products); err != nil {
+	for _, p := range products {
+		if err := p.Clean(); err != nil {
+			return err
+		}
+	}
+	if err := s.Catalog.CreateProducts(ctx, tx, nil, products); err != nil {
 		return err
 	}
 	var openings []inventory.Opening

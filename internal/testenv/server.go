@@ -26,7 +26,10 @@ type Server struct {
 
 // AddServer starts another server of the same shop.
 func (s *Shop) AddServer(overrides ...app.Settings) *Server {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(s.t, err)
 	settings := maps.Clone(s.Settings)
+	settings["SOUK_PUBLIC_URL"] = "http://" + listener.Addr().String()
 	settings["SOUK_LOG_LEVEL"] = "debug"
 	for _, override := range overrides {
 		maps.Copy(settings, override)
@@ -38,8 +41,6 @@ func (s *Shop) AddServer(overrides ...app.Settings) *Server {
 	ctx, cancel := context.WithCancel(context.Background())
 	s.t.Cleanup(cancel)
 	shop, err := app.Open(ctx, config, config.Logger(log), s.Now)
-	require.NoError(s.t, err)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(s.t, err)
 
 	ready, stopped := make(chan struct{}), make(chan error, 1)

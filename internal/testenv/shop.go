@@ -66,6 +66,8 @@ func New(t *testing.T, overrides ...app.Settings) *Shop {
 		"SOUK_STRIPE_PUBLISHABLE_KEY": "pk_test_souk",
 		"SOUK_STRIPE_WEBHOOK_SECRET":  StripeWebhookSecret,
 		"SOUK_STRIPE_RATE":            "0",
+		"SOUK_EMBEDDINGS":             "off",
+		"SOUK_IMAGE_DIR":              t.TempDir(),
 		"SOUK_MAIL":                   "off",
 		"SOUK_RECONCILE_EVERY":        "0",
 	}

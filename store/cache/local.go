@@ -2,6 +2,7 @@ package cache
 
 import (
 	"context"
+	"time"
 
 	"github.com/maypok86/otter/v2"
 )
@@ -17,4 +18,31 @@ type Local[K comparable, V any] interface {
 	InvalidateAll()
 	WeightedSize() uint64
 	GetMaximum() uint64
+}
+
+const loadTimeout = 10 * time.Second
+
+// Detach is for a load that other callers wait on: the first caller's leaving must not fail them.
+func Detach(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
+}
+
+// Load returns the cached value, or loads it once for all who miss it at the same time.
+func Load[K comparable, V any](ctx context.Context, from Local[K, V], key K, load func(context.Context) (V, error)) (V, error) {
+	return from.Get(ctx, key, otter.LoaderFunc[K, V](func(ctx context.Context, _ K) (V, error) {
+		ctx, cancel := Detach(ctx)
+		defer cancel()
+		return load(ctx)
+	}))
+}
+
+// LoadMany is Load with one call for all the keys that are missing.
+func LoadMany[K comparable, V any](
+	ctx context.Context, from Local[K, V], keys []K, load func(context.Context, []K) (map[K]V, error),
+) (map[K]V, error) {
+	return from.BulkGet(ctx, keys, otter.BulkLoaderFunc[K, V](func(ctx context.Context, missing []K) (map[K]V, error) {
+		ctx, cancel := Detach(ctx)
+		defer cancel()
+		return load(ctx, missing)
+	}))
 }

@@ -18,6 +18,26 @@ var mapping string
 // An interval that is set, unlike the default, holds also while nobody searches.
 const refreshInterval = "500ms"
 
+// format is also in the mapping. Both rise when an index must be built again.
+const format = 2
+
+// Outdated reports whether the index is missing, or of an older format.
+func (x *Index) Outdated(ctx context.Context) (bool, error) {
+	var indexes map[string]struct {
+		Mappings struct {
+			Meta struct{ Format int } `json:"_meta"`
+		}
+	}
+	err := x.do(ctx, writeTimeout, request{Method: http.MethodGet, Path: "/" + x.alias + "/_mapping"}, &indexes)
+	for _, index := range indexes {
+		return index.Mappings.Meta.Format < format, nil
+	}
+	if errors.Is(err, ErrMissing) {
+		return true, nil
+	}
+	return false, err
+}
+
 // Build is an index that is being filled. It has an alias of its own, so that writes fail if it is
 // deleted meanwhile.
 type Build struct {

@@ -3,17 +3,22 @@ package index
 import (
 	"regexp"
 	"strconv"
+	"strings"
 
 	"souk/store"
 )
 
-// The names of the aggregations. Any other counts facet terms.
+// The names of the aggregations. That of a filtered facet is termsAgg and a number.
 const (
+	termsAgg      = "terms"
 	categoriesAgg = "categories"
 	pricesAgg     = "prices"
 )
 
-const maxCategories = 20_000
+const (
+	maxCategories    = 20_000
+	maxCountedFactor = 4
+)
 
 // sharedFilter returns the part of the filter that every count applies, and whether that is less than all.
 func sharedFilter(q store.SearchQuery) (shared store.SearchFilter, lifted bool) {
@@ -33,9 +38,9 @@ func sharedFilter(q store.SearchQuery) (shared store.SearchFilter, lifted bool) 
 func aggregations(q store.SearchQuery) object {
 	aggs := object{}
 	if q.CountFacets {
-		aggs["terms"] = countTerms(q.Filter, "")
+		aggs[termsAgg] = countTerms(q.Filter, q.OnlyFacets...)
 		for i, choice := range q.Filter.Facets {
-			aggs["terms"+strconv.Itoa(i)] = countTerms(q.Filter.Without(choice.Key), choice.Key)
+			aggs[termsAgg+strconv.Itoa(i)] = countTerms(q.Filter.Without(choice.Key), choice.Key)
 		}
 		aggs[categoriesAgg] = within(q.Filter.Without(store.CategoryFacet), object{
 			"flat": object{"terms": object{"field": "category", "size": maxCategories}},
@@ -50,17 +55,22 @@ func aggregations(q store.SearchQuery) object {
 // ASCII punctuation is all that Lucene's expressions give a meaning to.
 var punctuation = regexp.MustCompile(`[[:punct:]]`)
 
-// countTerms counts the values of one facet, or of all when only is empty.
-func countTerms(f store.SearchFilter, only string) object {
+// countTerms counts the values of some facets, or of all when it is given none.
+func countTerms(f store.SearchFilter, only ...string) object {
+	keys := make([]string, len(only))
+	for i, key := range only {
+		keys[i] = punctuation.ReplaceAllString(key, `\$0`)
+	}
 	terms := func(field string) object {
 		options := object{"field": field, "size": store.MaxCountedValues}
-		if only != "" {
-			options["include"] = punctuation.ReplaceAllString(only, `\$0`) + separator + ".*"
+		if len(only) > 0 {
+			options["include"] = "(" + strings.Join(keys, "|") + ")" + separator + ".*"
+			options["size"] = store.MaxCountedValues * min(len(only), maxCountedFactor)
 		}
 		return object{"terms": options}
 	}
 	onVariant := variantClauses(f)
-	if len(onVariant) == 0 || !store.MayVary(only) {
+	if len(onVariant) == 0 || (len(only) == 1 && !store.MayVary(only[0])) {
 		return within(f, object{"flat": terms("terms")})
 	}
 	return within(f, object{"flat": terms("common_terms"), "variants": inVariants(onVariant, terms("variants.terms"))})
@@ -137,6 +147,7 @@ func readCounts(aggs map[string]counts, answer *store.SearchAnswer) error {
 		default:
 			// A term may be an attribute of some products and an option of others.
 			sums := map[string]int{}
+			answer.TermsCut = answer.TermsCut || (name == termsAgg && len(agg.buckets()) >= store.MaxCountedValues)
 			for _, b := range agg.buckets() {
 				sums[b.Key] += b.Count
 				answer.Count(parseTerm(b.Key), sums[b.Key])

@@ -15,12 +15,16 @@ type Product struct {
 	ID       int64
 	Active   bool
 	Sold     int64
+	Rating   int64
 	Category *int64
 
-	Name   string
-	Labels []string // short texts, which weigh more than Texts
-	SKUs   []string
-	Texts  []string
+	Names   []string // in every language
+	Brand   string
+	SKUs    []string
+	Summary []string            // what ranks it
+	Prose   []string            // words, by which typos are corrected
+	Details []string            // other texts that find it
+	Stemmed map[string][]string // by language
 
 	Terms    []store.FacetTerm // those that hold on every variant
 	Variants []Variant
@@ -39,12 +43,16 @@ type document struct {
 	ID       int64  `json:"id"`
 	Active   bool   `json:"active"`
 	Sold     int64  `json:"sold"`
+	Rating   int64  `json:"rating"`
 	Category string `json:"category,omitempty"`
 
-	Name   string   `json:"name,omitempty"`
-	Labels []string `json:"labels,omitempty"`
-	SKUs   []string `json:"skus,omitempty"`
-	Texts  []string `json:"text,omitempty"`
+	Names   []string            `json:"name,omitempty"`
+	Brand   string              `json:"prefixes,omitempty"`
+	SKUs    []string            `json:"skus,omitempty"`
+	Summary []string            `json:"summary,omitempty"`
+	Prose   []string            `json:"spelling,omitempty"`
+	Details []string            `json:"text,omitempty"`
+	Stemmed map[string][]string `json:"stemmed,omitempty"` // by analyzer
 
 	Terms       []string                   `json:"terms,omitempty"`
 	CommonTerms []string                   `json:"common_terms,omitempty"` // of the facets that no variant has
@@ -73,9 +81,15 @@ func parseTerm(term string) store.FacetTerm {
 // document puts each facet either in CommonTerms or in the variants, so their counts can be added.
 func (p Product) document() document {
 	d := document{
-		ID: p.ID, Active: p.Active, Sold: p.Sold,
-		Name: p.Name, Labels: p.Labels, SKUs: p.SKUs, Texts: p.Texts,
-		Prices: map[money.Currency][]int64{},
+		ID: p.ID, Active: p.Active, Sold: p.Sold, Rating: p.Rating,
+		Names: p.Names, Brand: p.Brand, SKUs: p.SKUs, Summary: p.Summary, Prose: p.Prose, Details: p.Details,
+		Stemmed: map[string][]string{},
+		Prices:  map[money.Currency][]int64{},
+	}
+	for language, texts := range p.Stemmed {
+		if analyzer, ok := analyzers[language]; ok {
+			d.Stemmed[analyzer] = append(d.Stemmed[analyzer], texts...)
+		}
 	}
 	if p.Category != nil {
 		d.Category = strconv.FormatInt(*p.Category, 10)

@@ -16,6 +16,9 @@ func productFilter(f store.SearchFilter) object {
 		}
 		clauses = append(clauses, object{"terms": object{"category": categories}})
 	}
+	if f.MinRating > 0 {
+		clauses = append(clauses, object{"range": object{"rating": object{"gte": f.MinRating}}})
+	}
 	for _, choice := range f.Facets {
 		clauses = append(clauses, anyTerm("terms", choice))
 	}

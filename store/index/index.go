@@ -23,10 +23,14 @@ const (
 
 	maxConnections = 64
 	missingType    = "index_not_found_exception"
+	// An index of an older format refuses the new fields, and is as good as missing to a writer.
+	outdatedType = "strict_dynamic_mapping_exception"
 )
 
 // ErrMissing reports that the cluster answers, but has no index behind the alias.
 var ErrMissing = errors.New("the search index does not exist")
+
+var errRefused = errors.New("the cluster refused a search")
 
 var aliasPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_.-]{0,199}$`)
 
@@ -87,4 +91,6 @@ func (x *Index) do(ctx context.Context, timeout time.Duration, req request, repl
 }
 
 // IsRefusal reports that the cluster is well, and found fault with one request.
-func IsRefusal(err error) bool { return elastic.IsStatusCode(err, http.StatusBadRequest) }
+func IsRefusal(err error) bool {
+	return errors.Is(err, errRefused) || elastic.IsStatusCode(err, http.StatusBadRequest)
+}

@@ -11,7 +11,7 @@ import (
 
 var searchParams = url.Values{
 	"allow_partial_search_results": {"false"},
-	"filter_path":                  {"hits.total.value,hits.hits.sort,aggregations"},
+	"filter_path":                  {"hits.total.value,hits.hits.sort,aggregations,suggest"},
 }
 
 type searchReply struct {
@@ -67,19 +67,14 @@ func (x *Index) search(ctx context.Context, body object, reply any) error {
 }
 
 func query(q store.SearchQuery, filter store.SearchFilter) object {
-	clauses := object{"filter": []object{{"term": object{"active": true}}, productFilter(filter)}}
-	if q.Text != "" {
-		clauses["must"] = object{"match": object{"text": object{"query": q.Required, "operator": "and"}}}
+	clauses := []object{isActive, productFilter(filter)}
+	if q.Text != nil {
+		clauses = append(clauses, textFilter(q.Text))
 	}
 	if q.Order == store.BestMatchFirst {
-		// The analyzer reads only the start of a long text, to stay below the cluster's limit on clauses.
-		clauses["should"] = []object{
-			{"term": object{"skus": object{"value": q.Text, "boost": 20}}},
-			{"match": object{"name": object{"query": q.Text, "analyzer": "ranking", "boost": 3}}},
-			{"match": object{"labels": object{"query": q.Text, "analyzer": "ranking"}}},
-		}
+		return scored(q.Text, allOf(clauses))
 	}
-	return object{"bool": clauses}
+	return allOf(clauses)
 }
 
 func sortOrder(q store.SearchQuery) []object {
@@ -93,6 +88,8 @@ func sortOrder(q store.SearchQuery) []object {
 		return []object{byLowestPrice(q.Filter, "desc", -1), byID}
 	case store.BestSellingFirst:
 		return []object{{"sold": "desc"}, byID}
+	case store.BestRatedFirst:
+		return []object{{"rating": object{"order": "desc", "unmapped_type": "long"}}, byID}
 	default:
 		return []object{byID}
 	}

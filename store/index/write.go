@@ -68,7 +68,7 @@ func (x *Index) bulk(ctx context.Context, body string) ([]Rejection, error) {
 	for _, entry := range reply.Items {
 		switch item := entry.Index; {
 		case item.Status < http.StatusMultipleChoices, item.Status == http.StatusConflict:
-		case item.Error.Type == missingType:
+		case item.Error.Type == missingType, item.Error.Type == outdatedType:
 			return nil, ErrMissing
 		case item.Status == http.StatusBadRequest && item.Error.Type != "index_closed_exception":
 			rejections = append(rejections, Rejection{ID: item.ID, Reason: item.Error.Reason})

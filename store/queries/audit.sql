@@ -72,7 +72,8 @@ LIMIT @max_rows;
 WITH paid AS (
     SELECT order_id, amount, currency, status FROM payments WHERE applied
 ), owed AS (
-    SELECT id, status, currency, paid_at, CASE WHEN paid_at IS NULL THEN 0 ELSE total - store_credit END AS amount
+    SELECT id, status, currency, paid_at,
+           CASE WHEN paid_at IS NULL OR imported_as IS NOT NULL THEN 0 ELSE total - store_credit END AS amount
     FROM orders
 )
 SELECT format('orders id=%s: %s and should have taken %s %s, but its payment is %s %s',
@@ -173,4 +174,18 @@ FROM orders o LEFT JOIN (
     GROUP BY u.order_id
 ) given ON given.order_id = o.id
 WHERE o.discount <> coalesce(given.amount, 0)
+LIMIT @max_rows;
+
+-- name: AuditRatings :many
+WITH counted AS (
+    SELECT product_id, ARRAY[
+        count(*) FILTER (WHERE rating = 1), count(*) FILTER (WHERE rating = 2), count(*) FILTER (WHERE rating = 3),
+        count(*) FILTER (WHERE rating = 4), count(*) FILTER (WHERE rating = 5)
+    ]::integer[] AS stars
+    FROM reviews WHERE status = 'APPROVED' GROUP BY product_id
+)
+SELECT format('product_ratings product_id=%s: counts %s, its approved reviews give %s',
+    coalesce(r.product_id, counted.product_id), r.stars, counted.stars)::text
+FROM product_ratings r FULL JOIN counted ON counted.product_id = r.product_id
+WHERE coalesce(r.stars, '{0,0,0,0,0}') <> coalesce(counted.stars, '{0,0,0,0,0}')
 LIMIT @max_rows;

@@ -2,7 +2,16 @@
 SELECT * FROM categories ORDER BY id;
 
 -- name: InsertCategory :one
-INSERT INTO categories (parent_id, slug, name) VALUES ($1, $2, $3) RETURNING id;
+INSERT INTO categories (parent_id, slug, name, translations) VALUES ($1, $2, $3, $4) RETURNING id;
+
+-- name: UpdateCategory :exec
+UPDATE categories SET parent_id = $1, slug = $2, name = $3, translations = $4 WHERE id = $5;
+
+-- name: DeleteCategory :exec
+DELETE FROM categories WHERE id = @id;
+
+-- name: ProductIDsInCategory :many
+SELECT id FROM products WHERE category_id = @category_id::bigint AND id > @after ORDER BY id LIMIT @max_rows;
 
 -- name: ProductsByID :many
 SELECT * FROM products WHERE id = ANY(@ids::bigint[]);
@@ -45,28 +54,75 @@ WHERE status = ANY(@statuses::text[])
 
 -- name: InsertProduct :one
 INSERT INTO products (
-    slug, name, description, description_html, brand, status, category_id, tags, attributes, images, edited_by
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+    slug, name, description, description_html, brand, status, category_id, tags, attributes, images, translations, edited_by
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 ON CONFLICT (slug) DO NOTHING
 RETURNING id;
 
--- name: InsertVariants :copyfrom
+-- COPY returns no ids, so they are taken first.
+-- name: NextProductIDs :many
+SELECT nextval('products_id_seq')::bigint FROM generate_series(1, @count::integer);
+
+-- name: NextVariantIDs :many
+SELECT nextval('variants_id_seq')::bigint FROM generate_series(1, @count::integer);
+
+-- name: CopyProducts :copyfrom
+INSERT INTO products (
+    id, slug, name, description, description_html, brand, status, category_id, tags, attributes, images, translations,
+    import_key, edited_by
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
+
+-- name: CopyVariants :copyfrom
 INSERT INTO variants (
-    product_id, sku, options, prices, compare_at_prices, weight_grams, needs_shipping, tax_class, purchase_limit, edited_by
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10);
+    id, product_id, sku, options, prices, compare_at_prices, weight_grams, needs_shipping, tax_class, purchase_limit, edited_by
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11);
+
+-- name: RecordNewVariants :exec
+INSERT INTO catalog_history (entity, id, version, data, product_id, changes, replaced_by)
+SELECT 'variants', v.id, 0, '{}', v.product_id, to_jsonb(v), v.edited_by FROM variants v WHERE v.id = ANY(@ids::bigint[]);
+
+-- name: DeleteVariant :exec
+WITH gone AS (DELETE FROM variants v WHERE v.id = @id RETURNING v.*)
+INSERT INTO catalog_history (entity, id, version, data, product_id, changes, replaced_by)
+SELECT 'variants', gone.id, gone.version, to_jsonb(gone), gone.product_id, NULL, sqlc.narg(editor)::bigint FROM gone;
+
+-- name: ProductHistory :many
+SELECT h.*, u.name AS editor_name FROM catalog_history h LEFT JOIN users u ON u.id = h.replaced_by
+WHERE h.product_id = @product_id AND h.serial < @before ORDER BY h.serial DESC LIMIT @max_rows;
+
+-- name: LockProductsByName :many
+SELECT id FROM products
+WHERE slug = ANY(@slugs::text[]) OR import_key = ANY(@import_keys::text[])
+ORDER BY id FOR NO KEY UPDATE;
+
+-- name: TakenSlugs :many
+SELECT slug FROM products WHERE slug = ANY(@slugs::text[]);
+
+-- name: VariantsBySKU :many
+SELECT wanted::text, v.id, v.product_id, p.name
+FROM unnest(@skus::text[]) wanted, LATERAL (
+    SELECT id, product_id FROM variants WHERE lower(sku) = lower(wanted) ORDER BY sku = wanted DESC, id LIMIT 1
+) v JOIN products p ON p.id = v.product_id;
+
+-- name: VariantsByProductName :many
+SELECT wanted::text, v.id, v.product_id
+FROM unnest(@names::text[]) wanted, LATERAL (
+    SELECT v.id, v.product_id FROM products p JOIN variants v ON v.product_id = p.id
+    WHERE lower(p.name) = lower(wanted) ORDER BY v.id LIMIT 1
+) v;
 
 -- name: LockVariants :exec
 SELECT FROM variants WHERE id = ANY(@ids::bigint[]) ORDER BY id FOR NO KEY UPDATE;
 
--- Locks the product, so that its edits and its variants' edits take turns.
--- name: RaiseProductRevision :exec
-UPDATE products SET revision = revision + 1 WHERE id = @id;
+-- Locks a product, so that its edits and its variants' edits take turns.
+-- name: RaiseProductRevisions :exec
+UPDATE products SET revision = revision + 1 WHERE id = ANY(@ids::bigint[]);
 
 -- name: UpdateProduct :exec
 UPDATE products
 SET slug = $1, name = $2, description = $3, description_html = $4, brand = $5, status = $6, category_id = $7,
-    tags = $8, attributes = $9, images = $10, edited_by = $11, version = version + 1
-WHERE id = $12;
+    tags = $8, attributes = $9, images = $10, translations = $11, edited_by = $12, version = version + 1
+WHERE id = $13;
 
 -- name: UpdateVariant :exec
 UPDATE variants

@@ -25,6 +25,9 @@ WITH opened AS (
 INSERT INTO inventory_adjustments (variant_id, delta, reason, adjusted_by)
 SELECT variant_id, on_hand, 'Opening stock', sqlc.narg(adjusted_by)::bigint FROM opened;
 
+-- name: CopyAdjustments :copyfrom
+INSERT INTO inventory_adjustments (variant_id, delta, reason, adjusted_by) VALUES ($1, $2, $3, $4);
+
 -- name: InsertAdjustment :execrows
 INSERT INTO inventory_adjustments (variant_id, delta, reason, idempotency_key, adjusted_by)
 VALUES ($1, $2, $3, $4, $5)

@@ -12,8 +12,8 @@ RETURNING nextval('order_numbers')::bigint AS number;
 -- name: InsertOrders :copyfrom
 INSERT INTO orders (
     id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method,
-    currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, placed_at, paid_at, expires_at
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21);
+    currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, placed_at, paid_at, expires_at, imported_as
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22);
 
 -- name: InsertOrderLines :copyfrom
 INSERT INTO order_lines (
@@ -90,6 +90,13 @@ SELECT l.variant_id, o.user_id, o.email_key, sum(l.quantity - l.released - l.ret
 FROM theirs o JOIN order_lines l ON l.order_id = o.id
 WHERE l.variant_id = ANY(@variant_ids::bigint[])
 GROUP BY l.variant_id, o.user_id, o.email_key;
+
+-- name: OwnerHasBought :one
+SELECT EXISTS (
+    SELECT FROM orders o JOIN order_lines l ON l.order_id = o.id
+    WHERE (o.user_id = @user_id::bigint OR (o.user_id IS NULL AND o.email_key = nullif(@email_key::text, '')))
+      AND o.paid_at IS NOT NULL AND l.product_id = @product_id AND l.quantity > l.released
+);
 
 -- name: OrderIDsOfOwner :many
 SELECT id FROM orders

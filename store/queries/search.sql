@@ -7,7 +7,7 @@ SELECT pg_advisory_xact_lock(hashtextextended(@name::text, 0));
 
 -- name: AddSales :exec
 INSERT INTO product_sales (product_id, units)
-SELECT product_id, sum(quantity) FROM order_lines WHERE order_id = ANY(@order_ids::uuid[]) GROUP BY product_id
+SELECT product_id, sum(quantity) FROM order_lines WHERE order_id = ANY(@order_ids::uuid[]) AND product_id <> 0 GROUP BY product_id
 ON CONFLICT (product_id) DO UPDATE SET units = product_sales.units + excluded.units;
 
 -- name: RankSales :many
@@ -23,3 +23,29 @@ RETURNING product_id;
 
 -- name: RankedSales :many
 SELECT product_id, ranked FROM product_sales WHERE product_id = ANY(@product_ids::bigint[]);
+
+-- name: AllSynonyms :many
+SELECT * FROM synonyms ORDER BY id;
+
+-- name: InsertSynonyms :one
+INSERT INTO synonyms (terms, one_way)
+SELECT @terms::text[], @one_way::boolean WHERE (SELECT count(*) FROM synonyms) < @max_rows::bigint
+RETURNING id;
+
+-- name: UpdateSynonyms :execrows
+UPDATE synonyms SET terms = @terms, one_way = @one_way WHERE id = @id;
+
+-- name: DeleteSynonyms :one
+DELETE FROM synonyms WHERE id = @id RETURNING *;
+
+-- Words are stored as stems, so a prefix is tried both as it is typed and as its stem.
+-- name: SuggestProducts :many
+WITH typed AS MATERIALIZED (
+    SELECT string_agg(format('(%L:* | %L:*)', word, (ts_lexize('search_stems', word))[1]), ' & ')::tsquery AS words
+    FROM regexp_split_to_table(search_fold(@prefix::text), '[\s!-/:-@\[-`{-~]+') word WHERE word <> ''
+), found AS (
+    SELECT id, name FROM products WHERE search_words(name) @@ (SELECT words FROM typed) AND status = 'ACTIVE' LIMIT 1000
+)
+SELECT found.id FROM found LEFT JOIN product_sales s ON s.product_id = found.id
+ORDER BY coalesce(s.ranked, 0) DESC, length(found.name), found.id DESC
+LIMIT @max_rows;

@@ -1,25 +1,8 @@
--- COPY returns no ids, so they are taken first.
--- name: NextProductIDs :many
-SELECT nextval('products_id_seq')::bigint FROM generate_series(1, @count::integer);
-
--- name: NextVariantIDs :many
-SELECT nextval('variants_id_seq')::bigint FROM generate_series(1, @count::integer);
-
 -- Leaves out an id whose address someone has registered.
 -- name: NextSeedCustomerIDs :many
 WITH taken AS (SELECT nextval('users_id_seq') AS id FROM generate_series(1, @count::integer))
 SELECT taken.id::bigint FROM taken
 WHERE (SELECT u.id FROM users u WHERE u.email_key = 'customer' || taken.id || '@example.com') IS NULL;
-
--- name: CopyProducts :copyfrom
-INSERT INTO products (
-    id, slug, name, description, description_html, brand, status, category_id, tags, attributes, images
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11);
-
--- name: CopyVariants :copyfrom
-INSERT INTO variants (
-    id, product_id, sku, options, prices, compare_at_prices, weight_grams, needs_shipping, tax_class, purchase_limit
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10);
 
 -- name: CopyUsers :copyfrom
 INSERT INTO users (id, email, email_key, name, password_hash, created_at) VALUES ($1, $2, $3, $4, $5, $6);
@@ -27,9 +10,6 @@ INSERT INTO users (id, email, email_key, name, password_hash, created_at) VALUES
 -- name: CopyPayments :copyfrom
 INSERT INTO payments (intent_id, order_id, status, applied, amount, currency, created_at)
 VALUES ($1, $2, $3, $4, $5, $6, $7);
-
--- name: CopyAdjustments :copyfrom
-INSERT INTO inventory_adjustments (variant_id, delta, reason) VALUES ($1, $2, $3);
 
 -- name: CountSeedProducts :one
 SELECT count(*) FROM products WHERE category_id IN (SELECT c.id FROM categories c WHERE c.slug LIKE 'seed-%');

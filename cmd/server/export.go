@@ -1,0 +1,54 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"souk/internal/app"
+	"souk/internal/shopfile"
+)
+
+type exportCommand struct {
+	target
+	File   string `arg:"" optional:"" default:"-" help:"Where to write. Standard output if left out."`
+	Format string `enum:",csv,jsonl" default:"" placeholder:"csv|jsonl" help:"If left out, jsonl for a file so named, and otherwise csv."`
+}
+
+func (c exportCommand) Run(ctx context.Context, settings app.Settings) error {
+	return c.withShop(ctx, settings, func(shop *app.App) error {
+		var written int
+		err := writeWhole(c.File, func(out io.Writer) (err error) {
+			if c.Format == "jsonl" || (c.Format == "" && strings.EqualFold(filepath.Ext(c.File), ".jsonl")) {
+				written, err = shop.Importer.Export(ctx, shopfile.NewJSONWriter(out))
+			} else {
+				written, err = shop.Importer.Export(ctx, shopfile.NewCSVWriter(out, shop.Currencies))
+			}
+			return err
+		})
+		if err == nil {
+			fmt.Fprintf(os.Stderr, "Exported %d products.\n", written)
+		}
+		return err
+	})
+}
+
+// writeWhole leaves an earlier file as it is unless the new one is complete.
+func writeWhole(path string, write func(io.Writer) error) error {
+	if path == "-" {
+		return write(os.Stdout)
+	}
+	file, err := os.Create(path + ".part")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if err := errors.Join(write(file), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}

@@ -1,0 +1,85 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"time"
+
+	"souk/internal/catalog"
+	"souk/internal/devstack"
+	"souk/internal/embed"
+	"souk/internal/importer"
+	"souk/internal/media"
+	"souk/internal/recommend"
+	"souk/internal/search"
+	"souk/internal/semantic"
+)
+
+func (c Config) shop() catalog.Shop {
+	return catalog.Shop{Currencies: c.Currencies, Locale: c.Locale, PublicURL: c.PublicURL}
+}
+
+// FileChecker is an importer that needs no database, and so can make only dry runs.
+func (c Config) FileChecker() *importer.Importer {
+	return &importer.Importer{Shop: c.shop(), Now: time.Now}
+}
+
+func (c Config) openImages(log *slog.Logger) (*media.Library, error) {
+	images, err := media.Open(media.Options{
+		Dir:         c.ImageDir,
+		S3URL:       c.S3URL,
+		S3Region:    c.S3Region,
+		S3AccessKey: c.S3AccessKey,
+		S3SecretKey: c.S3SecretKey,
+		Log:         log,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("SOUK_S3_URL: %w", err)
+	}
+	return images, nil
+}
+
+// wireFinding sets up search and recommendations.
+func (a *App) wireFinding() (err error) {
+	a.embedder = a.newEmbedder()
+	a.vectors = semantic.New(a.DB, a.embedder, a.log)
+	options := search.Options{URL: a.config.SearchURL, Index: a.config.SearchIndex, Vectors: a.vectors}
+	if a.Search, err = search.New(a.DB, a.Catalog, options, a.log); err != nil {
+		return fmt.Errorf("SOUK_SEARCH_URL: %w", err)
+	}
+	a.Recommender = recommend.New(recommend.Config{
+		DB:        a.DB,
+		Catalog:   a.Catalog,
+		Inventory: a.Inventory,
+		Search:    a.Search,
+		Vectors:   a.vectors,
+		Now:       a.now,
+		Log:       a.log,
+	})
+	return nil
+}
+
+// newEmbedder loads nothing yet. It returns nil for a shop that has no model.
+func (a *App) newEmbedder() embed.Embedder {
+	c := a.config
+	if !c.Embeddings {
+		return nil
+	}
+	if c.EmbeddingURL != "" {
+		return embed.NewRemote(c.EmbeddingURL, c.EmbeddingModel, c.EmbeddingKey)
+	}
+	// A model in a folder needs no cache, so a user with no home is no error here.
+	cacheDir, _ := devstack.ModelDir()
+	return embed.NewLocal(embed.LocalOptions{
+		Model:    c.EmbeddingModel,
+		CacheDir: cacheDir,
+		Runtime: func(ctx context.Context) (string, error) {
+			if c.OnnxRuntime != "" {
+				return c.OnnxRuntime, nil
+			}
+			return devstack.OnnxRuntime(ctx, io.Discard)
+		},
+	})
+}

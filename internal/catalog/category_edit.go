@@ -1,0 +1,177 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"souk/internal/fault"
+	"souk/internal/locale"
+	"souk/internal/outbox"
+	"souk/store"
+)
+
+const (
+	maxCategories    = 20_000
+	maxCategoryDepth = 10
+)
+
+// CategoryDetails are the fields of a category that staff edit.
+type CategoryDetails struct {
+	Name         string
+	Slug         string // if empty, made from the name
+	ParentID     *int64
+	Translations []CategoryTranslation
+}
+
+// LockTree makes the edits of categories take turns, so that two moves cannot form a cycle. It returns a private copy.
+func (c *Catalog) LockTree(ctx context.Context, tx *store.Tx) (*Tree, error) {
+	if err := tx.WaitForLock(ctx, "categories"); err != nil {
+		return nil, err
+	}
+	return c.loadTree(ctx, tx.Queries)
+}
+
+// CreateCategory adds a category to the tree.
+func (c *Catalog) CreateCategory(ctx context.Context, tx *store.Tx, d CategoryDetails) (*Category, error) {
+	tree, err := c.LockTree(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	return c.grow(ctx, tx, tree, d)
+}
+
+func (c *Catalog) grow(ctx context.Context, tx *store.Tx, tree *Tree, d CategoryDetails) (*Category, error) {
+	if len(tree.ByID) >= maxCategories {
+		return nil, fault.New(fault.Invalid, "a shop may have at most %d categories", maxCategories)
+	}
+	category := &Category{shop: c.shop}
+	err := tree.apply(category, d)
+	if err != nil {
+		return nil, err
+	}
+	category.ID, err = tx.InsertCategory(ctx, store.InsertCategoryParams{
+		ParentID:     d.ParentID,
+		Slug:         category.Slug,
+		Name:         category.Name,
+		Translations: encodeList(d.Translations),
+	})
+	if err != nil {
+		return nil, err
+	}
+	tree.ByID[category.ID], tree.BySlug[category.Slug] = category, category
+	siblings := tree.childrenOf(category.Parent)
+	*siblings = append(*siblings, category)
+	return category, c.changed(ctx, tx, category.event())
+}
+
+func (t *Tree) childrenOf(parent *Category) *[]*Category {
+	if parent == nil {
+		return &t.Roots
+	}
+	return &parent.Children
+}
+
+// apply checks the details against the tree, and gives them to the category.
+func (t *Tree) apply(category *Category, d CategoryDetails) error {
+	d.Slug = cmp.Or(d.Slug, SlugOf(d.Name))
+	err := cmp.Or(
+		fault.Required("name", &d.Name, maxName),
+		checkSlug(d.Slug),
+		checkLocales(d.Translations, func(t *CategoryTranslation) *locale.Tag { return &t.Locale }),
+	)
+	for i := range d.Translations {
+		err = cmp.Or(err, fault.At(fault.Required("name", &d.Translations[i].Name, maxName), "translations", i))
+	}
+	if err != nil {
+		return err
+	}
+	if holder := t.BySlug[d.Slug]; holder != nil && holder != category {
+		return errSlugTaken(d.Slug)
+	}
+	parent := t.ByID[or(d.ParentID, 0)]
+	switch {
+	case d.ParentID != nil && parent == nil:
+		return errNoCategory.At("parentId")
+	case slices.Contains(parent.Lineage(), category):
+		return fault.New(fault.Invalid, "a category cannot lie inside itself").At("parentId")
+	case len(parent.Lineage())+category.height() > maxCategoryDepth:
+		return errTooDeep.At("parentId")
+	}
+	category.Name, category.Slug, category.Parent, category.Translations = d.Name, d.Slug, parent, d.Translations
+	return nil
+}
+
+var errTooDeep = fault.New(fault.Invalid, "categories nest at most %d deep", maxCategoryDepth)
+
+func (c *Category) height() (levels int) {
+	for _, child := range c.Children {
+		levels = max(levels, child.height())
+	}
+	return levels + 1
+}
+
+func (c *Category) event() outbox.Event {
+	return outbox.Event{Topic: outbox.CategoryChanged, Subject: c.GlobalID()}
+}
+
+// UpdateCategory renames a category, or moves it with all that it holds.
+func (c *Catalog) UpdateCategory(ctx context.Context, tx *store.Tx, id int64, edit func(*CategoryDetails)) (*Category, error) {
+	tree, category, err := c.lockCategory(ctx, tx, id)
+	if err != nil {
+		return nil, err
+	}
+	d := CategoryDetails{Name: category.Name, Slug: category.Slug, Translations: category.Translations}
+	if category.Parent != nil {
+		d.ParentID = &category.Parent.ID
+	}
+	edit(&d)
+	if err := tree.apply(category, d); err != nil {
+		return nil, fault.At(err, "input")
+	}
+	err = tx.UpdateCategory(ctx, store.UpdateCategoryParams{
+		ID:           id,
+		ParentID:     d.ParentID,
+		Slug:         category.Slug,
+		Name:         category.Name,
+		Translations: encodeList(d.Translations),
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := tx.Enqueue(ctx, RelabelJob{Categories: category.Subtree()}, nil); err != nil {
+		return nil, err
+	}
+	if tree, err = c.loadTree(ctx, tx.Queries); err != nil {
+		return nil, err
+	}
+	return tree.ByID[id], c.changed(ctx, tx, category.event())
+}
+
+// DeleteCategory removes a category that holds nothing.
+func (c *Catalog) DeleteCategory(ctx context.Context, tx *store.Tx, id int64) (*Category, error) {
+	_, category, err := c.lockCategory(ctx, tx, id)
+	if err != nil {
+		return nil, err
+	}
+	switch err := tx.DeleteCategory(ctx, id); {
+	case store.Violates(err, "categories_parent_id_fkey"):
+		return nil, fault.New(fault.InvalidState, "the category holds other categories; move or delete them first").At("id")
+	case store.Violates(err, "products_category_id_fkey"):
+		return nil, fault.New(fault.InvalidState, "the category holds products, perhaps archived ones; move them first").At("id")
+	case err != nil:
+		return nil, err
+	}
+	return category, c.changed(ctx, tx, category.event())
+}
+
+func (c *Catalog) lockCategory(ctx context.Context, tx *store.Tx, id int64) (*Tree, *Category, error) {
+	tree, err := c.LockTree(ctx, tx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if tree.ByID[id] == nil {
+		return nil, nil, errNoCategory.At("id")
+	}
+	return tree, tree.ByID[id], nil
+}

@@ -1,0 +1,137 @@
+package catalog
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"souk/internal/ids"
+	"souk/internal/money"
+	"souk/internal/page"
+	"souk/store"
+)
+
+// Action says what an edit did.
+type Action string
+
+// The actions.
+const (
+	ProductUpdated Action = "PRODUCT_UPDATED"
+	VariantCreated Action = "VARIANT_CREATED"
+	VariantUpdated Action = "VARIANT_UPDATED"
+	VariantDeleted Action = "VARIANT_DELETED"
+)
+
+// Change is one edit of a product or of one of its variants.
+type Change struct {
+	Action    Action
+	VariantID *string
+	StaffName *string // nil for the shop's own tools
+	Fields    []FieldChange
+	CreatedAt time.Time
+
+	serial int64
+}
+
+// FieldChange holds a field's values as JSON. Nil means that it had none.
+type FieldChange struct {
+	Name          string
+	Before, After *string
+}
+
+// GlobalID is the change's id in the API.
+func (c *Change) GlobalID() string { return ids.ProductChange.Format(c.serial) }
+
+// fields names the columns as the API's inputs do.
+var fields = []struct {
+	column, name string
+	show         func(json.RawMessage) []byte // nil keeps the stored form
+}{
+	{"name", "name", nil},
+	{"slug", "slug", nil},
+	{"description_html", "descriptionHtml", nil},
+	{"brand", "brand", nil},
+	{"status", "status", nil},
+	{"category_id", "categoryId", showCategory},
+	{"tags", "tags", nil},
+	{"attributes", "attributes", nil},
+	{"images", "images", nil},
+	{"translations", "translations", nil},
+	{"sku", "sku", nil},
+	{"options", "options", nil},
+	{"prices", "prices", showPrices},
+	{"compare_at_prices", "compareAtPrices", showPrices},
+	{"weight_grams", "weightGrams", nil},
+	{"needs_shipping", "needsShipping", nil},
+	{"tax_class", "taxClass", nil},
+	{"purchase_limit", "purchaseLimit", nil},
+}
+
+func showCategory(stored json.RawMessage) []byte {
+	var key int64
+	_ = json.Unmarshal(stored, &key) // Postgres made it from a bigint
+	return encode(ids.Category.Format(key))
+}
+
+func showPrices(stored json.RawMessage) []byte {
+	var prices Prices
+	_ = json.Unmarshal(stored, &prices) // it was read as Prices before it was replaced
+	amounts := map[money.Currency]money.Decimal{}
+	for currency, minor := range prices {
+		amounts[currency] = currency.Of(minor).Amount()
+	}
+	return encode(amounts)
+}
+
+// History lists the edits of a product and its variants, newest first.
+func (c *Catalog) History(ctx context.Context, productID int64, req page.Request) (page.Page[*Change], error) {
+	before, err := req.Before(ids.ProductChange)
+	if err != nil {
+		return page.Page[*Change]{}, err
+	}
+	rows, err := c.db.ProductHistory(ctx, productID, before, req.Limit())
+	changes := make([]*Change, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		changes[i], err = changeFromRow(rows[i])
+	}
+	return page.New(changes, req, (*Change).GlobalID), err
+}
+
+func changeFromRow(row store.ProductHistoryRow) (*Change, error) {
+	change := &Change{serial: row.Serial, Action: ProductUpdated, StaffName: row.EditorName, CreatedAt: row.ReplacedAt}
+	var before, after map[string]json.RawMessage
+	err := json.Unmarshal(row.Data, &before)
+	deleted := row.Changes == nil
+	if !deleted {
+		err = errors.Join(err, json.Unmarshal(row.Changes, &after))
+	}
+	if row.Entity == "variants" {
+		change.VariantID = new(ids.VariantKey{Product: row.ProductID, Variant: row.ID}.String())
+		switch {
+		case row.Version == 0:
+			change.Action = VariantCreated
+		case deleted:
+			change.Action = VariantDeleted
+		default:
+			change.Action = VariantUpdated
+		}
+	}
+	for _, f := range fields {
+		was, is := shown(before[f.column], f.show), shown(after[f.column], f.show)
+		if (deleted || after[f.column] != nil) && (was != nil || is != nil) {
+			change.Fields = append(change.Fields, FieldChange{Name: f.name, Before: was, After: is})
+		}
+	}
+	return change, err
+}
+
+func shown(stored json.RawMessage, show func(json.RawMessage) []byte) *string {
+	if stored == nil || string(stored) == "null" {
+		return nil
+	}
+	if show != nil {
+		stored = show(stored)
+	}
+	return new(string(stored))
+}

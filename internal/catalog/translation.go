@@ -1,0 +1,86 @@
+package catalog
+
+import (
+	"cmp"
+	"slices"
+
+	"souk/internal/fault"
+	"souk/internal/locale"
+)
+
+const maxTranslations = 50
+
+// Translation is a product's text in another language. An empty part falls back. Its tags are a storage format.
+type Translation struct {
+	Locale          locale.Tag `json:"locale"`
+	Name            string     `json:"name,omitempty"`
+	DescriptionHTML string     `json:"descriptionHtml,omitempty"`
+	Description     string     `json:"description,omitempty"` // derived by Clean
+}
+
+// translate returns the text whose locale fits best. The original is in the shop's locale.
+func translate[T any](shop *Shop, in *locale.Tag, original string, translations []T, part func(T) (locale.Tag, string)) string {
+	if in == nil || len(translations) == 0 {
+		return original
+	}
+	best, bestFit := original, shop.Locale.Fit(*in)
+	for _, t := range translations {
+		if tag, text := part(t); text != "" && tag.Fit(*in) > bestFit {
+			best, bestFit = text, tag.Fit(*in)
+		}
+	}
+	return best
+}
+
+func (t Translation) name() (locale.Tag, string)            { return t.Locale, t.Name }
+func (t Translation) description() (locale.Tag, string)     { return t.Locale, t.Description }
+func (t Translation) descriptionHTML() (locale.Tag, string) { return t.Locale, t.DescriptionHTML }
+
+// NameIn is the name in a locale, or else in its language, or else untranslated.
+func (p *Product) NameIn(locale *locale.Tag) string {
+	return translate(p.shop, locale, p.Name, p.Translations, Translation.name)
+}
+
+// DescriptionIn falls back as NameIn does.
+func (p *Product) DescriptionIn(locale *locale.Tag) string {
+	return translate(p.shop, locale, p.Description, p.Translations, Translation.description)
+}
+
+// DescriptionHTMLIn falls back as NameIn does.
+func (p *Product) DescriptionHTMLIn(locale *locale.Tag) string {
+	return translate(p.shop, locale, p.DescriptionHTML, p.Translations, Translation.descriptionHTML)
+}
+
+func cleanTranslations(translations []Translation) error {
+	if err := checkLocales(translations, func(t *Translation) *locale.Tag { return &t.Locale }); err != nil {
+		return err
+	}
+	for i := range translations {
+		t := &translations[i]
+		name := &t.Name
+		if err := cmp.Or(fault.Optional("name", &name, maxName), cleanDescription(&t.DescriptionHTML, &t.Description)); err != nil {
+			return fault.At(err, "translations", i)
+		}
+		t.Name = or(name, "")
+	}
+	return nil
+}
+
+// checkLocales gives each translation's locale its canonical spelling, and refuses a repeat.
+func checkLocales[T any](translations []T, tagOf func(*T) *locale.Tag) (err error) {
+	if err := fault.AtMost("translations", len(translations), maxTranslations); err != nil {
+		return err
+	}
+	var seen []locale.Tag
+	for i := range translations {
+		tag := tagOf(&translations[i])
+		if *tag, err = locale.Parse(string(*tag)); err != nil {
+			return fault.At(err, "translations", i, "locale")
+		}
+		if slices.Contains(seen, *tag) {
+			return fault.New(fault.Invalid, "there are two translations into %s", *tag).At("translations", i, "locale")
+		}
+		seen = append(seen, *tag)
+	}
+	return nil
+}

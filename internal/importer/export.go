@@ -1,0 +1,106 @@
+package importer
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"souk/internal/catalog"
+	"souk/internal/inventory"
+	"souk/internal/money"
+	"souk/internal/shopfile"
+	"souk/store"
+)
+
+// Export writes every product as it was at one instant, oldest first, and returns how many.
+func (im *Importer) Export(ctx context.Context, to shopfile.Writer) (written int, err error) {
+	err = im.DB.InSnapshot(ctx, func(tx *store.Tx) error {
+		tree, err := catalog.LoadTree(ctx, tx.Queries)
+		if err != nil {
+			return err
+		}
+		for after := int64(0); ; {
+			productIDs, err := tx.ProductIDsAfter(ctx, after, batchItems)
+			if err != nil || len(productIDs) == 0 {
+				return err
+			}
+			if err := im.exportBatch(ctx, tx, tree, productIDs, to); err != nil {
+				return err
+			}
+			after, written = productIDs[len(productIDs)-1], written+len(productIDs)
+		}
+	})
+	if err != nil {
+		return written, err
+	}
+	return written, to.Close()
+}
+
+func (im *Importer) exportBatch(ctx context.Context, tx *store.Tx, tree *catalog.Tree, productIDs []int64, to shopfile.Writer) error {
+	products, err := im.Catalog.LoadShown(ctx, tx.Queries, productIDs)
+	if err != nil {
+		return err
+	}
+	stocks, err := inventory.Load(ctx, tx.Queries, productIDs)
+	for i := 0; i < len(productIDs) && err == nil; i++ {
+		p := products[productIDs[i]]
+		err = to.Write(im.outgoing(p, tree.Of(p), stocks[p.ID]))
+	}
+	return err
+}
+
+func (im *Importer) outgoing(p *catalog.Product, category *catalog.Category, stock inventory.Stock) *shopfile.Product {
+	out := &shopfile.Product{
+		Slug:            p.Slug,
+		Name:            p.Name,
+		DescriptionHTML: p.DescriptionHTML,
+		Brand:           text(p.Brand),
+		Status:          string(p.Status),
+		Category:        category.Path(),
+		Tags:            p.Tags,
+		Attributes:      pairsOf(p.Attributes),
+	}
+	for _, image := range p.FirstImages(new(len(p.Images))) {
+		out.Images = append(out.Images, shopfile.Image{URL: image.URL(nil), Alt: text(image.Alt)})
+	}
+	for _, t := range p.Translations {
+		out.Translations = append(out.Translations, shopfile.Translation{Locale: string(t.Locale), Name: t.Name, DescriptionHTML: t.DescriptionHTML})
+	}
+	for _, v := range p.Variants {
+		variant := shopfile.Variant{
+			SKU:             text(v.SKU),
+			Options:         pairsOf(v.Options),
+			Prices:          im.sold(v.Prices),
+			CompareAtPrices: im.sold(v.CompareAtPrices),
+			WeightGrams:     v.WeightGrams,
+			NoShipping:      v.NoShipping,
+			TaxClass:        text(v.TaxClass),
+			PurchaseLimit:   v.PurchaseLimit,
+		}
+		if level, tracked := stock[v.ID]; tracked {
+			variant.OnHand = &level.OnHand
+		}
+		out.Variants = append(out.Variants, variant)
+	}
+	return out
+}
+
+// sold drops the prices in currencies that the shop has given up, which an import would refuse.
+func (im *Importer) sold(prices catalog.Prices) catalog.Prices {
+	maps.DeleteFunc(prices, func(c money.Currency, _ int64) bool { return !slices.Contains(im.Shop.Currencies, c) })
+	return prices
+}
+
+func pairsOf(attributes []catalog.Attribute) (pairs []shopfile.Pair) {
+	for _, a := range attributes {
+		pairs = append(pairs, shopfile.Pair(a))
+	}
+	return pairs
+}
+
+func text(optional *string) string {
+	if optional == nil {
+		return ""
+	}
+	return *optional
+}

@@ -1,0 +1,221 @@
+// Package importer moves products and past orders between merchants' files and the shop.
+package importer
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"log/slog"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"souk/internal/catalog"
+	"souk/internal/fault"
+	"souk/internal/inventory"
+	"souk/internal/money"
+	"souk/internal/order"
+	"souk/internal/shopfile"
+	"souk/store"
+)
+
+// A batch is one transaction, which must be short: it holds back the outbox, and may hold stock.
+const (
+	batchItems = 500
+	batchRows  = 4000
+	batchBytes = 4 << 20
+)
+
+// Importer with a nil DB can only check a file, as a dry run into an empty shop.
+type Importer struct {
+	Shop      catalog.Shop
+	DB        *store.DB
+	Catalog   *catalog.Catalog
+	Inventory *inventory.Inventory
+	Orders    *order.Orders
+	Now       func() time.Time
+	Log       *slog.Logger
+}
+
+// Request says how to read a file. Its tags are a storage format.
+type Request struct {
+	FileName   string `json:"fileName,omitempty"`
+	Currency   string `json:"currency,omitempty"` // the shop's default if empty
+	Decimal    string `json:"decimal,omitempty"`
+	DateOrder  string `json:"dateOrder,omitempty"`
+	TimeZone   string `json:"timeZone,omitempty"`
+	SalePrices bool   `json:"salePrices,omitempty"`
+	DryRun     bool   `json:"dryRun,omitempty"`
+	Editor     *int64 `json:"editor,omitempty"`
+	NoOrders   bool   `json:"noOrders,omitempty"` // the editor may not add orders
+}
+
+// Counts are of what has been stored so far, or would have been. Its tags are a storage format.
+type Counts struct {
+	Format       shopfile.Format `json:"format"`
+	Products     int             `json:"products"`
+	Variants     int             `json:"variants"`
+	Orders       int             `json:"orders"`
+	OrderLines   int             `json:"orderLines"`
+	Created      int             `json:"created"` // these three count products, or orders
+	Updated      int             `json:"updated"`
+	Unchanged    int             `json:"unchanged"`
+	ErrorCount   int             `json:"errorCount"`
+	WarningCount int             `json:"warningCount"`
+}
+
+// Watcher hears of each batch once it has committed: the counts so far, and the batch's problems.
+type Watcher func(Counts, []shopfile.Problem) error
+
+// outcome is what became of a batch.
+type outcome struct {
+	Counts
+	problems []shopfile.Problem
+}
+
+// batch is a run of a file's products or orders, checked as far as they can be without the shop.
+type batch struct {
+	products    []*incoming
+	orders      []*shopfile.Order
+	problems    []shopfile.Problem
+	rows, bytes int
+}
+
+func (b *batch) full() bool {
+	return len(b.products)+len(b.orders)+len(b.problems) >= batchItems || b.rows >= batchRows || b.bytes >= batchBytes
+}
+
+func (im *Importer) options(req Request) (o shopfile.Options, err error) {
+	o = shopfile.Options{Decimal: req.Decimal, DateOrder: req.DateOrder}
+	if req.SalePrices {
+		o.SalesAt = im.Now()
+	}
+	if o.Currency, err = money.ParseCurrency(cmp.Or(req.Currency, string(im.Shop.Currencies.Default()))); err != nil {
+		return o, err
+	}
+	if o.Zone, err = time.LoadLocation(req.TimeZone); err != nil {
+		return o, fault.New(fault.Invalid, "%.60q is not a time zone such as Europe/London", req.TimeZone)
+	}
+	if !slices.Contains([]string{"", ".", ","}, o.Decimal) {
+		return o, fault.New(fault.Invalid, "the decimal mark is . or , and not %.10q", o.Decimal)
+	}
+	if !slices.Contains([]string{"", "dmy", "mdy"}, o.DateOrder) {
+		return o, fault.New(fault.Invalid, "the date order is dmy or mdy, and not %.10q", o.DateOrder)
+	}
+	return o, im.Shop.Currencies.Check(o.Currency)
+}
+
+// Import stores a file's products or orders, each whole or not at all. After an error, what the
+// counts show is stored, and running it again stores the rest.
+func (im *Importer) Import(ctx context.Context, file io.Reader, req Request, watch Watcher) (total Counts, err error) {
+	options, err := im.options(req)
+	if err != nil {
+		return total, err
+	}
+	// The next batch is read and cleaned while Postgres works on this one.
+	batches := make(chan *batch)
+	group, ctx := errgroup.WithContext(ctx)
+	var format shopfile.Format
+	group.Go(func() (err error) {
+		defer close(batches)
+		format, err = im.read(ctx, file, options, req, batches)
+		return err
+	})
+	group.Go(func() error {
+		for b := range batches {
+			done, err := im.store(ctx, b, req)
+			if err != nil {
+				return err
+			}
+			problems := append(b.problems, done.problems...)
+			slices.SortStableFunc(problems, func(a, b shopfile.Problem) int { return a.Line - b.Line })
+			total.add(done.Counts, problems)
+			if err := watch(total, problems); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	err = group.Wait()
+	total.Format = format
+	return total, err
+}
+
+func (im *Importer) read(ctx context.Context, file io.Reader, o shopfile.Options, req Request, to chan<- *batch) (shopfile.Format, error) {
+	b, names := new(batch), map[string]bool{}
+	send := func(now bool) error {
+		if !now && !b.full() {
+			return nil
+		}
+		select {
+		case to <- b:
+		case <-ctx.Done():
+		}
+		b, names = new(batch), map[string]bool{}
+		return ctx.Err()
+	}
+	format, err := shopfile.Read(ctx, file, o, shopfile.Handler{
+		Problem: func(p shopfile.Problem) {
+			b.problems = append(b.problems, p)
+			_ = send(false) // the reader watches ctx too
+		},
+		Product: func(p *shopfile.Product) error {
+			// A product that comes twice must find itself stored the second time.
+			name := p.Slug + " " + p.Key
+			err := send(names[name])
+			names[name] = true
+			im.addProduct(b, p)
+			return err
+		},
+		Order: func(o *shopfile.Order) error {
+			if req.NoOrders {
+				return fault.New(fault.Invalid, "this is a file of orders, which needs the ORDERS permission too")
+			}
+			im.addOrder(b, o)
+			return send(false)
+		},
+	})
+	if err != nil {
+		return format, err
+	}
+	return format, send(true)
+}
+
+func (im *Importer) store(ctx context.Context, b *batch, req Request) (outcome, error) {
+	if len(b.orders) > 0 {
+		return im.storeOrders(ctx, b.orders, req)
+	}
+	return im.storeProducts(ctx, b.products, req)
+}
+
+func (c *Counts) add(more Counts, problems []shopfile.Problem) {
+	c.Products += more.Products
+	c.Variants += more.Variants
+	c.Orders += more.Orders
+	c.OrderLines += more.OrderLines
+	c.Created += more.Created
+	c.Updated += more.Updated
+	c.Unchanged += more.Unchanged
+	for _, p := range problems {
+		if p.Warning {
+			c.WarningCount++
+		} else {
+			c.ErrorCount++
+		}
+	}
+}
+
+// problem places a refusal in the file.
+func problem(place func([]string, string) shopfile.Problem, refusal error) shopfile.Problem {
+	var field []string
+	if e, ok := fault.Refusal(refusal); ok {
+		field = e.Field
+	}
+	return place(field, refusal.Error())
+}
+
+func warning(p shopfile.Problem) shopfile.Problem {
+	p.Warning = true
+	return p
+}

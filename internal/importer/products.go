@@ -1,0 +1,180 @@
+package importer
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"souk/internal/catalog"
+	"souk/internal/fault"
+	"souk/internal/inventory"
+	"souk/store"
+)
+
+const maxAttempts = 5
+
+// errRaced means that the shop changed between a batch's plan and its writes.
+var errRaced = errors.New("orders kept changing the stock that the file sets")
+
+func (im *Importer) storeProducts(ctx context.Context, products []*incoming, req Request) (done outcome, err error) {
+	if im.DB == nil || len(products) == 0 {
+		for _, in := range products {
+			done.add(Counts{Products: 1, Variants: len(in.variants), Created: 1}, nil)
+		}
+		return done, nil
+	}
+	for range maxAttempts {
+		err = im.DB.InLockingTx(ctx, func(tx *store.Tx) error {
+			p, err := im.plan(ctx, tx, products, req.DryRun)
+			if err != nil {
+				return err
+			}
+			if done = p.outcome; req.DryRun {
+				return nil
+			}
+			return im.write(ctx, tx, p, req.Editor)
+		})
+		if !errors.Is(err, errRaced) && !store.Violates(err, "products_slug_key") {
+			break
+		}
+	}
+	return done, err
+}
+
+// plan takes the tree's lock first, which also makes the batches of two imports take turns.
+func (im *Importer) plan(ctx context.Context, tx *store.Tx, products []*incoming, dryRun bool) (*plan, error) {
+	tree, err := im.Catalog.LockTree(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := lockStored(ctx, tx, products)
+	if err != nil {
+		return nil, err
+	}
+	var storedIDs []int64
+	for _, product := range stored {
+		storedIDs = append(storedIDs, product.ID)
+	}
+	stocks, err := inventory.Load(ctx, tx.Queries, storedIDs)
+	if err != nil {
+		return nil, err
+	}
+
+	p := &plan{recounts: map[int64]int{}, category: im.categoryFinder(tx, tree, dryRun)}
+	for _, in := range products {
+		if product := stored[in]; product == nil {
+			err = p.create(ctx, in)
+		} else {
+			err = p.revise(ctx, in, product, tree.Of(product).Path(), stocks[product.ID])
+		}
+		if _, refused := fault.Refusal(err); refused {
+			p.problems = append(p.problems, problem(in.Problem, err))
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		p.Products++
+		p.Variants += len(in.variants)
+	}
+	return p, nil
+}
+
+func lockStored(ctx context.Context, tx *store.Tx, products []*incoming) (map[*incoming]*catalog.Product, error) {
+	bySlug, byKey := map[string]*incoming{}, map[string]*incoming{}
+	for _, in := range products {
+		if in.Slug != "" {
+			bySlug[in.Slug] = in
+		} else {
+			byKey[in.Key] = in
+		}
+	}
+	locked, err := catalog.LockNamed(ctx, tx, slices.Collect(maps.Keys(bySlug)), slices.Collect(maps.Keys(byKey)))
+	stored := map[*incoming]*catalog.Product{}
+	for _, product := range locked {
+		if in := bySlug[product.Slug]; in != nil {
+			stored[in] = product
+		}
+		if product.ImportKey != nil && byKey[*product.ImportKey] != nil {
+			stored[byKey[*product.ImportKey]] = product
+		}
+	}
+	return stored, err
+}
+
+func (im *Importer) categoryFinder(tx *store.Tx, tree *catalog.Tree, dryRun bool) func(context.Context, []string) (*int64, error) {
+	return func(ctx context.Context, path []string) (id *int64, err error) {
+		category, missing := tree.Find(path)
+		if len(missing) > 0 && dryRun {
+			return new(int64), nil
+		}
+		if len(missing) > 0 {
+			category, err = im.Catalog.EnsurePath(ctx, tx, tree, path)
+		}
+		if category == nil {
+			return nil, fault.At(err, "category")
+		}
+		return &category.ID, nil
+	}
+}
+
+// write locks stock last, and only what changes, so that checkout waits as little as possible.
+func (im *Importer) write(ctx context.Context, tx *store.Tx, p *plan, editor *int64) error {
+	if err := p.name(ctx, tx); err != nil {
+		return err
+	}
+	if err := im.Catalog.CreateProducts(ctx, tx, editor, p.created); err != nil {
+		return err
+	}
+	if err := im.Catalog.Revise(ctx, tx, editor, p.revisions); err != nil {
+		return err
+	}
+	openings := make([]inventory.Opening, len(p.openings))
+	for i, o := range p.openings {
+		openings[i] = inventory.Opening{Variant: o.variant.Key(), OnHand: o.onHand}
+	}
+	if err := im.Inventory.Track(ctx, tx, editor, openings); err != nil || len(p.recounts) == 0 {
+		return err
+	}
+
+	locked, err := im.Inventory.Lock(ctx, tx, slices.Collect(maps.Keys(p.recounts)))
+	if err != nil {
+		return err
+	}
+	for variantID, onHand := range p.recounts {
+		if locked.Stock[variantID].CheckRecount(onHand) != nil {
+			return errRaced
+		}
+	}
+	return locked.Recount(ctx, editor, "Import", p.recounts)
+}
+
+// name gives the new products their ids, and an ending to each made-up slug that is taken.
+func (p *plan) name(ctx context.Context, tx *store.Tx) error {
+	productIDs, err := tx.NextProductIDs(ctx, int32(len(p.created)))
+	if err != nil {
+		return err
+	}
+	holders, slugs := map[string]int{}, []string{}
+	for i, product := range p.created {
+		product.ID = productIDs[i]
+		if product.ImportKey == nil {
+			holders[product.Slug]++
+		} else {
+			slugs = append(slugs, product.Slug)
+		}
+	}
+	taken, err := tx.TakenSlugs(ctx, slugs)
+	for _, slug := range taken {
+		holders[slug]++
+	}
+	for _, product := range p.derived {
+		if holders[product.Slug]++; holders[product.Slug] > 1 {
+			product.Slug += "-" + strings.ToLower(rand.Text()[:6])
+		}
+	}
+	return err
+}

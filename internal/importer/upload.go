@@ -1,0 +1,154 @@
+package importer
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"reflect"
+	"time"
+
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/internal/loop"
+	"souk/internal/shopfile"
+	"souk/store"
+)
+
+const (
+	// MaxUploadBytes is the size of the largest file that staff may upload.
+	MaxUploadBytes = 1 << 30
+
+	chunkBytes    = 1 << 20
+	maxWaiting    = 20
+	maxListed     = 50
+	watchInterval = 250 * time.Millisecond
+)
+
+// Status is how far an upload has come. Its values are stored.
+type Status string
+
+// The statuses. A file that was read to its end is done, even if it had bad rows.
+const (
+	uploading Status = "UPLOADING"
+	Queued    Status = "QUEUED"
+	Running   Status = "RUNNING"
+	Done      Status = "DONE"
+	Failed    Status = "FAILED"
+)
+
+// Upload is the import of a file that staff sent.
+type Upload struct {
+	Request
+	Report
+	ID        int64
+	Status    Status
+	CreatedAt time.Time
+}
+
+// Report is what an import has found so far. Its tags are a storage format.
+type Report struct {
+	Counts
+	Errors   []shopfile.Problem `json:"errors"`
+	Warnings []shopfile.Problem `json:"warnings"`
+	Failure  *string            `json:"failure,omitempty"`
+}
+
+// GlobalID is the upload's id in the API.
+func (u *Upload) GlobalID() string { return ids.Import.Format(u.ID) }
+
+// Accept stores a file, and queues it once it is whole. commit is the context of that last step.
+func (im *Importer) Accept(ctx, commit context.Context, file io.Reader, req Request) (*Upload, error) {
+	if _, err := im.options(req); err != nil {
+		return nil, err
+	}
+	if waiting, err := im.DB.CountWaitingImports(ctx); err != nil {
+		return nil, err
+	} else if waiting >= maxWaiting {
+		return nil, fault.New(fault.RateLimited, "%d files are waiting to be imported; try again when one is done", waiting)
+	}
+	encoded, _ := json.Marshal(req) // plain values always encode
+	id, err := im.DB.InsertImport(ctx, encoded)
+	if err != nil {
+		return nil, err
+	}
+	if err := im.storeChunks(ctx, id, file); err != nil {
+		return nil, errors.Join(err, im.DB.DeleteImport(context.WithoutCancel(ctx), id))
+	}
+	err = im.DB.InTx(commit, func(tx *store.Tx) error { return save(commit, tx.Queries, id, Queued, Report{}) })
+	if err != nil {
+		return nil, err
+	}
+	return im.Upload(ctx, id)
+}
+
+func (im *Importer) storeChunks(ctx context.Context, id int64, file io.Reader) error {
+	for position := int32(0); ; position++ {
+		// ReadFull would not tell the file's end from a connection that was cut.
+		chunk, err := io.ReadAll(io.LimitReader(file, chunkBytes))
+		if err != nil || len(chunk) == 0 {
+			return err
+		}
+		if err := im.DB.InsertImportChunk(ctx, id, position, chunk); err != nil {
+			return err
+		}
+	}
+}
+
+func save(ctx context.Context, q *store.Queries, id int64, status Status, report Report) error {
+	encoded, err := json.Marshal(report)
+	if err != nil {
+		return err
+	}
+	return q.SaveImport(ctx, string(status), encoded, id)
+}
+
+// Upload returns nil for an unknown id.
+func (im *Importer) Upload(ctx context.Context, id int64) (*Upload, error) {
+	row, err := im.DB.ImportByID(ctx, id)
+	if store.IsNoRows(err) || Status(row.Status) == uploading {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return uploadFromRow(row)
+}
+
+// Uploads lists the latest, newest first.
+func (im *Importer) Uploads(ctx context.Context) ([]*Upload, error) {
+	rows, err := im.DB.ListImports(ctx, maxListed)
+	uploads := make([]*Upload, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		uploads[i], err = uploadFromRow(rows[i])
+	}
+	return uploads, err
+}
+
+func uploadFromRow(row store.Import) (*Upload, error) {
+	u := &Upload{ID: row.ID, Status: Status(row.Status), CreatedAt: row.CreatedAt}
+	return u, errors.Join(json.Unmarshal(row.Request, &u.Request), json.Unmarshal(row.Report, &u.Report))
+}
+
+// Watch sends an upload as it is, and then as it changes, until it has ended.
+func (im *Importer) Watch(ctx context.Context, u *Upload) <-chan *Upload {
+	updates := make(chan *Upload, 1)
+	updates <- u
+	go func() {
+		defer close(updates)
+		for u.Status != Done && u.Status != Failed && loop.Sleep(ctx, watchInterval) {
+			next, err := im.Upload(ctx, u.ID)
+			if err != nil || reflect.DeepEqual(next, u) {
+				continue
+			}
+			if u = next; u == nil {
+				return
+			}
+			select {
+			case updates <- u:
+			case <-ctx.Done():
+			}
+		}
+	}()
+	return updates
+}

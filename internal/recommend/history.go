@@ -1,0 +1,128 @@
+package recommend
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"souk/store"
+)
+
+const (
+	// A larger order says little of any two things in it, and would cost its size squared.
+	maxBasket = 100
+	// A pair counts for less the more others share its basket.
+	sizeExponent = 0.75
+
+	slowHalfLife  = 180 * 24 * time.Hour
+	quickHalfLife = 30 * 24 * time.Hour
+	// A companion gains by how much of its selling is recent.
+	trendExponent = 0.3
+	// As if this many more buyers had bought a product once, so that one repeat does not make a rate.
+	repeatPrior = 5
+)
+
+func decay(age, halfLife time.Duration) float64 { return math.Exp2(-float64(age) / float64(halfLife)) }
+
+// history holds orders in a form from which each product's affinities can be read in turn.
+type history struct {
+	newest   time.Time // ages count from here, so a quiet shop forgets nothing
+	lines    int
+	baskets  []basket
+	products []sold
+	indexOf  map[int64]int32
+}
+
+type basket struct {
+	products   []int32
+	buyer      int64
+	pairWeight float64
+}
+
+type sold struct {
+	id          int64
+	baskets     []int32
+	slow, quick float64 // its baskets, weighted by each half-life
+}
+
+// add takes orders newest first.
+func (h *history) add(placedAt time.Time, buyer int64, productIDs []int64) {
+	if len(h.baskets) == 0 {
+		h.newest, h.indexOf = placedAt, map[int64]int32{}
+	}
+	age := h.newest.Sub(placedAt)
+	slow, quick := decay(age, slowHalfLife), decay(age, quickHalfLife)
+	b := basket{buyer: buyer, products: make([]int32, len(productIDs))}
+	if n := len(productIDs); n > 1 && n <= maxBasket {
+		b.pairWeight = slow / math.Pow(float64(n-1), sizeExponent)
+	}
+	for i, id := range productIDs {
+		index, known := h.indexOf[id]
+		if !known {
+			index, h.indexOf[id] = int32(len(h.products)), int32(len(h.products))
+			h.products = append(h.products, sold{id: id})
+		}
+		p := &h.products[index]
+		p.baskets, p.slow, p.quick = append(p.baskets, int32(len(h.baskets))), p.slow+slow, p.quick+quick
+		b.products[i] = index
+	}
+	h.baskets, h.lines = append(h.baskets, b), h.lines+len(productIDs)
+}
+
+// affinities yields each product that was sold.
+func (h *history) affinities(yield func(store.SaveAffinityParams) bool) {
+	trends := make([]float64, len(h.products))
+	for i, p := range h.products {
+		trends[i] = math.Pow((p.quick+1)/(p.slow+1), trendExponent)
+	}
+	together := make([]float64, len(h.products)) // all zero between products
+	for self, p := range h.products {
+		var met []int32
+		for _, index := range p.baskets {
+			b := h.baskets[index]
+			if b.pairWeight == 0 {
+				continue
+			}
+			for _, other := range b.products {
+				if int(other) == self {
+					continue
+				}
+				if together[other] == 0 {
+					met = append(met, other)
+				}
+				together[other] += b.pairWeight * trends[other]
+			}
+		}
+		slices.SortFunc(met, func(a, b int32) int { return cmp.Or(cmp.Compare(together[b], together[a]), cmp.Compare(a, b)) })
+
+		a := store.SaveAffinityParams{
+			ProductID:  p.id,
+			Companions: []int64{},
+			Scores:     []float32{},
+			Popularity: float32(p.quick),
+			RepeatRate: h.repeatRate(p),
+		}
+		for rank, other := range met {
+			if rank < listLength {
+				a.Companions, a.Scores = append(a.Companions, h.products[other].id), append(a.Scores, float32(together[other]))
+			}
+			together[other] = 0
+		}
+		if !yield(a) {
+			return
+		}
+	}
+}
+
+// repeatRate is the share of a product's buyers who have bought it again.
+func (h *history) repeatRate(p sold) float32 {
+	orders, repeaters := map[int64]int{}, 0
+	for _, index := range p.baskets {
+		buyer := h.baskets[index].buyer
+		if orders[buyer]++; orders[buyer] == 2 {
+			repeaters++
+		}
+	}
+	return float32(repeaters) / float32(len(orders)+repeatPrior)
+}

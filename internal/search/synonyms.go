@@ -1,0 +1,168 @@
+package search
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/maypok86/otter/v2"
+	"golang.org/x/text/unicode/norm"
+
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/store"
+	"souk/store/cache"
+)
+
+const (
+	maxSynonymSets    = 5000
+	maxTerms          = 20
+	maxTermLength     = 100
+	maxTermWords      = 5
+	thesaurusLifetime = 3 * time.Second
+)
+
+// SynonymSet makes a search for any of its terms find the others too. With OneWay, only a search for the first does.
+type SynonymSet struct {
+	ID     int64
+	Terms  []string
+	OneWay bool
+}
+
+// GlobalID is the set's id in the API.
+func (set *SynonymSet) GlobalID() string { return ids.SynonymSet.Format(set.ID) }
+
+var errNoSynonyms = fault.New(fault.NotFound, "there is no such set of synonyms").At("id")
+
+func (set *SynonymSet) clean() error {
+	if len(set.Terms) < 2 || len(set.Terms) > maxTerms {
+		return fault.New(fault.Invalid, "a set has from 2 to %d terms", maxTerms).At("input", "terms")
+	}
+	for i := range set.Terms {
+		term := &set.Terms[i]
+		*term = strings.Join(strings.Fields(norm.NFC.String(*term)), " ")
+		if err := fault.Required("terms", term, maxTermLength); err != nil {
+			return fault.At(err, "input")
+		}
+		if strings.Count(*term, " ") >= maxTermWords || !strings.ContainsFunc(*term, isAlphanumeric) {
+			return fault.New(fault.Invalid, "a term has from 1 to %d words", maxTermWords).At("input", "terms", i)
+		}
+	}
+	return nil
+}
+
+// Synonyms lists the sets, oldest first.
+func (s *Search) Synonyms(ctx context.Context) ([]SynonymSet, error) {
+	rows, err := s.db.AllSynonyms(ctx)
+	sets := make([]SynonymSet, len(rows))
+	for i, row := range rows {
+		sets[i] = SynonymSet(row)
+	}
+	return sets, err
+}
+
+// CreateSynonyms adds a set. Synonyms are applied to queries, so none needs the index rebuilt.
+func (s *Search) CreateSynonyms(ctx context.Context, set SynonymSet) (*SynonymSet, error) {
+	if err := set.clean(); err != nil {
+		return nil, err
+	}
+	return &set, s.editSynonyms(ctx, func(tx *store.Tx) (err error) {
+		if set.ID, err = tx.InsertSynonyms(ctx, set.Terms, set.OneWay, maxSynonymSets); store.IsNoRows(err) {
+			return fault.New(fault.Invalid, "a shop may have at most %d sets of synonyms", maxSynonymSets)
+		}
+		return err
+	})
+}
+
+// UpdateSynonyms replaces the set that has this one's id.
+func (s *Search) UpdateSynonyms(ctx context.Context, set SynonymSet) (*SynonymSet, error) {
+	if err := set.clean(); err != nil {
+		return nil, err
+	}
+	return &set, s.editSynonyms(ctx, func(tx *store.Tx) error {
+		updated, err := tx.UpdateSynonyms(ctx, set.Terms, set.OneWay, set.ID)
+		if err == nil && updated == 0 {
+			return errNoSynonyms
+		}
+		return err
+	})
+}
+
+// DeleteSynonyms returns the set that it removed.
+func (s *Search) DeleteSynonyms(ctx context.Context, id int64) (*SynonymSet, error) {
+	var set SynonymSet
+	return &set, s.editSynonyms(ctx, func(tx *store.Tx) error {
+		row, err := tx.DeleteSynonyms(ctx, id)
+		if set = SynonymSet(row); store.IsNoRows(err) {
+			return errNoSynonyms
+		}
+		return err
+	})
+}
+
+func (s *Search) editSynonyms(ctx context.Context, work func(*store.Tx) error) error {
+	defer s.synonyms.InvalidateAll()
+	return s.db.InTx(ctx, work)
+}
+
+// thesaurus maps a term's key to the other terms that a search for it finds.
+type thesaurus map[string][]string
+
+func newThesaurusCache() cache.Local[struct{}, thesaurus] {
+	return otter.Must(&otter.Options[struct{}, thesaurus]{ExpiryCalculator: otter.ExpiryWriting[struct{}, thesaurus](thesaurusLifetime)})
+}
+
+// thesaurus is empty while Postgres is down, so that the cluster can still answer.
+func (s *Search) thesaurus(ctx context.Context) thesaurus {
+	loaded, _ := cache.Load(ctx, s.synonyms, struct{}{}, func(ctx context.Context) (thesaurus, error) {
+		ctx, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		sets, err := s.Synonyms(ctx)
+		if err != nil {
+			s.log.Warn("searches go without synonyms", "error", err)
+		}
+		return newThesaurus(sets), nil
+	})
+	return loaded
+}
+
+func newThesaurus(sets []SynonymSet) thesaurus {
+	th := thesaurus{}
+	for _, set := range sets {
+		for i, term := range set.Terms {
+			if i > 0 && set.OneWay {
+				break
+			}
+			key := termKey(term)
+			for _, other := range slices.Concat(set.Terms[:i], set.Terms[i+1:]) {
+				th[key] = withForm(th[key], other)
+			}
+		}
+	}
+	return th
+}
+
+// termKey ignores letter case, accents, spaces and punctuation.
+func termKey(term string) string {
+	return strings.Map(func(r rune) rune {
+		if isAlphanumeric(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFD.String(term))
+}
+
+// lookUp finds the longest term, or its plural, that the words start with. Without one, the length is 1.
+func (th thesaurus) lookUp(words []string) (length int, others []string) {
+	for length = min(len(words), maxTermWords); length > 0 && len(th) > 0; length-- {
+		key := termKey(strings.Join(words[:length], ""))
+		for _, ending := range []string{"", "s", "es"} {
+			if stem, ok := strings.CutSuffix(key, ending); ok && th[stem] != nil {
+				return length, th[stem]
+			}
+		}
+	}
+	return 1, nil
+}

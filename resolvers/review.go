@@ -1,0 +1,88 @@
+package resolvers
+
+import (
+	"context"
+
+	"souk/graph"
+	"souk/internal/account"
+	"souk/internal/catalog"
+	"souk/internal/ids"
+	"souk/internal/review"
+)
+
+func reviewPayload(found *review.Review, err error) (*graph.ReviewPayload, error) {
+	found, refusals, err := outcome(found, err)
+	return &graph.ReviewPayload{Review: found, UserErrors: refusals}, err
+}
+
+func reviewPage(ctx context.Context, reviews review.Page, err error) (*graph.ReviewConnection, error) {
+	keys := make([]int64, len(reviews.Nodes))
+	for i, node := range reviews.Nodes {
+		keys[i] = node.ProductID
+	}
+	loadersOf(ctx).expectProducts(keys)
+	return &reviews, err
+}
+
+// review returns nil unless the caller may see it.
+func (r *Root) review(ctx context.Context, id int64) (*review.Review, error) {
+	found, err := r.Reviews.Get(ctx, id)
+	if found == nil || err != nil {
+		return nil, err
+	}
+	if found.UserID == viewer(ctx).Key() || viewer(ctx).Can(account.Catalog) {
+		return found, nil
+	}
+	if p, err := r.product(ctx, found.ProductID); p == nil || found.Status != review.Approved {
+		return nil, err
+	}
+	return found, nil
+}
+
+func (r reviewResolver) Product(ctx context.Context, of *review.Review) (*catalog.Product, error) {
+	return r.product(ctx, of.ProductID)
+}
+
+func (r productResolver) Rating(ctx context.Context, p *catalog.Product) (rating *review.Rating, err error) {
+	found, cached := r.Root.Reviews.CachedRating(p.ID)
+	if !cached || viewer(ctx).IsStaff() {
+		found, err = loadersOf(ctx).ratings.load(ctx, p.ID)
+	}
+	return &found, err
+}
+
+func (r productResolver) Reviews(ctx context.Context, p *catalog.Product, stars, first *int, after *string) (*graph.ReviewConnection, error) {
+	req := pageOf(ctx, first, after)
+	reviews, err := loadForList(ctx, p, [2]any{value(stars), req}, func(ctx context.Context, keys []int64) (map[int64]review.Page, error) {
+		return r.Root.Reviews.OfProducts(ctx, keys, value(stars), req)
+	})
+	return &reviews, err
+}
+
+func (r queryResolver) MyReviews(ctx context.Context, productID *string, first *int, after *string) (*graph.ReviewConnection, error) {
+	reviews, err := r.Root.Reviews.OfUser(ctx, viewer(ctx).ID, ids.Product.ParseOptional(productID), pageOf(ctx, first, after))
+	return reviewPage(ctx, reviews, err)
+}
+
+func (r queryResolver) Reviews(
+	ctx context.Context, statuses []review.Status, productID *string, first *int, after *string,
+) (*graph.ReviewConnection, error) {
+	reviews, err := r.Root.Reviews.List(ctx, statuses, ids.Product.ParseOptional(productID), pageOf(ctx, first, after))
+	return reviewPage(ctx, reviews, err)
+}
+
+func (r mutationResolver) ReviewCreate(ctx context.Context, productID string, in review.Content) (*graph.ReviewPayload, error) {
+	return reviewPayload(r.Customers.CreateReview(ctx, viewer(ctx).ID, ids.Product.Parse(productID), in))
+}
+
+func (r mutationResolver) ReviewUpdate(ctx context.Context, id string, in review.Content) (*graph.ReviewPayload, error) {
+	return reviewPayload(r.Customers.UpdateReview(ctx, viewer(ctx).ID, ids.Review.Parse(id), in))
+}
+
+func (r mutationResolver) ReviewDelete(ctx context.Context, id string) (*graph.EmptyPayload, error) {
+	return emptyPayload(r.Reviews.Delete(ctx, viewer(ctx).ID, ids.Review.Parse(id)))
+}
+
+func (r mutationResolver) ReviewModerate(ctx context.Context, id string, version int, status review.Status) (*graph.ReviewPayload, error) {
+	return reviewPayload(r.Reviews.Moderate(ctx, ids.Review.Parse(id), version, status))
+}

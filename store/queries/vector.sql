@@ -1,0 +1,48 @@
+-- name: VectorState :one
+SELECT model, dimensions, epoch FROM vector_state;
+
+-- Finds no row if another model has taken over. The lock keeps that from happening before the commit.
+-- name: RaiseVectorEpoch :one
+UPDATE vector_state SET epoch = epoch + 1 WHERE model = @model RETURNING epoch;
+
+-- name: QueueVectors :exec
+INSERT INTO vector_queue (product_id) SELECT DISTINCT unnest(@product_ids::bigint[]) ORDER BY 1
+ON CONFLICT (product_id) DO UPDATE SET stamp = excluded.stamp;
+
+-- name: QueuedVectors :many
+SELECT q.product_id, q.stamp, v.text_hash FROM vector_queue q LEFT JOIN product_vectors v USING (product_id)
+ORDER BY q.stamp LIMIT @max_rows;
+
+-- name: CountQueuedVectors :one
+SELECT count(*) FROM vector_queue;
+
+-- name: DequeueVectors :exec
+DELETE FROM vector_queue WHERE stamp = ANY(ARRAY(
+    SELECT q.stamp FROM vector_queue q WHERE q.stamp = ANY(@stamps::bigint[]) ORDER BY q.product_id FOR UPDATE
+));
+
+-- name: SaveVector :exec
+INSERT INTO product_vectors (product_id, text_hash, embedding) VALUES ($1, $2, $3)
+ON CONFLICT (product_id) DO UPDATE SET text_hash = excluded.text_hash, embedding = excluded.embedding;
+
+-- A filter applies after the index, which must therefore go on until enough rows have passed.
+-- name: ScanVectorsWidely :exec
+SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true), set_config('hnsw.ef_search', '200', true),
+       set_config('jit', 'off', true), set_config('enable_sort', 'off', true);
+
+-- Vectors have unit length, so their inner product is their cosine.
+-- name: ProductsNearVector :many
+SELECT v.product_id, (-(v.embedding <#> @embedding::halfvec))::float8 AS similarity
+FROM product_vectors v
+WHERE (SELECT p.status = 'ACTIVE' FROM products p WHERE p.id = v.product_id)
+ORDER BY v.embedding <#> @embedding::halfvec LIMIT @max_rows;
+
+-- name: ProductsNearProducts :many
+SELECT subject.product_id AS subject_id, near.product_id, (-near.distance)::float8 AS similarity
+FROM product_vectors subject, LATERAL (
+    SELECT v.product_id, v.embedding <#> subject.embedding AS distance FROM product_vectors v
+    WHERE v.product_id <> subject.product_id
+      AND (SELECT p.status = 'ACTIVE' AND has_units_to_sell(p.id) FROM products p WHERE p.id = v.product_id)
+    ORDER BY v.embedding <#> subject.embedding LIMIT @max_rows
+) near
+WHERE subject.product_id = ANY(@product_ids::bigint[]);
