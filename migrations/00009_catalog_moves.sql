@@ -6,11 +6,26 @@ CREATE UNIQUE INDEX ON products (import_key) WHERE import_key IS NOT NULL;
 ALTER TABLE categories ADD COLUMN translations jsonb NOT NULL DEFAULT '[]';
 CREATE INDEX ON variants (lower(sku));
 
-CREATE FUNCTION translated_words(translations jsonb) RETURNS tsvector LANGUAGE sql IMMUTABLE PARALLEL SAFE COST 10000
-RETURN search_words(array_to_string(
-    ARRAY(SELECT jsonb_path_query(translations, '$[*].name') #>> '{}')
-    || ARRAY(SELECT jsonb_path_query(translations, '$[*].description') #>> '{}'), ' '));
-CREATE INDEX product_translated_words ON products USING gin (translated_words(translations)) WHERE translations <> '[]';
+-- What Postgres searches when the cluster cannot. Kept from the outbox, as the cluster's index is,
+-- because stemming in an edit's own transaction took more than half of an import's time.
+CREATE TABLE searchable_words (
+    product_id bigint PRIMARY KEY,
+    in_name tsvector NOT NULL,
+    anywhere tsvector NOT NULL
+);
+WITH RECURSIVE paths AS (
+    SELECT id, name FROM categories WHERE parent_id IS NULL
+    UNION ALL SELECT c.id, paths.name || ' ' || c.name FROM categories c JOIN paths ON c.parent_id = paths.id
+)
+INSERT INTO searchable_words
+SELECT p.id, search_words(p.name), product_words(p.brand, p.tags, p.attributes, concat_ws(' ', p.name, paths.name, (
+    SELECT string_agg(concat_ws(' ', sku, search_values(options)), ' ') FROM variants WHERE product_id = p.id
+), p.description))
+FROM products p LEFT JOIN paths ON paths.id = p.category_id;
+CREATE INDEX ON searchable_words USING gin (in_name);
+CREATE INDEX ON searchable_words USING gin (anywhere);
+DROP INDEX category_name_words, product_name_words, product_other_words, variant_words;
+DROP FUNCTION product_words, variant_words, search_values;
 
 -- A deleted variant's stock stays, because orders may still release or return its units.
 ALTER TABLE inventory DROP CONSTRAINT inventory_variant_id_fkey;

@@ -142,15 +142,28 @@ func (q *Queries) RankedSales(ctx context.Context, productIds []int64) ([]Ranked
 	return items, nil
 }
 
+const saveWords = `-- name: SaveWords :exec
+INSERT INTO searchable_words (product_id, in_name, anywhere)
+SELECT product_id, search_words(name), search_words(content)
+FROM (SELECT unnest($1::bigint[]) AS product_id, unnest($2::text[]) AS name, unnest($3::text[]) AS content) given
+ON CONFLICT (product_id) DO UPDATE SET in_name = excluded.in_name, anywhere = excluded.anywhere
+WHERE (searchable_words.in_name, searchable_words.anywhere) <> (excluded.in_name, excluded.anywhere)
+`
+
+func (q *Queries) SaveWords(ctx context.Context, productIds []int64, names []string, contents []string) error {
+	_, err := q.db.Exec(ctx, saveWords, productIds, names, contents)
+	return err
+}
+
 const suggestProducts = `-- name: SuggestProducts :many
 WITH typed AS MATERIALIZED (
     SELECT string_agg(format('(%L:* | %L:*)', word, (ts_lexize('search_stems', word))[1]), ' & ')::tsquery AS words
     FROM regexp_split_to_table(search_fold($2::text), '[\s!-/:-@\[-` + "`" + `{-~]+') word WHERE word <> ''
 ), found AS (
-    SELECT id, name FROM products WHERE search_words(name) @@ (SELECT words FROM typed) AND status = 'ACTIVE' LIMIT 1000
+    SELECT product_id AS id, in_name FROM searchable_words WHERE in_name @@ (SELECT words FROM typed) LIMIT 1000
 )
 SELECT found.id FROM found LEFT JOIN product_sales s ON s.product_id = found.id
-ORDER BY coalesce(s.ranked, 0) DESC, length(found.name), found.id DESC
+ORDER BY coalesce(s.ranked, 0) DESC, length(found.in_name), found.id DESC
 LIMIT $1
 `
 

@@ -7,7 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// Search answers from the catalog's own tables.
+// Search answers from Postgres alone.
 func (db *DB) Search(ctx context.Context, q SearchQuery) (*SearchAnswer, error) {
 	answer := NewSearchAnswer(q)
 	return answer, db.InSnapshot(ctx, func(tx *Tx) error {
@@ -56,37 +56,20 @@ func (s *searcher) each(ctx context.Context, sql string, args, columns []any, ro
 	return err
 }
 
-// Each word may be in another table, so each is looked up alone. It scores by where it is found.
-// A form may have several words, and a place in the text several forms.
+// A hit has, at each place in the text, every word of one of its forms. A place counts for more in the name.
 const matchTextSQL = `
-	WITH words AS MATERIALIZED (
-		SELECT place, form, quote_literal(word)::tsquery AS word, count(*) OVER (PARTITION BY form) AS needed
-		FROM unnest($1::integer[], $2::text[]) WITH ORDINALITY forms (place, content, form),
+	WITH forms AS (
+		SELECT place, string_agg(quote_literal(word), ' & ') AS words
+		FROM unnest($1::integer[], $2::text[]) WITH ORDINALITY given (place, content, form),
 			unnest(tsvector_to_array(search_words(content))) word
-	), forms_met AS (
-		SELECT found.id, place, sum(found.weight) AS score
-		FROM words, LATERAL (
-			WITH RECURSIVE named AS (
-				SELECT id FROM categories WHERE search_words(name) @@ word
-				UNION SELECT c.id FROM categories c JOIN named ON c.parent_id = named.id
-			)
-			SELECT id, max(weight) AS weight FROM (
-				SELECT id, 4 FROM products WHERE search_words(name) @@ word
-				UNION ALL SELECT id, 2 FROM products WHERE category_id = ANY(ARRAY(SELECT id FROM named))
-				UNION ALL SELECT product_id, 2 FROM variants WHERE variant_words(sku, options) @@ word
-				UNION ALL SELECT id, 1 FROM products WHERE product_words(brand, tags, attributes, description) @@ word
-				UNION ALL SELECT id, 2 FROM products WHERE translations <> '[]' AND translated_words(translations) @@ word
-			) places (id, weight)
-			GROUP BY id
-		) found
-		GROUP BY found.id, place, form
-		HAVING count(*) = max(needed)
+		GROUP BY place, form
+	), places AS MATERIALIZED (
+		SELECT ('(' || string_agg(words, ') | (') || ')')::tsquery AS words FROM forms GROUP BY place
 	)
-	SELECT id, sum(score)::bigint AS total
-	FROM (SELECT id, max(score) AS score FROM forms_met GROUP BY id, place) places_met
-	GROUP BY id
-	HAVING count(*) = (SELECT count(DISTINCT place) FROM words)
-	ORDER BY total DESC, id DESC
+	SELECT product_id, (SELECT count(*) FROM places WHERE in_name @@ words) AS score
+	FROM searchable_words
+	WHERE anywhere @@ (SELECT ('(' || string_agg(words::text, ') & (') || ')')::tsquery FROM places)
+	ORDER BY score DESC, product_id DESC
 	LIMIT $3`
 
 func (s *searcher) matchText(ctx context.Context) error {

@@ -11,6 +11,18 @@ import (
 	pgvector "github.com/pgvector/pgvector-go"
 )
 
+const catalogIsFlooded = `-- name: CatalogIsFlooded :one
+SELECT count(*) >= 100 FROM (SELECT topic, created_at FROM outbox ORDER BY tx DESC, id DESC LIMIT 200) latest
+WHERE latest.topic = 'product.changed' AND latest.created_at > now() - interval '3 seconds'
+`
+
+func (q *Queries) CatalogIsFlooded(ctx context.Context) (bool, error) {
+	row := q.db.QueryRow(ctx, catalogIsFlooded)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const countQueuedVectors = `-- name: CountQueuedVectors :one
 SELECT count(*) FROM vector_queue
 `

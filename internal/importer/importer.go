@@ -143,7 +143,7 @@ func (im *Importer) Import(ctx context.Context, file io.Reader, req Request, wat
 }
 
 func (im *Importer) read(ctx context.Context, file io.Reader, o shopfile.Options, req Request, to chan<- *batch) (shopfile.Format, error) {
-	b, names := new(batch), map[string]bool{}
+	b := new(batch)
 	send := func(now bool) error {
 		if !now && !b.full() {
 			return nil
@@ -152,7 +152,7 @@ func (im *Importer) read(ctx context.Context, file io.Reader, o shopfile.Options
 		case to <- b:
 		case <-ctx.Done():
 		}
-		b, names = new(batch), map[string]bool{}
+		b = new(batch)
 		return ctx.Err()
 	}
 	format, err := shopfile.Read(ctx, file, o, shopfile.Handler{
@@ -161,12 +161,8 @@ func (im *Importer) read(ctx context.Context, file io.Reader, o shopfile.Options
 			_ = send(false) // the reader watches ctx too
 		},
 		Product: func(p *shopfile.Product) error {
-			// A product that comes twice must find itself stored the second time.
-			name := p.Slug + " " + p.Key
-			err := send(names[name])
-			names[name] = true
 			im.addProduct(b, p)
-			return err
+			return send(false)
 		},
 		Order: func(o *shopfile.Order) error {
 			if req.NoOrders {

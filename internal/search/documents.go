@@ -3,9 +3,11 @@ package search
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"souk/internal/catalog"
 	"souk/internal/inventory"
+	"souk/internal/outbox"
 	"souk/internal/review"
 	"souk/store"
 	"souk/store/index"
@@ -36,6 +38,29 @@ func (s *Search) write(ctx context.Context, q *store.Queries, to *index.Index, p
 		}
 	}
 	return nil
+}
+
+// wordKeeper keeps the text that Postgres searches. It is a consumer apart, so it goes on while the cluster is down.
+func (s *Search) wordKeeper() outbox.Consumer {
+	return outbox.Consumer{
+		Name:     "words",
+		Topics:   []outbox.Topic{outbox.ProductChanged, outbox.ProductRelabelled},
+		Interval: wordsInterval,
+		Handle: func(ctx context.Context, tx *store.Tx, events []outbox.Event) error {
+			entries, err := s.load(ctx, tx.Queries, changedProducts(events))
+			if err != nil {
+				return err
+			}
+			productIDs, names, contents := make([]int64, len(entries)), make([]string, len(entries)), make([]string, len(entries))
+			for i, e := range entries {
+				productIDs[i], names[i] = e.ID, strings.Join(e.Names, " ")
+				// Only the start is read, so the description comes last.
+				slices.SortStableFunc(e.Prose, func(a, b string) int { return len(a) - len(b) })
+				contents[i] = strings.Join(slices.Concat(e.Names, e.SKUs, e.Details, e.Prose), " ")
+			}
+			return tx.SaveWords(ctx, productIDs, names, contents)
+		},
+	}
 }
 
 func (s *Search) load(ctx context.Context, q *store.Queries, productIDs []int64) ([]index.Product, error) {

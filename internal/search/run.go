@@ -16,6 +16,7 @@ import (
 
 const (
 	indexInterval = 200 * time.Millisecond
+	wordsInterval = time.Second
 	buildBackoff  = 5 * time.Second
 )
 
@@ -28,6 +29,7 @@ func (s *Search) Run(ctx context.Context) {
 	var wg sync.WaitGroup
 	defer wg.Wait()
 
+	wg.Go(func() { s.wordKeeper().Run(ctx, s.db, s.log) })
 	wg.Go(func() { salesCounter.Run(ctx, s.db, s.log) })
 	wg.Go(func() { loop.Every(ctx, s.log, "ranking sales", rankInterval, rankInterval, s.rankSales) })
 	if s.index != nil {

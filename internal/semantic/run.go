@@ -98,6 +98,10 @@ func (v *Vectors) drain(ctx context.Context) error {
 	}
 	return v.db.Alone(ctx, "vectors", func() error {
 		for v.Epoch() != 0 {
+			// An import, and the indexing of it, get the cores first.
+			if flooded, err := v.db.CatalogIsFlooded(ctx); err != nil || flooded {
+				return err
+			}
 			queued, err := v.db.QueuedVectors(ctx, batchSize)
 			if err != nil || len(queued) == 0 {
 				return err

@@ -38,14 +38,21 @@ UPDATE synonyms SET terms = @terms, one_way = @one_way WHERE id = @id;
 -- name: DeleteSynonyms :one
 DELETE FROM synonyms WHERE id = @id RETURNING *;
 
+-- name: SaveWords :exec
+INSERT INTO searchable_words (product_id, in_name, anywhere)
+SELECT product_id, search_words(name), search_words(content)
+FROM (SELECT unnest(@product_ids::bigint[]) AS product_id, unnest(@names::text[]) AS name, unnest(@contents::text[]) AS content) given
+ON CONFLICT (product_id) DO UPDATE SET in_name = excluded.in_name, anywhere = excluded.anywhere
+WHERE (searchable_words.in_name, searchable_words.anywhere) <> (excluded.in_name, excluded.anywhere);
+
 -- Words are stored as stems, so a prefix is tried both as it is typed and as its stem.
 -- name: SuggestProducts :many
 WITH typed AS MATERIALIZED (
     SELECT string_agg(format('(%L:* | %L:*)', word, (ts_lexize('search_stems', word))[1]), ' & ')::tsquery AS words
     FROM regexp_split_to_table(search_fold(@prefix::text), '[\s!-/:-@\[-`{-~]+') word WHERE word <> ''
 ), found AS (
-    SELECT id, name FROM products WHERE search_words(name) @@ (SELECT words FROM typed) AND status = 'ACTIVE' LIMIT 1000
+    SELECT product_id AS id, in_name FROM searchable_words WHERE in_name @@ (SELECT words FROM typed) LIMIT 1000
 )
 SELECT found.id FROM found LEFT JOIN product_sales s ON s.product_id = found.id
-ORDER BY coalesce(s.ranked, 0) DESC, length(found.name), found.id DESC
+ORDER BY coalesce(s.ranked, 0) DESC, length(found.in_name), found.id DESC
 LIMIT @max_rows;

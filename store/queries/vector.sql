@@ -13,6 +13,10 @@ ON CONFLICT (product_id) DO UPDATE SET stamp = excluded.stamp;
 SELECT q.product_id, q.stamp, v.text_hash FROM vector_queue q LEFT JOIN product_vectors v USING (product_id)
 ORDER BY q.stamp LIMIT @max_rows;
 
+-- name: CatalogIsFlooded :one
+SELECT count(*) >= 100 FROM (SELECT topic, created_at FROM outbox ORDER BY tx DESC, id DESC LIMIT 200) latest
+WHERE latest.topic = 'product.changed' AND latest.created_at > now() - interval '3 seconds';
+
 -- name: CountQueuedVectors :one
 SELECT count(*) FROM vector_queue;
 
