@@ -4,7 +4,7 @@
 .DELETE_ON_ERROR:
 # Generating rewrites files that the other targets read.
 .NOTPARALLEL:
-.PHONY: help build run test bench drill generate check-generated lint
+.PHONY: help build run test bench eval drill generate check-generated lint
 
 # The binary needs no C library. The linter and the tools build alike, to share its compiled packages.
 export CGO_ENABLED := 0
@@ -46,6 +46,9 @@ test: $(PLAYGROUND) $(NODE_MODULES) ## Run every test; they start the services t
 
 bench: build ## Run the benchmarks; ARGS go to the runner
 	go run ./bench $(ARGS)
+
+eval: build ## Measure search and recommendations on the public data sets in the folder DATA
+	go run ./bench/eval $(ARGS) "$(DATA)"
 
 drill: build ## Sell through crashes and outages, then check the books; ARGS go to the runner
 	go run ./drill $(ARGS)

@@ -45,14 +45,17 @@ func (b *bench) measureFloor(ctx context.Context) (err error) {
 
 func (b *bench) measurePeer(ctx context.Context) (err error) {
 	chosen := b.chosen(func(s scenario) bool { return s.peer != nil && (!s.peerOnRequest || b.only != nil) })
-	if len(chosen) == 0 {
+	if len(chosen) == 0 && !b.wants(importName) {
 		return nil
 	}
-	peer, err := vendure.Open(ctx, filepath.Join(b.harness, "vendure"), b.products)
+	peer, err := vendure.Open(ctx, filepath.Join(b.harness, "vendure"), b.products, b.wants(importName))
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, peer.Close()) }()
+	if b.peerImport = peer.Import; len(chosen) == 0 {
+		return nil
+	}
 
 	for _, setup := range vendure.Setups {
 		if err := b.measureSetup(ctx, peer, setup, chosen); err != nil {

@@ -13,6 +13,7 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"souk/bench/load"
 	"souk/bench/shop"
 )
 
@@ -22,6 +23,8 @@ type bench struct {
 	rows   []row
 	floors map[string]float64 // orders a second, by scenario
 	live   *shop.Subscriptions
+
+	ourImport, peerImport load.Import
 }
 
 func main() {

@@ -21,13 +21,14 @@ const legend = `
 `
 
 func (b *bench) report(w io.Writer) {
-	if len(b.rows) == 0 && b.live == nil {
+	if len(b.rows) == 0 && b.live == nil && b.ourImport.Stored == 0 {
 		return
 	}
 	fmt.Fprintf(w, "%d products; %d cores (%s/%s) shared by servers and generator; timed runs of %s, median of %d.\n",
 		b.products, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, b.duration, b.runs)
 	b.reportRows(w)
 	b.reportSubscriptions(w)
+	b.reportImport(w)
 	b.reportTargets(w)
 }
 

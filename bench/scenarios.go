@@ -26,7 +26,10 @@ type scenario struct {
 	peerOnRequest bool
 }
 
-const subscriptionsName = "subscriptions"
+const (
+	subscriptionsName = "subscriptions"
+	importName        = "import"
+)
 
 // Reads come first, so that every system serves them before it has any orders.
 var scenarios = []scenario{
@@ -37,6 +40,7 @@ var scenarios = []scenario{
 		name: "search", ours: (*shop.Server).TermSearch, peer: (*vendure.Servers).TermSearch,
 		searches: true, paced: true, peerOnRequest: true,
 	},
+	{name: "suggest", ours: (*shop.Server).Suggest, searches: true, paced: true},
 	{name: "cached", ours: (*shop.Server).PersistedPage, cached: true},
 	{name: "healthz", ours: (*shop.Server).Health, cached: true},
 	{name: "cart", ours: (*shop.Server).AddToCart, peer: (*vendure.Servers).AddToCart},
@@ -50,5 +54,5 @@ func scenarioNames() []string {
 	for _, s := range scenarios {
 		names = append(names, s.name)
 	}
-	return append(names, subscriptionsName)
+	return append(names, subscriptionsName, importName)
 }

@@ -25,6 +25,11 @@ func (b *bench) measureSouk(ctx context.Context) error {
 	defer server.Stop()
 	b.products = server.Products()
 
+	if b.wants(importName) {
+		if err := b.measureImport(ctx, server); err != nil {
+			return fmt.Errorf("import: %w", err)
+		}
+	}
 	for _, s := range scenarios {
 		if !b.wants(s.name) {
 			continue

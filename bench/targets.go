@@ -62,6 +62,7 @@ func (b *bench) verdicts() (verdicts []verdict) {
 	rate("Orders placed, one hot SKU", "hot", baseline{"stepwise-hot.sql", b.floors["hot"]}, 2)
 	rate("Cached persisted product page", "cached", b.own("healthz", "Souk, /healthz"), 0.7)
 
+	verdicts = append(verdicts, b.importVerdicts()...)
 	verdicts = append(verdicts, b.memoryVerdict()...)
 	return append(verdicts, b.latencyVerdicts()...)
 }
@@ -128,6 +129,7 @@ var latencyTargets = map[string]struct {
 }{
 	"product": {"a product page", 100 * time.Millisecond},
 	"search":  {"a search", 200 * time.Millisecond},
+	"suggest": {"suggestions", 50 * time.Millisecond},
 	"paid":    {"a paid order", 500 * time.Millisecond},
 	"placed":  {"a placed order", 500 * time.Millisecond},
 }

@@ -60,6 +60,7 @@ func (r *rig) start(ctx context.Context) (err error) {
 		"SOUK_ORDER_HOLD=10s",
 		"SOUK_RECONCILE_EVERY=30s",
 		"SOUK_MAIL=off",
+		"SOUK_EMBEDDINGS=off",
 		"SOUK_ADMIN_EMAIL=" + adminEmail,
 		"SOUK_ADMIN_PASSWORD=" + password,
 	}

@@ -10,7 +10,7 @@ import (
 	"souk/bench/proc"
 )
 
-const settleTimeout = 10 * time.Minute
+const settleTimeout = 30 * time.Minute
 
 // Products is the catalog's size.
 func (s *Shop) Products() int { return len(s.catalog.products) }
@@ -33,10 +33,13 @@ func (s *Shop) Backlog(ctx context.Context) (int64, error) {
 func (s *Shop) Settle(ctx context.Context) error {
 	err := proc.Poll(ctx, settleTimeout, func() (bool, error) {
 		events, err := s.Backlog(ctx)
-		return events == 0, err
+		if err != nil || events > 0 {
+			return false, err
+		}
+		return pg.Value[bool](ctx, s.db, "SELECT NOT EXISTS (SELECT FROM vector_queue)")
 	})
 	if err != nil {
-		return fmt.Errorf("drain the outbox: %w", err)
+		return fmt.Errorf("wait for the outbox and the vectors: %w", err)
 	}
 	return nil
 }
@@ -49,7 +52,7 @@ func (s *Server) Resident(ctx context.Context) (int64, error) {
 	return proc.Resident(ctx, s.pid)
 }
 
-func (s *Server) awaitIndex(ctx context.Context) error {
+func (s *Server) awaitIndex(ctx context.Context, products int) error {
 	var client load.Client
 	defer client.Close()
 	err := proc.Poll(ctx, settleTimeout, func() (bool, error) {
@@ -57,7 +60,7 @@ func (s *Server) awaitIndex(ctx context.Context) error {
 		if err != nil {
 			return false, err
 		}
-		return got.Text("degraded") == "false" && got.Int("totalCount") == s.Products(), got.Err()
+		return got.Text("degraded") == "false" && got.Int("totalCount") == products, got.Err()
 	})
 	if err != nil {
 		return fmt.Errorf("wait for the search index: %w", err)

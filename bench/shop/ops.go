@@ -16,6 +16,7 @@ var (
 	productOp  = operation("product")
 	listingOp  = operation("listing")
 	searchOp   = operation("search")
+	suggestOp  = operation("suggest")
 	cartOp     = operation("cart")
 	checkoutOp = operation("checkout")
 	paymentOp  = operation("payment")

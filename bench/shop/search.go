@@ -35,6 +35,30 @@ func (s *Server) TermSearch() (load.Work, error) {
 	return load.Browse(pages, s.address), nil
 }
 
+// Suggest types from one to five letters of any word of the products' names.
+func (s *Server) Suggest() (load.Work, error) {
+	const mostLetters, shown = 5, 8
+	pages := map[string]*load.Page{}
+	for _, p := range s.catalog.products {
+		for word := range strings.FieldsSeq(strings.ToLower(p.Name)) {
+			for letters := 1; letters <= min(len(word), mostLetters); letters++ {
+				prefix := word[:letters]
+				pages[prefix] = &load.Page{Request: suggestOp.Request("", `{"prefix":"`+prefix+`"}`), Check: func(body []byte) error {
+					got := check.Reply(body, "suggestions")
+					suggestions := got.Items("@this")
+					got.That(len(suggestions) > 0 && len(suggestions) <= shown, "some suggestions")
+					for _, suggestion := range suggestions {
+						text := strings.ToLower(" " + suggestion.Text("text") + " " + suggestion.Text("product.brand"))
+						suggestion.That(strings.Contains(text, " "+prefix), "a word that starts so")
+					}
+					return got.Err()
+				}}
+			}
+		}
+	}
+	return load.Browse(slices.Collect(maps.Values(pages)), s.address), nil
+}
+
 // group is the products that a search must find.
 type group struct {
 	bySlug map[string]*product

@@ -36,8 +36,8 @@ type Server struct {
 	Stop func()
 }
 
-// Start runs a new shop in a temporary directory, and seeds it.
-func Start(ctx context.Context, binary string, products int) (*Server, error) {
+// StartEmpty runs a new shop in a temporary directory.
+func StartEmpty(ctx context.Context, binary string) (*Server, error) {
 	dir, err := os.MkdirTemp("", "souk-bench-")
 	if err != nil {
 		return nil, err
@@ -54,9 +54,21 @@ func Start(ctx context.Context, binary string, products int) (*Server, error) {
 		stop()
 		_ = os.RemoveAll(dir)
 	}
+	if err := shop.findServices(); err != nil {
+		server.Stop()
+		return nil, err
+	}
+	return server, nil
+}
 
+// Start is StartEmpty for a shop that is seeded.
+func Start(ctx context.Context, binary string, products int) (*Server, error) {
+	server, err := StartEmpty(ctx, binary)
+	if err != nil {
+		return nil, err
+	}
 	log.Printf("Seeding %d products", products)
-	if err = shop.run(ctx, "seed", "--products", strconv.Itoa(products)); err == nil {
+	if err = server.Run(ctx, "seed", "--products", strconv.Itoa(products)); err == nil {
 		err = server.open(ctx)
 	}
 	if err != nil {
@@ -73,18 +85,22 @@ func Attach(ctx context.Context, binary, dir, baseURL string, pid int) (*Server,
 		return nil, err
 	}
 	server := &Server{Shop: &Shop{binary: binary, dir: dir}, address: address, pid: pid, Stop: func() {}}
+	if err := server.findServices(); err != nil {
+		return nil, err
+	}
 	return server, server.open(ctx)
 }
 
 // Serve starts a further server, with the response cache on.
-func (s *Shop) Serve(ctx context.Context) (*Server, error) {
-	return s.launch(ctx, []string{"SOUK_RESPONSE_CACHE=on", "SOUK_LOG_LEVEL=info"}, "serving", "serve")
+func (s *Shop) Serve(ctx context.Context, env ...string) (*Server, error) {
+	return s.launch(ctx, append(env, "SOUK_RESPONSE_CACHE=on", "SOUK_LOG_LEVEL=info"), "serving", "serve")
 }
 
 // Audit fails unless stock, orders and payments agree.
-func (s *Shop) Audit(ctx context.Context) error { return s.run(ctx, "audit") }
+func (s *Shop) Audit(ctx context.Context) error { return s.Run(ctx, "audit") }
 
-func (s *Shop) run(ctx context.Context, args ...string) error {
+// Run runs a command of the binary on the shop.
+func (s *Shop) Run(ctx context.Context, args ...string) error {
 	_, err := proc.Output(proc.Command(ctx, nil, s.binary, append(args, "--dir", s.dir)...))
 	return err
 }
@@ -102,8 +118,7 @@ func (s *Shop) launch(ctx context.Context, env []string, ready string, args ...s
 	return &Server{Shop: s, address: address, pid: process.PID(), Stop: process.Stop}, process.Await(ctx, ready)
 }
 
-// open finds the shop's services, sets its terms, learns its catalog and waits for its index.
-func (s *Server) open(ctx context.Context) error {
+func (s *Shop) findServices() error {
 	running, err := os.ReadFile(filepath.Join(s.dir, "running.json"))
 	if err != nil {
 		return fmt.Errorf("no shop is running in %s: %w", s.dir, err)
@@ -118,6 +133,17 @@ func (s *Server) open(ctx context.Context) error {
 		return fmt.Errorf("the shop must use the Stripe stand-in: %w", err)
 	}
 	s.db = pg.URL(services.Get("SOUK_DATABASE_URL").String())
+	return nil
+}
+
+// DB is the shop's database.
+func (s *Shop) DB() pg.URL { return s.db }
+
+// Address is the server's HOST:PORT.
+func (s *Server) Address() string { return s.address }
+
+// open sets the shop's terms, learns its catalog and waits for its index.
+func (s *Server) open(ctx context.Context) error {
 	if err := s.db.Exec(ctx, "CREATE EXTENSION IF NOT EXISTS pg_stat_statements"); err != nil {
 		return err
 	}
@@ -131,7 +157,7 @@ func (s *Server) open(ctx context.Context) error {
 	if s.catalog, err = readCatalog(ctx, s.db); err != nil {
 		return err
 	}
-	return s.awaitIndex(ctx)
+	return s.awaitIndex(ctx, s.Products())
 }
 
 // loopback returns a URL's HOST:PORT. Load is never sent to another machine.

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"souk/bench/load"
 	"souk/bench/pg"
 	"souk/bench/proc"
 	"souk/internal/devstack"
@@ -20,7 +21,11 @@ import (
 
 // Peer is Vendure's installation and its running Postgres.
 type Peer struct {
+	// Import is zero unless this run populated it.
+	Import load.Import
+
 	dir      string
+	afresh   bool
 	products int
 	node     string
 	env      []string
@@ -30,14 +35,14 @@ type Peer struct {
 	db    pg.URL
 }
 
-// Open starts the peer's Postgres, and installs and populates Vendure unless that is done.
-func Open(ctx context.Context, harness string, products int) (*Peer, error) {
+// Open starts the peer's Postgres, and installs and populates Vendure unless that is done or afresh is set.
+func Open(ctx context.Context, harness string, products int, afresh bool) (*Peer, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return nil, err
 	}
 	cache = filepath.Join(cache, "souk", "bench")
-	p := &Peer{dir: filepath.Join(cache, fmt.Sprint("vendure-", products)), products: products}
+	p := &Peer{dir: filepath.Join(cache, fmt.Sprint("vendure-", products)), products: products, afresh: afresh}
 
 	// The stack's lock also keeps a second benchmark out of the copy.
 	p.stack, err = devstack.Start(ctx, devstack.Options{Dir: filepath.Join(p.dir, "stack"), NoSearch: true})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -26,13 +27,13 @@ func (p *Peer) prepare(ctx context.Context, harness string) error {
 		return err
 	}
 	marker := filepath.Join(p.dir, "prepared")
-	if kept, _ := os.ReadFile(marker); string(kept) == digest {
+	if kept, _ := os.ReadFile(marker); string(kept) == digest && !p.afresh {
 		return nil
 	}
 	if err := os.RemoveAll(marker); err != nil {
 		return err
 	}
-	log.Printf("Preparing Vendure in %s (first run only; 10 to 15 minutes for 10,000 products)", p.dir)
+	log.Printf("Preparing Vendure in %s (10 to 15 minutes for 10,000 products)", p.dir)
 	for _, step := range []func(context.Context) error{p.install, p.setUpPostgres, p.populate, p.index} {
 		if err := step(ctx); err != nil {
 			return err
@@ -99,12 +100,20 @@ func (p *Peer) setUpPostgres(ctx context.Context) error {
 
 func (p *Peer) populate(ctx context.Context) error {
 	cmd := p.command(ctx, []string{fmt.Sprint("PRODUCTS=", p.products)}, p.node, "populate.js")
-	cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
-	if err := cmd.Run(); err != nil {
+	output, err := proc.Output(cmd)
+	if err != nil {
 		return fmt.Errorf("populate Vendure: %w", err)
 	}
-	return nil
+	// The script times the products alone, without its start and its schema.
+	seconds := importTime.FindStringSubmatch(output)
+	if seconds == nil {
+		return errors.New("populate.js did not say how long its import took")
+	}
+	p.Import.Stored, err = time.ParseDuration(seconds[1] + "s")
+	return err
 }
+
+var importTime = regexp.MustCompile(`variants in ([\d.]+) s`)
 
 func (p *Peer) index(ctx context.Context) error {
 	log.Print("Building Vendure's collections and search index")
@@ -113,8 +122,10 @@ func (p *Peer) index(ctx context.Context) error {
 		return err
 	}
 	defer worker.Stop()
+	started := time.Now()
 	if err := p.drain(ctx, time.Hour); err != nil {
 		return err
 	}
+	p.Import.Searchable = p.Import.Stored + time.Since(started)
 	return p.db.Exec(ctx, "VACUUM ANALYZE")
 }

@@ -1,0 +1,139 @@
+// Command eval measures search and recommendations on two public data sets, through the public API
+// of a new shop. Progress goes to standard error, and the figures, in Markdown, to standard output.
+package main
+
+import (
+	"bufio"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/tidwall/gjson"
+
+	"souk/bench/load"
+	"souk/bench/shop"
+)
+
+func main() {
+	log.SetFlags(log.Ltime)
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run() error {
+	binary := flag.String("souk", "bin/souk", "the program to measure")
+	only := flag.String("only", "", "icecat or online-retail")
+	flag.Parse()
+	if flag.NArg() != 1 || flag.Arg(0) == "" {
+		return errors.New("name the folder that holds icecat/ and online-retail/: make eval DATA=FOLDER")
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+
+	sets := []struct {
+		name     string
+		evaluate func(context.Context, *trial) error
+	}{{"icecat", evaluateSearch}, {"online-retail", evaluateRecommendations}}
+	for _, set := range sets {
+		if *only != "" && *only != set.name {
+			continue
+		}
+		t := &trial{data: filepath.Join(flag.Arg(0), set.name)}
+		if err := t.run(ctx, *binary, set.evaluate); err != nil {
+			return fmt.Errorf("%s: %w", set.name, err)
+		}
+	}
+	return nil
+}
+
+// trial is one data set in a shop of its own.
+type trial struct {
+	*shop.Server
+	data   string
+	client load.Client
+}
+
+func (t *trial) run(ctx context.Context, binary string, evaluate func(context.Context, *trial) error) (err error) {
+	if _, err := os.Stat(t.data); err != nil {
+		return err
+	}
+	if t.Server, err = shop.StartEmpty(ctx, binary); err != nil {
+		return err
+	}
+	defer t.Stop()
+	defer t.client.Close()
+	return evaluate(ctx, t)
+}
+
+// readGzip hands over a compressed file of the data set.
+func (t *trial) readGzip(name string, read func(io.Reader) error) error {
+	file, err := os.Open(filepath.Join(t.data, name))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	content, err := gzip.NewReader(file)
+	if err != nil {
+		return err
+	}
+	return read(content)
+}
+
+// importFile has the shop import what write writes, and waits until the index and the vectors have it.
+func (t *trial) importFile(ctx context.Context, write func(io.Writer) error) error {
+	file, err := os.CreateTemp("", "souk-eval-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	buffered := bufio.NewWriter(file)
+	if err := errors.Join(write(buffered), buffered.Flush(), file.Close()); err != nil {
+		return err
+	}
+	if err := t.Run(ctx, "import", file.Name(), "--decimal", "."); err != nil {
+		return err
+	}
+	return t.Settle(ctx)
+}
+
+type object = map[string]any
+
+// ask returns the operation's first field.
+func (t *trial) ask(server *shop.Server, token, query string, variables object) (gjson.Result, error) {
+	encoded, err := json.Marshal(variables)
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	body, err := t.client.Do(server.Address(), load.NewOperation("/graphql", query).Request(token, string(encoded)))
+	if problem := gjson.GetBytes(body, "errors.0.message"); problem.Exists() {
+		err = errors.New(problem.String())
+	}
+	return gjson.Get(string(body), "data.*"), err
+}
+
+func texts(list gjson.Result) (all []string) {
+	for _, item := range list.Array() {
+		all = append(all, item.String())
+	}
+	return all
+}
+
+// mean averages what it is given.
+type mean struct {
+	sum float64
+	n   int
+}
+
+func (m *mean) add(value float64) { m.sum, m.n = m.sum+value, m.n+1 }
+func (m mean) value() float64     { return m.sum / float64(m.n) }
+func (m mean) String() string     { return fmt.Sprintf("%.3f", m.value()) }
