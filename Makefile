@@ -42,7 +42,7 @@ test: $(PLAYGROUND) $(NODE_MODULES) ## Run every test; they start the services t
 	@echo "==> Testing the web apps"
 	$(NPM) test
 	@echo "==> Testing the server"
-	$(GO_TEST) -vet=off -timeout 20m ./...
+	$(GO_TEST) -vet=off -parallel 3 -timeout 20m ./...
 
 bench: build ## Run the benchmarks; ARGS go to the runner
 	go run ./bench $(ARGS)

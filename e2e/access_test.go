@@ -14,6 +14,7 @@ func readNode(client *testenv.Client, id string) gjson.Result {
 }
 
 func TestNobodyReachesAnotherCustomersCartOrOrder(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	variant := shop.Staff.CreateVariant("10.00", 100)
 	owner := shop.Register("owner@example.com")
@@ -61,6 +62,7 @@ func TestNobodyReachesAnotherCustomersCartOrOrder(t *testing.T) {
 }
 
 func TestRegisteringAGuestsAddressDoesNotRevealTheirOrders(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	ticket := shop.Buy(line(shop.Staff.CreateVariant("10.00", 1), 1))
 	claimant := shop.Register("buyer@example.com")
@@ -69,6 +71,7 @@ func TestRegisteringAGuestsAddressDoesNotRevealTheirOrders(t *testing.T) {
 }
 
 func TestStaffFieldsAreForStaff(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	shop.Staff.CreateVariant("10.00", 1)
 	customer := shop.Register("customer@example.com")
@@ -88,6 +91,7 @@ func TestStaffFieldsAreForStaff(t *testing.T) {
 }
 
 func TestShoppersNeverSeeADraft(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	draft := shop.Staff.CreateProduct(vars{"name": "Secret", "status": "DRAFT", "variants": []vars{{"prices": []vars{usd("1")}}}})
 	const everyPath = `query($id: ID!, $variant: ID!) { a: product(id: $id) { id } b: product(slug: "secret") { id }

@@ -27,6 +27,7 @@ func tryRegister(client *testenv.Client, email, password string) gjson.Result {
 }
 
 func TestAnAddressHasOneAccountInAnyLetterCase(t *testing.T) {
+	t.Parallel()
 	shop, client := twoServers(t)
 	spellings := []string{"Żubr@Example.com", "żubr@example.com", " ŻUBR@EXAMPLE.COM ", "żuBr@example.com"}
 	outcomes := atOnce(4, func(i int) string { return refusal(tryRegister(client(i), spellings[i], testenv.Password)) })
@@ -37,6 +38,7 @@ func TestAnAddressHasOneAccountInAnyLetterCase(t *testing.T) {
 }
 
 func TestBadCredentialsAreRefused(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	assert.Equal(t, `["input","password"]`, tryRegister(shop.Client, "a@example.com", "short").Get("userErrors.0.field").Raw)
 	assert.Equal(t, `["input","email"]`, tryRegister(shop.Client, "A <a@example.com>", testenv.Password).Get("userErrors.0.field").Raw)
@@ -47,6 +49,7 @@ func TestBadCredentialsAreRefused(t *testing.T) {
 }
 
 func TestGuessingIsLimitedUnlessLimitsAreOff(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	guess := vars{"input": vars{"email": "staff@example.com", "password": "a guess"}}
 	codes := atOnce(22, func(int) string { return shop.Do(signInMutation, guess).Code() })
@@ -55,12 +58,14 @@ func TestGuessingIsLimitedUnlessLimitsAreOff(t *testing.T) {
 }
 
 func TestSecretsAreStoredHashed(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	assert.Equal(t, 1, shop.Count(`SELECT count(*) FROM users WHERE password_hash LIKE '$argon2id$%'`))
 	assert.Equal(t, 1, shop.Count(`SELECT count(*) FROM sessions WHERE token_hash = sha256($1)`, []byte(shop.Staff.Token)))
 }
 
 func TestSessionsEndOnEveryServer(t *testing.T) {
+	t.Parallel()
 	shop, client := twoServers(t)
 	first := shop.Register("customer@example.com")
 	second, third := signIn(shop.Client, "customer@example.com", nil), signIn(shop.Client, "customer@example.com", nil)

@@ -11,6 +11,7 @@ import (
 )
 
 func TestTheAuditNamesEachKindOfDamage(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	createDiscount(shop, vars{"amountOff": usd("3.00")})
 	customer := customerWithCredit(shop, "7.00")

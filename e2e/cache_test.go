@@ -44,6 +44,7 @@ func get(client *testenv.Client, params url.Values, headers ...string) testenv.R
 }
 
 func TestAColdStartUnderLoadLoadsEachKeyOnce(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t, map[string]string{"SOUK_RESPONSE_CACHE": "off"})
 	shop.Staff.CreateVariant("10.00", 1)
 	waitForConsumer(t, shop, "cache")
@@ -59,6 +60,7 @@ func TestAColdStartUnderLoadLoadsEachKeyOnce(t *testing.T) {
 }
 
 func TestANewServerStartsWarmAndRemembersUnknownKeys(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t, map[string]string{"SOUK_RESPONSE_CACHE": "off"})
 	shop.Staff.CreateVariant("10.00", 1)
 	waitForConsumer(t, shop, "cache")
@@ -72,6 +74,7 @@ func TestANewServerStartsWarmAndRemembersUnknownKeys(t *testing.T) {
 }
 
 func TestAnOlderCopyNeverReplacesANewerOneInRedis(t *testing.T) {
+	t.Parallel()
 	redis := testenv.New(t).App.Redis
 	put := func(version int64, value string) string {
 		require.NoError(t, redis.PutVersioned(t.Context(), []cache.Versioned{{Key: "k", Version: version, Value: []byte(value), TTL: time.Minute}}))
@@ -105,7 +108,7 @@ func TestASlowReaderCannotCacheWhatAnEditHasReplaced(t *testing.T) {
 
 	// The API's own edit would wait on the same lock, so this one is made of its parts.
 	shop.Exec(`UPDATE products SET name = 'Stocking', revision = 2`)
-	require.NoError(t, shop.App.Redis.PutVersioned(t.Context(), []cache.Versioned{{Key: "product:1:1", Version: 2, TTL: time.Minute}}))
+	require.NoError(t, shop.App.Redis.PutVersioned(t.Context(), []cache.Versioned{{Key: "product:2:1", Version: 2, TTL: time.Minute}}))
 	generation := shop.App.Catalog.Generation()
 	require.NoError(t, shop.App.Redis.Publish(t.Context(), "catalog", []string{id}))
 	testenv.Eventually(t, func(c *assert.CollectT) { assert.Greater(c, shop.App.Catalog.Generation(), generation) })
@@ -117,6 +120,7 @@ func TestASlowReaderCannotCacheWhatAnEditHasReplaced(t *testing.T) {
 }
 
 func TestEditsUnderConstantReadsReachEveryServer(t *testing.T) {
+	t.Parallel()
 	shop, client := twoServers(t)
 	variant := shop.Staff.CreateVariant("1.00", 1)
 	const edits = 30
@@ -136,6 +140,7 @@ func TestEditsUnderConstantReadsReachEveryServer(t *testing.T) {
 }
 
 func TestAnEditWhoseServerDiedBeforeTellingAnyoneStillShows(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	id := productWithVariants(shop, 1).Get("id").String()
 	name := func() string { return shop.Field(`{ product(slug: "sock") { name } }`, nil).Get("name").String() }
@@ -147,6 +152,7 @@ func TestAnEditWhoseServerDiedBeforeTellingAnyoneStillShows(t *testing.T) {
 }
 
 func TestDisplayedStockFollowsSalesOnAnotherServer(t *testing.T) {
+	t.Parallel()
 	shop, client := twoServers(t)
 	variant := shop.Staff.CreateVariant("1.00", 5)
 	shown := func() string {
@@ -159,6 +165,7 @@ func TestDisplayedStockFollowsSalesOnAnotherServer(t *testing.T) {
 }
 
 func TestOnlyDeclaredPublicResponsesAreCacheable(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	cart := shop.Cart(line(shop.Staff.CreateVariant("1.00", 5), 1)).Get("id").String()
 	const private = "private, no-store"
@@ -181,6 +188,7 @@ func TestOnlyDeclaredPublicResponsesAreCacheable(t *testing.T) {
 }
 
 func TestOneCallersResponseNeverReachesAnother(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	shop.Staff.CreateProduct(vars{"name": "Secret", "status": "DRAFT", "variants": []vars{{"prices": []vars{usd("1")}}}})
 	callers := []*testenv.Client{shop.Staff, shop.Client, shop.Register("a@example.com"), shop.Register("b@example.com")}
@@ -195,6 +203,7 @@ func TestOneCallersResponseNeverReachesAnother(t *testing.T) {
 }
 
 func TestAPublicResponseIsReusedRevalidatedAndCompressed(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	product := productWithVariants(shop, 50)
 	waitForConsumer(t, shop, "cache")
@@ -218,6 +227,7 @@ func TestAPublicResponseIsReusedRevalidatedAndCompressed(t *testing.T) {
 }
 
 func TestAutomaticPersistedQueries(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	const query = `{ shop { defaultCurrency } }`
 	persisted := vars{"persistedQuery": vars{"version": 1, "sha256Hash": fmt.Sprintf("%x", sha256.Sum256([]byte(query)))}}

@@ -33,6 +33,7 @@ func updateCart(client *testenv.Client, cart gjson.Result, input vars) gjson.Res
 func quantities(cart gjson.Result) string { return cart.Get("lines.#.quantity").Raw }
 
 func TestCartLinesAreAddedSetAndRemoved(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	a, b := shop.Staff.CreateVariant("19.99", 10), shop.Staff.CreateVariant("0.01", 10)
 	cart := shop.Cart(line(a, 1), line(a, 1))
@@ -44,6 +45,7 @@ func TestCartLinesAreAddedSetAndRemoved(t *testing.T) {
 }
 
 func TestConcurrentAddsAllCount(t *testing.T) {
+	t.Parallel()
 	shop, client := twoServers(t)
 	variant := shop.Staff.CreateVariant("1.00", 1000)
 	cart := shop.Cart(line(variant, 1))
@@ -52,6 +54,7 @@ func TestConcurrentAddsAllCount(t *testing.T) {
 }
 
 func TestARefusedEditChangesNothing(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	variant := shop.Staff.CreateVariant("1.00", 10)
 	only := func(input vars) string { return shop.Staff.CreateProduct(input).Get("variants.nodes.0.id").String() }
@@ -82,6 +85,7 @@ func TestARefusedEditChangesNothing(t *testing.T) {
 }
 
 func TestACartHoldsAtMost250Lines(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	var lines []vars
 	for _, id := range testenv.Strings(productWithVariants(shop, 250).Get("variants.nodes.#.id")) {
@@ -94,6 +98,7 @@ func TestACartHoldsAtMost250Lines(t *testing.T) {
 }
 
 func TestCartDetailsLeftOutStayAndNullClears(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	cart := shop.Cart(line(shop.Staff.CreateVariant("1.00", 1), 1))
 	updated := updateCart(shop.Client, cart, vars{"email": nil}).Get("cart")
@@ -102,6 +107,7 @@ func TestCartDetailsLeftOutStayAndNullClears(t *testing.T) {
 }
 
 func TestAWithdrawnProductBlocksCheckoutUntilItIsRemoved(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	product := productWithVariants(shop, 1)
 	withdrawn := product.Get("variants.nodes.0.id").String()
@@ -116,6 +122,7 @@ func TestAWithdrawnProductBlocksCheckoutUntilItIsRemoved(t *testing.T) {
 }
 
 func TestAGuestCartIsMergedOnceAtSignIn(t *testing.T) {
+	t.Parallel()
 	shop, client := twoServers(t)
 	a, b := shop.Staff.CreateVariant("1.00", 50), shop.Staff.CreateVariant("2.00", 50)
 	customer := shop.Register("customer@example.com")

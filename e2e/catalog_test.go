@@ -21,6 +21,7 @@ func productWithVariants(shop *testenv.Shop, n int) gjson.Result {
 }
 
 func TestAProductReadsBackAsItWasWritten(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	kitchen := shop.Staff.CreateCategory("Kitchen", shop.Staff.CreateCategory("Home", ""))
 	shop.Staff.CreateProduct(vars{
@@ -51,6 +52,7 @@ func TestAProductReadsBackAsItWasWritten(t *testing.T) {
 }
 
 func TestABadProductIsRefusedWholeAndNamesItsField(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	shop.Staff.CreateVariant("1.00", 1)
 	good := vars{"prices": []vars{usd("1")}}
@@ -81,6 +83,7 @@ func TestABadProductIsRefusedWholeAndNamesItsField(t *testing.T) {
 }
 
 func TestOfConcurrentEditsOneWinsAndEveryVersionIsKept(t *testing.T) {
+	t.Parallel()
 	shop, client := twoServers(t)
 	product := shop.Staff.CreateProduct(vars{"name": "Pot", "brand": "Ours", "variants": []vars{{"prices": []vars{usd("1")}}}})
 	id, variant := product.Get("id").String(), product.Get("variants.nodes.0.id").String()
@@ -104,6 +107,7 @@ func TestOfConcurrentEditsOneWinsAndEveryVersionIsKept(t *testing.T) {
 }
 
 func TestListingsFilterAndPageWithoutGapsOrRepeats(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	home := shop.Staff.CreateCategory("Home", "")
 	categories := []any{home, shop.Staff.CreateCategory("Kitchen", home), nil}
@@ -139,6 +143,7 @@ func TestListingsFilterAndPageWithoutGapsOrRepeats(t *testing.T) {
 }
 
 func TestVariantsPage(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	productWithVariants(shop, 3)
 	const list = `query($after: String) { product(slug: "sock") { variants(first: 2, after: $after) { nodes { name } pageInfo { hasNextPage endCursor } } } }`
@@ -149,6 +154,7 @@ func TestVariantsPage(t *testing.T) {
 }
 
 func TestAListingOf24CostsAsManyQueriesAsAListingOf2(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	for i := range 24 {
 		variant := vars{"prices": []vars{usd("1")}, "onHand": 3}
@@ -171,6 +177,7 @@ func TestAListingOf24CostsAsManyQueriesAsAListingOf2(t *testing.T) {
 }
 
 func TestAListOfOrdersCostsAsManyQueriesAsOneOrder(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	for range 12 {
 		shop.Buy(line(shop.Staff.CreateVariant("1.00", 1), 1), line(shop.Staff.CreateVariant("1.00", 1), 1))
@@ -183,6 +190,7 @@ func TestAListOfOrdersCostsAsManyQueriesAsOneOrder(t *testing.T) {
 }
 
 func TestUpdating1VariantOf400CostsAsManyQueriesAs1Of4(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	cost := func(n int) int {
 		variant := productWithVariants(shop, n).Get("variants.nodes.1.id").String()
@@ -192,6 +200,7 @@ func TestUpdating1VariantOf400CostsAsManyQueriesAs1Of4(t *testing.T) {
 }
 
 func TestEachMutationOfARequestSeesItsOwnResult(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	res := shop.Staff.Do(`mutation($id: ID!) {
 		a: inventoryAdjust(input: {variantId: $id, delta: 1, idempotencyKey: "a"}) { variant { quantityAvailable } }

@@ -12,6 +12,7 @@ import (
 )
 
 func TestOneCheckoutSentManyTimesAtOnceIsOneOrderAndOneIntent(t *testing.T) {
+	t.Parallel()
 	shop, client := twoServers(t)
 	untracked := shop.Staff.CreateProduct(vars{"name": "Print", "variants": []vars{{"prices": []vars{usd("5.00")}}}})
 	variants := []string{
@@ -32,6 +33,7 @@ func TestOneCheckoutSentManyTimesAtOnceIsOneOrderAndOneIntent(t *testing.T) {
 }
 
 func TestARepeatedCheckoutOutlivesItsCartAndItsPrices(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	variant := shop.Staff.CreateVariant("10.00", 1)
 	cart := shop.Cart(line(variant, 1))
@@ -45,6 +47,7 @@ func TestARepeatedCheckoutOutlivesItsCartAndItsPrices(t *testing.T) {
 }
 
 func TestAChangedPriceIsRefused(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	variant := shop.Staff.CreateVariant("60.00", 5)
 	cart := shop.Cart(line(variant, 1))
@@ -61,6 +64,7 @@ func TestAChangedPriceIsRefused(t *testing.T) {
 }
 
 func TestCheckoutNeverTrustsACachedPrice(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	variant := shop.Staff.CreateVariant("60.00", 5)
 	waitForConsumer(t, shop, "cache")
@@ -75,6 +79,7 @@ func TestCheckoutNeverTrustsACachedPrice(t *testing.T) {
 }
 
 func TestAnOrderKeepsItsNamesAndPrices(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	product := shop.Staff.CreateProduct(vars{"name": "Yacht", "variants": []vars{
 		{"sku": "Y-1", "prices": []vars{usd("10000000.00")}, "options": []vars{{"name": "Color", "value": "White"}}},
@@ -97,6 +102,7 @@ func TestAnOrderKeepsItsNamesAndPrices(t *testing.T) {
 }
 
 func TestAnIncompleteCartIsRefused(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	lines := []vars{line(shop.Staff.CreateVariant("10.00", 5), 1)}
 	for missing, input := range map[string]vars{
@@ -111,6 +117,7 @@ func TestAnIncompleteCartIsRefused(t *testing.T) {
 }
 
 func TestOrdersFindTheirMonthAndPageNewestFirst(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	variant := shop.Staff.CreateVariant("0.00", 10)
 	var newestFirst []string

@@ -3,6 +3,7 @@ package e2e
 import (
 	"bufio"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"souk/internal/app"
 	"souk/internal/testenv"
@@ -42,6 +44,22 @@ func startDev(t *testing.T, binary, dir string) (dev *exec.Cmd, client *testenv.
 	}
 	require.FailNow(t, "souk dev did not start", printed.String())
 	return nil, nil, ""
+}
+
+func moveFiles(t *testing.T, souk func(args ...string) (string, error)) {
+	file := filepath.Join(t.TempDir(), "products.csv")
+	output, err := souk("export", file)
+	require.NoError(t, err, output)
+	output, err = souk("import", file, "--json")
+	require.NoError(t, err, output)
+	assert.Equal(t, `[300,300,[]]`, gjson.Get(output, `[products,unchanged,errors]`).Raw)
+
+	require.NoError(t, os.WriteFile(file, []byte("Handle,Title,Variant Price\na,A,x\nb,B,y\nc,C,1\n"), 0o600))
+	output, err = souk("import", file, "--json", "--dry-run")
+	assert.Error(t, err)
+	report, _, _ := strings.Cut(output, "\n")
+	assert.True(t, gjson.Valid(report), report)
+	assert.Equal(t, `[1,1,[2,3]]`, gjson.Get(report, `[products,variants,errors.#.line]`).Raw)
 }
 
 func TestTheBinaryRunsAShopThatSurvivesAKill(t *testing.T) {
@@ -77,6 +95,9 @@ func TestTheBinaryRunsAShopThatSurvivesAKill(t *testing.T) {
 		output, err := souk(command...)
 		assert.NoError(t, err, output)
 	}
+	demo := client.Field(`{ recommendedProducts(first: 1) { images { url } } }`, nil).Get("0.images.0.url").String()
+	assert.Equal(t, "image/jpeg", client.Request(http.MethodGet, strings.TrimPrefix(demo, client.URL), nil).Header.Get("Content-Type"))
+	moveFiles(t, souk)
 	signIn(client, "second@example.com", nil).Field(`{ orders { nodes { id } } }`, nil)
 
 	settings, err := app.Settings{}.ForDevShop(dir)

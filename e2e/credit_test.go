@@ -15,6 +15,7 @@ import (
 func spending(amount string) vars { return vars{"storeCredit": usd(amount)} }
 
 func TestCreditIsNotSpentTwice(t *testing.T) {
+	t.Parallel()
 	shop, client := twoServers(t)
 	customer, lines := customerWithCredit(shop, "50.00"), line(untracked(shop, "40.00"), 1)
 	_, code := issueCard(shop, "50.00")
@@ -31,6 +32,7 @@ func TestCreditIsNotSpentTwice(t *testing.T) {
 }
 
 func TestCustomersSeeEachEntryWithItsBalances(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	customer := shop.Register("buyer@example.com")
 	atOnce(4, func(int) gjson.Result {
@@ -54,6 +56,7 @@ func TestCustomersSeeEachEntryWithItsBalances(t *testing.T) {
 }
 
 func TestPostgresItselfGuardsTheLedger(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	customerWithCredit(shop, "1.00")
 	for _, statement := range []string{
@@ -68,6 +71,7 @@ func TestPostgresItselfGuardsTheLedger(t *testing.T) {
 }
 
 func TestARefundGoesBackToWhereTheMoneyCameFrom(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	customer := customerWithCredit(shop, "30.00")
 	_, code := issueCard(shop, "20.00")
@@ -87,6 +91,7 @@ func TestARefundGoesBackToWhereTheMoneyCameFrom(t *testing.T) {
 }
 
 func TestAGiftCardIsTypedLooselyAndEnds(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	lines := line(untracked(shop, "10.00"), 1)
 	card := func(code string) vars { return vars{"giftCardCodes": []string{code}} }
@@ -111,6 +116,7 @@ func TestAGiftCardIsTypedLooselyAndEnds(t *testing.T) {
 }
 
 func TestCreditCannotLeaveLessThanStripeCanCharge(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	customer, lines := customerWithCredit(shop, "9.80"), line(untracked(shop, "10.00"), 1)
 	assert.Equal(t, "NOT_CHARGEABLE", refusal(customer.Checkout(quote(customer, spending("9.80"), lines))))

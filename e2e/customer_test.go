@@ -14,6 +14,7 @@ import (
 )
 
 func TestACustomerEditsTheirProfileAndPassword(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	customer := shop.Register("ada@example.com")
 	elsewhere := signIn(shop.Client, "ada@example.com", nil)
@@ -38,6 +39,7 @@ func TestACustomerEditsTheirProfileAndPassword(t *testing.T) {
 }
 
 func TestAnAddressBookHasOneDefaultAndOneOwner(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	customer, stranger := shop.Register("ada@example.com"), shop.Register("stranger@example.com")
 	edit := func(mutation string, args vars) gjson.Result {
@@ -60,6 +62,7 @@ func TestAnAddressBookHasOneDefaultAndOneOwner(t *testing.T) {
 }
 
 func TestSavedListsKeepItemsAndHideWithdrawnOnes(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	customer, product := shop.Register("ada@example.com"), productWithVariants(shop, 2)
 	variants := texts(product, "variants.nodes.#.id")
@@ -100,6 +103,7 @@ func confirmAtStripe(t *testing.T, session gjson.Result, method string) {
 const sessionFields = `{ clientSecret publishableKey apiUrl }`
 
 func TestASavedMethodPaysOnlyForItsCustomer(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	customer, stranger := shop.Register("ada@example.com"), shop.Register("stranger@example.com")
 	lines := line(untracked(shop, "10.00"), 1)

@@ -16,6 +16,7 @@ func usesOf(shop *testenv.Shop, code string) int64 {
 }
 
 func TestDiscountsStackInTheStatedOrder(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	createZone(shop, vars{"name": "World"}, vars{"name": "Post", "price": usd("5.00")})
 	createDiscount(shop, vars{"code": "FORTY", "percentOff": "40"})
@@ -41,6 +42,7 @@ func TestDiscountsStackInTheStatedOrder(t *testing.T) {
 }
 
 func TestAutomaticDiscountsCoverTheirProductsAndCategories(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	clothes := shop.Staff.CreateCategory("Clothes", "")
 	socks := listProduct(shop, "Sock", vars{
@@ -58,6 +60,7 @@ func TestAutomaticDiscountsCoverTheirProductsAndCategories(t *testing.T) {
 }
 
 func TestACodeWorksOnlyBetweenItsDates(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	now, lines := shop.Now(), line(untracked(shop, "10.00"), 1)
 	id := createDiscount(shop, vars{"code": "SOON", "percentOff": "10", "startsAt": now.Add(time.Hour), "endsAt": now.Add(2 * time.Hour)})
@@ -74,6 +77,7 @@ func TestACodeWorksOnlyBetweenItsDates(t *testing.T) {
 }
 
 func TestALimitHoldsAgainstTwentyCheckoutsAtOnce(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		discount, variant, details vars
 		refusal                    string
@@ -99,6 +103,7 @@ func TestALimitHoldsAgainstTwentyCheckoutsAtOnce(t *testing.T) {
 }
 
 func TestAUseComesBackOnlyFromAnUnpaidOrder(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	createDiscount(shop, vars{"code": "ONE", "percentOff": "10", "usageLimit": 1, "usageLimitPerCustomer": 1})
 	lines := line(untracked(shop, "10.00"), 1)
@@ -115,6 +120,7 @@ func TestAUseComesBackOnlyFromAnUnpaidOrder(t *testing.T) {
 }
 
 func TestABuyerIsKnownByAccountAndByAddress(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	createDiscount(shop, vars{"code": "HELLO", "percentOff": "10", "usageLimitPerCustomer": 1})
 	lines, customer := line(untracked(shop, "10.00"), 1), shop.Register("ada@example.com")
@@ -127,6 +133,7 @@ func TestABuyerIsKnownByAccountAndByAddress(t *testing.T) {
 }
 
 func TestAPurchaseLimitCountsCartsAndOrders(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	variant := untracked(shop, "10.00", vars{"purchaseLimit": 4})
 	customer := shop.Register("buyer@example.com")

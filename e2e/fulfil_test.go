@@ -17,6 +17,7 @@ func stockOf(shop *testenv.Shop, variant string) string {
 }
 
 func TestAnOrderShipsInPartsAndIsDelivered(t *testing.T) {
+	t.Parallel()
 	shop, ticket, variant := paidOrder(t, "10.00", 3)
 	deliver := func() gjson.Result { return shop.Staff.Try("orderMarkDelivered", vars{"id": ticket.ID}, "") }
 	stream := shop.SubscribeWS(watchOrder, ticket.Vars())
@@ -45,6 +46,7 @@ func TestAnOrderShipsInPartsAndIsDelivered(t *testing.T) {
 }
 
 func TestStaffAtOnceShipAndRefundEachUnitOnce(t *testing.T) {
+	t.Parallel()
 	shop, ticket, variant := paidOrder(t, "10.00", 3)
 	staff := []*testenv.Client{shop.Staff, shop.AddServer().As(shop.Staff.Token)}
 	slowWrites(shop, "orders")
@@ -58,6 +60,7 @@ func TestStaffAtOnceShipAndRefundEachUnitOnce(t *testing.T) {
 }
 
 func TestOrdersAreFoundByNumberProductAndStatus(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	customer := shop.Register("ada@example.com")
 	teapots := listProduct(shop, "100% Teapot", vars{"variants": []vars{{"sku": "TP-9", "prices": []vars{usd("5.00")}}}})
@@ -86,6 +89,7 @@ func TestOrdersAreFoundByNumberProductAndStatus(t *testing.T) {
 }
 
 func TestACartFromAnEarlierOrderSaysWhatChanged(t *testing.T) {
+	t.Parallel()
 	shop, ticket, variant := paidOrder(t, "10.00", 2)
 	shop.Accepted(shop.Staff.SetPrice(variant, 1, "12.00"))
 	assert.Equal(t, "NOT_FOUND", refusal(shop.Try("cartCreateFromOrder", vars{"orderId": ticket.ID}, "")))
@@ -96,6 +100,7 @@ func TestACartFromAnEarlierOrderSaysWhatChanged(t *testing.T) {
 }
 
 func TestAListOfWholeOrdersCostsAsManyQueriesAsOne(t *testing.T) {
+	t.Parallel()
 	shop, _, variant := paidOrder(t, "10.00", 1)
 	for range 3 {
 		ticket := buyAndPay(shop, shop.Client, shop.Cart(line(variant, 1)))

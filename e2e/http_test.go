@@ -15,6 +15,7 @@ import (
 )
 
 func TestOperationsPastALimitAreRefusedBeforeTheyRun(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	doubling := `{ ...F0 } fragment F40 on Query { shop { name } }`
 	for i := range 40 {
@@ -53,6 +54,7 @@ func TestOperationsPastALimitAreRefusedBeforeTheyRun(t *testing.T) {
 }
 
 func TestMalformedRequestsGetAClearAnswer(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	post := func(body string, headers ...string) testenv.Response {
 		return shop.Request(http.MethodPost, "/graphql", []byte(body), headers...)
@@ -82,6 +84,7 @@ func TestMalformedRequestsGetAClearAnswer(t *testing.T) {
 }
 
 func TestBadValuesAreTheCallersError(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	const create = `mutation($input: ProductCreateInput!) { productCreate(input: $input) { __typename } }`
 	product := func(field string, value any) vars {
@@ -110,6 +113,7 @@ func TestBadValuesAreTheCallersError(t *testing.T) {
 }
 
 func TestAConditionThatIsNullOrSkipsASubscriptionIsRefused(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	for _, query := range []string{
 		`subscription($on: Boolean = true) { orderUpdated(id: "x") @include(if: $on) { id } }`,
@@ -122,6 +126,7 @@ func TestAConditionThatIsNullOrSkipsASubscriptionIsRefused(t *testing.T) {
 }
 
 func TestInternalErrorsAreMaskedAndLogged(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	shop.Exec(`ALTER TABLE categories RENAME TO mislaid`)
 	res := shop.Do(`query($slug: String) { category(slug: $slug) { id } }`, vars{"slug": "a"})
@@ -135,6 +140,7 @@ func TestInternalErrorsAreMaskedAndLogged(t *testing.T) {
 }
 
 func TestOnlyListedOriginsMayCall(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	open := shop.AddServer(map[string]string{"SOUK_CORS_ORIGINS": "https://shop.example.com, https://*.example.org"})
 	for _, c := range []struct {

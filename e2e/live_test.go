@@ -17,6 +17,7 @@ func nextStatus(stream testenv.Stream) string {
 }
 
 func TestAnOrdersVersionsOnlyRise(t *testing.T) {
+	t.Parallel()
 	shop, ticket := pendingOrder(t, "10.00")
 	stream := shop.AddServer().As(shop.Staff.Token).SubscribeWS(`subscription($id: ID!) {
 		orderUpdated(id: $id) { version refunded { amount } lines { variant { quantityAvailable } } } }`, vars{"id": ticket.ID})
@@ -34,6 +35,7 @@ func TestAnOrdersVersionsOnlyRise(t *testing.T) {
 }
 
 func TestSigningOutEndsASubscription(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	customer := shop.Register("customer@example.com")
 	ticket := customer.Buy(line(shop.Staff.CreateVariant("10.00", 1), 1))
@@ -47,6 +49,7 @@ func TestSigningOutEndsASubscription(t *testing.T) {
 }
 
 func TestASocketRunsAtMost100Operations(t *testing.T) {
+	t.Parallel()
 	shop, ticket := pendingOrder(t, "10.00")
 	socket := shop.Dial()
 	for i := range 100 {

@@ -19,6 +19,7 @@ func ownOrders(customer *testenv.Client) []string {
 }
 
 func TestABuyerIsMailedAtEachStep(t *testing.T) {
+	t.Parallel()
 	shop, mail := shopWithMail(t)
 	const name = "Łyżka <b>\r\nBcc: other@example.com"
 	details := vars{"shippingAddress": with(address("PL", ""), vars{"name": "{{.URL}}"})}
@@ -40,6 +41,7 @@ func TestABuyerIsMailedAtEachStep(t *testing.T) {
 }
 
 func TestMailWaitsForItsServer(t *testing.T) {
+	t.Parallel()
 	mail := testenv.NewMailbox(t)
 	proxy := testenv.NewProxy(t, mail.Settings["SOUK_SMTP_URL"])
 	shop := testenv.New(t, mail.Settings, map[string]string{"SOUK_SMTP_URL": proxy.URL})
@@ -52,6 +54,7 @@ func TestMailWaitsForItsServer(t *testing.T) {
 }
 
 func TestGuestOrdersJoinAnAccountOnceItIsVerified(t *testing.T) {
+	t.Parallel()
 	shop, mail := shopWithMail(t)
 	ticket := shop.Buy(line(untracked(shop, "10.00"), 1))
 	customer, stranger := shop.Register("Buyer@example.com"), shop.Register("stranger@example.com")
@@ -75,6 +78,7 @@ func TestGuestOrdersJoinAnAccountOnceItIsVerified(t *testing.T) {
 }
 
 func TestAResetLinkWorksOnceAndEndsEverySession(t *testing.T) {
+	t.Parallel()
 	shop, mail := shopWithMail(t)
 	customer := shop.Register("ada@example.com")
 	request := func(email string) { shop.Must("passwordResetRequest", vars{"email": email}, "") }
@@ -102,6 +106,7 @@ func TestAResetLinkWorksOnceAndEndsEverySession(t *testing.T) {
 }
 
 func TestMailToOneAddressIsLimited(t *testing.T) {
+	t.Parallel()
 	shop, _ := shopWithMail(t)
 	args := vars{"email": "ada@example.com"}
 	stranger, change := shop.Register("stranger@example.com"), with(args, vars{"password": testenv.Password})

@@ -76,6 +76,7 @@ func completeSignIn(shop *testenv.Shop, input vars) testenv.Response {
 }
 
 func TestAProviderSignsACustomerInAndOustsASquatter(t *testing.T) {
+	t.Parallel()
 	shop, provider := shopWithProvider(t)
 	ticket := shop.Buy(line(untracked(shop, "10.00"), 1))
 	squatter := shop.Register("buyer@example.com")
@@ -95,6 +96,7 @@ func TestAProviderSignsACustomerInAndOustsASquatter(t *testing.T) {
 }
 
 func TestADoubtfulSignInStartsNoSession(t *testing.T) {
+	t.Parallel()
 	shop, provider := shopWithProvider(t)
 	visit := func(claims vars) vars { return provider.visit(t, shop, claims) }
 	used := visit(vars{"sub": "first", "email": "first@example.com"})

@@ -15,6 +15,7 @@ import (
 )
 
 func TestWithoutRedisOnlyCartsStop(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	proxy := testenv.NewProxy(t, shop.Settings["SOUK_REDIS_URL"])
 	server := shop.AddServer(map[string]string{"SOUK_REDIS_URL": proxy.URL})
@@ -43,6 +44,7 @@ func TestWithoutRedisOnlyCartsStop(t *testing.T) {
 }
 
 func TestWithoutPostgresAServerIsNotReadyAndThenRecovers(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	proxy := testenv.NewProxy(t, shop.Settings["SOUK_DATABASE_URL"])
 	server := shop.AddServer(map[string]string{"SOUK_DATABASE_URL": proxy.URL})

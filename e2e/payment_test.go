@@ -38,6 +38,7 @@ func pendingOrder(t *testing.T, price string) (*testenv.Shop, testenv.Ticket) {
 }
 
 func TestOneSuccessDeliveredManyTimesAtOnceIsOnePaymentAndOneEvent(t *testing.T) {
+	t.Parallel()
 	shop, client := twoServers(t)
 	variant := shop.Staff.CreateVariant("50.00", 100)
 	const orders = 10
@@ -59,6 +60,7 @@ func TestOneSuccessDeliveredManyTimesAtOnceIsOnePaymentAndOneEvent(t *testing.T)
 }
 
 func TestOnlyAFreshlySignedWebhookCounts(t *testing.T) {
+	t.Parallel()
 	shop, ticket := pendingOrder(t, "50.00")
 	event := successEvent("evt_1", "pi_1", ticket.ID, 5000)
 
@@ -72,6 +74,7 @@ func TestOnlyAFreshlySignedWebhookCounts(t *testing.T) {
 }
 
 func TestAWebhookMayOvertakePaymentStart(t *testing.T) {
+	t.Parallel()
 	shop, ticket := pendingOrder(t, "30.00")
 	shop.Stripe.Inject(fakestripe.Fault{Method: http.MethodPost, PathSuffix: "/payment_intents", After: func() {
 		assert.NoError(t, shop.Stripe.ForceSuccess(shop.Stripe.Intents()[0].ID))
@@ -82,6 +85,7 @@ func TestAWebhookMayOvertakePaymentStart(t *testing.T) {
 }
 
 func TestALostWebhookIsMadeUpFor(t *testing.T) {
+	t.Parallel()
 	for name, notice := range map[string]func(*testing.T, *testenv.Shop, testenv.Ticket){
 		"at expiry": func(t *testing.T, shop *testenv.Shop, _ testenv.Ticket) { expireHolds(t, shop) },
 		"when the buyer cancels": func(t *testing.T, shop *testenv.Shop, ticket testenv.Ticket) {
@@ -105,6 +109,7 @@ func TestALostWebhookIsMadeUpFor(t *testing.T) {
 }
 
 func TestAnOlderFailureDoesNotUndoASuccess(t *testing.T) {
+	t.Parallel()
 	shop, ticket := pendingOrder(t, "30.00")
 	shop.Stripe.SetDelivery(fakestripe.Delivery{Hold: true})
 	assert.Equal(t, http.StatusPaymentRequired, shop.Confirm(shop.StartPayment(ticket), "pm_card_chargeDeclined"))
@@ -115,6 +120,7 @@ func TestAnOlderFailureDoesNotUndoASuccess(t *testing.T) {
 }
 
 func TestADeclinedOrderCanBeReplacedByACheaperOne(t *testing.T) {
+	t.Parallel()
 	shop, declined := pendingOrder(t, "18.00")
 	assert.Equal(t, http.StatusPaymentRequired, shop.Confirm(shop.StartPayment(declined), "pm_card_chargeDeclined"))
 	shop.WaitForWebhooks()
@@ -130,6 +136,7 @@ func TestADeclinedOrderCanBeReplacedByACheaperOne(t *testing.T) {
 }
 
 func TestStripeIsAskedForEachCurrencyInItsOwnUnits(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t, map[string]string{"SOUK_CURRENCIES": "USD,JPY,KWD,ISK"})
 	for i, c := range []struct {
 		amount, currency string
@@ -149,6 +156,7 @@ func TestStripeIsAskedForEachCurrencyInItsOwnUnits(t *testing.T) {
 }
 
 func TestAFreeOrderSkipsStripe(t *testing.T) {
+	t.Parallel()
 	shop, ticket := pendingOrder(t, "0")
 	assert.Equal(t, "PAID", shop.Status(ticket))
 	assert.Equal(t, "INVALID_STATE", refusal(shop.StartPayment(ticket)))
@@ -157,6 +165,7 @@ func TestAFreeOrderSkipsStripe(t *testing.T) {
 }
 
 func TestAnAmountThatStripeWouldRefuseTakesNoOrder(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	for price, reason := range map[[2]string]string{
 		{"0.49", "USD"}:       "at least 0.50 USD",
@@ -173,6 +182,7 @@ func TestAnAmountThatStripeWouldRefuseTakesNoOrder(t *testing.T) {
 }
 
 func TestOnlyStaffCancelAPaidOrderWhichRefundsIt(t *testing.T) {
+	t.Parallel()
 	shop, ticket := pendingOrder(t, "25.00")
 	shop.Pay(ticket)
 	shop.WaitForWebhooks()
@@ -187,6 +197,7 @@ func TestOnlyStaffCancelAPaidOrderWhichRefundsIt(t *testing.T) {
 }
 
 func TestARefundSurvivesAStripeOutage(t *testing.T) {
+	t.Parallel()
 	shop, ticket := pendingOrder(t, "25.00")
 	shop.Pay(ticket)
 	shop.WaitForWebhooks()
@@ -197,6 +208,7 @@ func TestARefundSurvivesAStripeOutage(t *testing.T) {
 }
 
 func TestMoneyThatPaysNoOrderGoesBack(t *testing.T) {
+	t.Parallel()
 	shop, cancelled := pendingOrder(t, "25.00")
 	shop.StartPayment(cancelled)
 	shop.Accepted(shop.Cancel(cancelled))
@@ -214,6 +226,7 @@ func TestMoneyThatPaysNoOrderGoesBack(t *testing.T) {
 }
 
 func TestPayingWhileCancellingEndsOneWayOnly(t *testing.T) {
+	t.Parallel()
 	shop, client := twoServers(t)
 	variant := shop.Staff.CreateVariant("10.00", 100)
 	tickets := atOnce(30, func(i int) testenv.Ticket { return client(i).Buy(line(variant, 1)) })
@@ -237,6 +250,7 @@ func TestPayingWhileCancellingEndsOneWayOnly(t *testing.T) {
 }
 
 func TestStockStaysHeldWhileAPaymentCanSucceed(t *testing.T) {
+	t.Parallel()
 	shop, ticket := pendingOrder(t, "25.00")
 	shop.Confirm(shop.StartPayment(ticket), "pm_usBankAccount_processing")
 	shop.Stripe.Inject(fakestripe.Fault{PathSuffix: "/cancel", Status: http.StatusBadRequest, Times: 100})
@@ -251,6 +265,7 @@ func TestStockStaysHeldWhileAPaymentCanSucceed(t *testing.T) {
 }
 
 func TestAStripeOutageHoldsUpOnlyWhatNeedsStripe(t *testing.T) {
+	t.Parallel()
 	shop, started := pendingOrder(t, "25.00")
 	shop.StartPayment(started)
 	shop.Stripe.Inject(fakestripe.Fault{Status: http.StatusInternalServerError, Times: 1000})
@@ -263,6 +278,7 @@ func TestAStripeOutageHoldsUpOnlyWhatNeedsStripe(t *testing.T) {
 }
 
 func TestAReplayed500DoesNotBlockAnOrderForADay(t *testing.T) {
+	t.Parallel()
 	shop, ticket := pendingOrder(t, "25.00")
 	shop.Stripe.Inject(fakestripe.Fault{PathSuffix: "/payment_intents", Status: http.StatusInternalServerError, Stored: true})
 	assert.Equal(t, "UNAVAILABLE", shop.Do(testenv.PaymentMutation, ticket.Vars()).Code())

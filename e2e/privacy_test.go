@@ -29,6 +29,7 @@ func tablesHolding(shop *testenv.Shop, text string) (tables []string) {
 const person = "quillfeather"
 
 func TestAPersonIsExportedAndThenErasedFromEveryStore(t *testing.T) {
+	t.Parallel()
 	shop, mail := shopWithMail(t)
 	email := person + "@example.com"
 	home := vars{"name": person, "line1": person, "city": person, "postalCode": person, "phone": person, "country": "PL"}
@@ -85,6 +86,7 @@ func TestAPersonIsExportedAndThenErasedFromEveryStore(t *testing.T) {
 }
 
 func TestOnlyAProvedAddressReachesAGuestsOrders(t *testing.T) {
+	t.Parallel()
 	shop, ticket, _ := paidOrder(t, "10.00", 1)
 	ship(shop, ticket)
 	claimant := shop.Register("buyer@example.com")

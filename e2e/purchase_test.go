@@ -18,8 +18,9 @@ import (
 const watchOrder = `subscription($id: ID!, $token: String) { orderUpdated(id: $id, token: $token) { status version } }`
 
 func TestFromFacetedSearchToPaidOrder(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t, testenv.WithSearch(t))
-	added, err := demo.Load(t.Context(), shop.App.Merchant, shop.App.Currencies)
+	added, err := demo.Loader{Desk: shop.App.Merchant, Importer: shop.App.Importer}.Load(t.Context())
 	require.NoError(t, err)
 	require.Equal(t, 300, added)
 
@@ -55,6 +56,7 @@ func TestFromFacetedSearchToPaidOrder(t *testing.T) {
 }
 
 func TestPlaygroundExamplesFitTheSchema(t *testing.T) {
+	t.Parallel()
 	schema := new(resolvers.Root).Schema().Schema()
 	paths, err := filepath.Glob("../web/playground/examples/*.graphql")
 	require.NoError(t, err)

@@ -23,6 +23,7 @@ func reconcile(t *testing.T, shop *testenv.Shop) *checkout.Reconciliation {
 }
 
 func TestReconciliationMendsWhatLostWebhooksLeft(t *testing.T) {
+	t.Parallel()
 	shop, refunded, variant := paidOrder(t, "10.00", 1)
 	disputed := buyAndPay(shop, shop.Client, shop.Cart(line(variant, 1)))
 	shop.Stripe.SetDelivery(fakestripe.Delivery{Drop: true})
@@ -48,6 +49,7 @@ func TestReconciliationMendsWhatLostWebhooksLeft(t *testing.T) {
 }
 
 func TestReconciliationReportsWhatItCannotMend(t *testing.T) {
+	t.Parallel()
 	shop, _, variant := paidOrder(t, "10.00", 1)
 	shop.Exec(`UPDATE payments SET intent_id = 'pi_unknown'`)
 	shop.Stripe.SetDelivery(fakestripe.Delivery{Drop: true})
@@ -63,6 +65,7 @@ func TestReconciliationReportsWhatItCannotMend(t *testing.T) {
 }
 
 func TestServersReconcileByThemselves(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t, map[string]string{"SOUK_RECONCILE_EVERY": "1s"})
 	shop.Stripe.SetDelivery(fakestripe.Delivery{Drop: true})
 	ticket := shop.Buy(line(untracked(shop, "10.00"), 1))

@@ -13,6 +13,7 @@ import (
 )
 
 func TestUnitsRefundedOneByOneShareTheirDiscount(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	createDiscount(shop, vars{"code": "TEN", "amountOff": usd("10.00")})
 	createDiscount(shop, vars{"code": "TENTH", "percentOff": "10"})
@@ -31,6 +32,7 @@ func TestUnitsRefundedOneByOneShareTheirDiscount(t *testing.T) {
 }
 
 func TestDeliveryAndTaxAreRefundedWithTheGoods(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	setTax(shop, vars{"country": "PL", "percent": "10"})
 	createZone(shop, vars{"name": "World"}, vars{"name": "Post", "price": usd("5.00")})
@@ -58,6 +60,7 @@ func TestDeliveryAndTaxAreRefundedWithTheGoods(t *testing.T) {
 }
 
 func TestDinarsAreRefundedInStripesSteps(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	createDiscount(shop, vars{"amountOff": testenv.Money("1.000", "KWD")})
 	variant := createVariant(shop, vars{"prices": []vars{testenv.Money("1.000", "KWD")}})
@@ -71,6 +74,7 @@ func TestDinarsAreRefundedInStripesSteps(t *testing.T) {
 }
 
 func TestStripeMakesOneRefundWhateverBefallsTheCall(t *testing.T) {
+	t.Parallel()
 	for name, fault := range map[string]fakestripe.Fault{
 		"a lost reply":               {After: func() { panic(http.ErrAbortHandler) }},
 		"a 500 that did nothing":     {Stored: true},
@@ -96,6 +100,7 @@ func TestStripeMakesOneRefundWhateverBefallsTheCall(t *testing.T) {
 }
 
 func TestARefundMayWaitAndThenFail(t *testing.T) {
+	t.Parallel()
 	shop, ticket, _ := paidOrder(t, "10.00", 3)
 	shop.Stripe.SetRefundsPending(true)
 	settle := func(succeed bool) gjson.Result {
@@ -122,6 +127,7 @@ func TestARefundMayWaitAndThenFail(t *testing.T) {
 }
 
 func TestAReturnLeavesTheUnitsThatHaveYetToShip(t *testing.T) {
+	t.Parallel()
 	shop, ticket, variant := paidOrder(t, "10.00", 3)
 	ship(shop, ticket, units(ticket, 1, 1))
 	refund(shop, ticket, units(ticket, 1, 1), vars{"returned": true, "restock": true})
@@ -131,6 +137,7 @@ func TestAReturnLeavesTheUnitsThatHaveYetToShip(t *testing.T) {
 }
 
 func TestARefundInStripesDashboardShowsOnTheOrder(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	variant := shop.Staff.CreateVariant("10.00", 10)
 	ticket := shop.Buy(line(variant, 2))
@@ -153,6 +160,7 @@ func TestARefundInStripesDashboardShowsOnTheOrder(t *testing.T) {
 }
 
 func TestADisputeHoldsRefundsUntilItIsDecided(t *testing.T) {
+	t.Parallel()
 	for won, after := range map[bool]string{true: "", false: "INVALID"} {
 		shop, ticket, _ := paidOrder(t, "10.00", 2)
 		tryRefund := func() string {

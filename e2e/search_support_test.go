@@ -20,7 +20,7 @@ import (
 
 const searchQuery = `query($query: String, $filter: SearchFilter, $sort: SearchSort, $first: Int = 100, $after: String, $page: Int) {
 	search(query: $query, filter: $filter, sort: $sort, first: $first, after: $after, page: $page) {
-		totalCount degraded nodes { name } pageInfo { hasNextPage hasPreviousPage endCursor }
+		totalCount degraded didYouMean broadened nodes { name } pageInfo { hasNextPage hasPreviousPage endCursor }
 		facets { key label values { value label count selected } }
 		priceBuckets { from { amount } to { amount } count } } }`
 

@@ -12,6 +12,7 @@ import (
 )
 
 func TestEachPermissionOpensItsOwnFields(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	clerk := shop.Register("clerk@example.com")
 	operations := map[string]string{
@@ -36,6 +37,7 @@ func TestEachPermissionOpensItsOwnFields(t *testing.T) {
 }
 
 func TestStaffReachNothingByASideDoor(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	customer, clerk := customerWithCredit(shop, "5.00"), shop.Register("clerk@example.com")
 	discount := createDiscount(shop, vars{"code": "SECRET", "percentOff": "90"})
@@ -55,6 +57,7 @@ func TestStaffReachNothingByASideDoor(t *testing.T) {
 }
 
 func TestWhatStaffChangeIsLogged(t *testing.T) {
+	t.Parallel()
 	shop, ticket, _ := paidOrder(t, "10.00", 2)
 	cancelled := shop.Buy(line(untracked(shop, "5.00"), 1))
 	shop.Accepted(shop.Staff.Cancel(cancelled))
@@ -70,6 +73,7 @@ func TestWhatStaffChangeIsLogged(t *testing.T) {
 }
 
 func TestNewStaffProveTheirAddress(t *testing.T) {
+	t.Parallel()
 	shop, mail := shopWithMail(t)
 	clerk := shop.Register("clerk@example.com")
 	promotion := vars{"userId": clerk.ID(), "permissions": []string{"ORDERS"}}

@@ -28,6 +28,7 @@ func waitForLock(t *testing.T, shop *testenv.Shop) {
 }
 
 func TestOneUnitIsSoldOnceToAHundredBuyers(t *testing.T) {
+	t.Parallel()
 	shop, client := twoServers(t)
 	// One round may miss the overlap between the servers' batches.
 	const rounds = 5
@@ -67,6 +68,7 @@ func TestCheckoutWaitsForWhoeverHoldsTheStock(t *testing.T) {
 }
 
 func TestCartsInOppositeOrderNeitherDeadlockNorOversell(t *testing.T) {
+	t.Parallel()
 	shop, client := twoServers(t)
 	a, b := shop.Staff.CreateVariant("1.00", 30), shop.Staff.CreateVariant("2.00", 40)
 	outcomes := atOnce(80, func(i int) string {
@@ -81,6 +83,7 @@ func TestCartsInOppositeOrderNeitherDeadlockNorOversell(t *testing.T) {
 }
 
 func TestACartHoldsNoStock(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	variant := shop.Staff.CreateVariant("10.00", 20)
 	cart := shop.Cart(line(variant, 5))
@@ -92,6 +95,7 @@ func TestACartHoldsNoStock(t *testing.T) {
 }
 
 func TestAnUnpaidHoldExpires(t *testing.T) {
+	t.Parallel()
 	for _, startsPayment := range []bool{false, true} {
 		t.Run(fmt.Sprint("payment started: ", startsPayment), func(t *testing.T) {
 			shop := testenv.New(t)
@@ -119,12 +123,14 @@ func TestAnUnpaidHoldExpires(t *testing.T) {
 }
 
 func TestHoldsExpireByThemselves(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t, map[string]string{"SOUK_ORDER_HOLD": "1s"})
 	ticket := shop.Buy(line(shop.Staff.CreateVariant("10.00", 1), 1))
 	testenv.Eventually(t, func(c *assert.CollectT) { assert.Equal(c, "CANCELLED", shop.Status(ticket)) })
 }
 
 func TestACancelledDelayedPaymentReleasesStockOnce(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	variant := shop.Staff.CreateVariant("10.00", 10)
 	ticket := shop.Buy(line(variant, 2))
@@ -140,6 +146,7 @@ func TestACancelledDelayedPaymentReleasesStockOnce(t *testing.T) {
 }
 
 func TestCancellingAtOnceReleasesStockOnce(t *testing.T) {
+	t.Parallel()
 	shop, client := twoServers(t)
 	variant := shop.Staff.CreateVariant("10.00", 100)
 	shop.Buy(line(variant, 50))
@@ -151,6 +158,7 @@ func TestCancellingAtOnceReleasesStockOnce(t *testing.T) {
 }
 
 func TestStockCannotFallBelowWhatIsReserved(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	variant := shop.Staff.CreateVariant("10.00", 10)
 	shop.Buy(line(variant, 7))
@@ -162,6 +170,7 @@ func TestStockCannotFallBelowWhatIsReserved(t *testing.T) {
 }
 
 func TestAnAdjustmentCountsOnceForEachKey(t *testing.T) {
+	t.Parallel()
 	shop, client := twoServers(t)
 	variant := shop.Staff.CreateVariant("10.00", 10)
 	outcomes := atOnce(10, func(i int) string { return refusal(client(i).As(shop.Staff.Token).Adjust(variant, 5, "delivery")) })
@@ -174,6 +183,7 @@ func TestAnAdjustmentCountsOnceForEachKey(t *testing.T) {
 }
 
 func TestUntrackedGoodsNeverSellOut(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	product := shop.Staff.CreateProduct(vars{"name": "Print", "variants": []vars{{"prices": []vars{usd("5.00")}}}})
 	variant := product.Get("variants.nodes.0.id").String()

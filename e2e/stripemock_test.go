@@ -41,6 +41,7 @@ func startStripeMock(t *testing.T) (url string) {
 }
 
 func TestStripesOwnMockAcceptsOurRequests(t *testing.T) {
+	t.Parallel()
 	stripe := payment.NewStripe(payment.Config{APIURL: startStripeMock(t), SecretKey: "sk_test_123"})
 	orderID, due := order.NewID(time.Now()), money.Currency("EUR").Of(1999)
 

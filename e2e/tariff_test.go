@@ -11,6 +11,7 @@ import (
 )
 
 func TestTaxFollowsPlaceAndClass(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	setTax(shop, vars{"country": "US", "percent": "5"})
 	setTax(shop, vars{"country": "US", "region": "CA", "percent": "7.25"})
@@ -35,6 +36,7 @@ func TestTaxFollowsPlaceAndClass(t *testing.T) {
 }
 
 func TestTaxCannotBeDodgedThroughTheAddress(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	setTax(shop, vars{"country": "US", "region": "CA", "percent": "10"})
 	download := line(untracked(shop, "10.00", vars{"needsShipping": false}), 1)
@@ -45,6 +47,7 @@ func TestTaxCannotBeDodgedThroughTheAddress(t *testing.T) {
 }
 
 func TestAnOrderKeepsItsTotalsWhenTheTermsChange(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	setTax(shop, vars{"country": "PL", "percent": "20"})
 	shop.Staff.Must("taxInclusionSet", vars{"currency": "USD", "included": true}, "")
@@ -63,6 +66,7 @@ func TestAnOrderKeepsItsTotalsWhenTheTermsChange(t *testing.T) {
 }
 
 func TestCheckoutNeverTrustsCachedTerms(t *testing.T) {
+	t.Parallel()
 	shop, client := twoServers(t)
 	variant := untracked(shop, "10.00")
 	for percent := range 5 {
@@ -74,6 +78,7 @@ func TestCheckoutNeverTrustsCachedTerms(t *testing.T) {
 }
 
 func TestAnAddressGetsTheMethodsOfItsClosestZone(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	variant := untracked(shop, "20.00", vars{"weightGrams": 600})
 	options := func(country, region string, quantity int) string {
@@ -103,6 +108,7 @@ func TestAnAddressGetsTheMethodsOfItsClosestZone(t *testing.T) {
 }
 
 func TestTheChosenShippingIsTaxedAndKeptOnTheOrder(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	createZone(shop, vars{"name": "World"}, vars{"name": "Post", "price": usd("5.00")}, vars{"name": "Express", "price": usd("10.00")})
 	setTax(shop, vars{"country": "PL", "percent": "20"})
@@ -123,6 +129,7 @@ func TestTheChosenShippingIsTaxedAndKeptOnTheOrder(t *testing.T) {
 }
 
 func TestGoodsThatNeedNoShippingNeedNoShippingAddress(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	createZone(shop, vars{"name": "Home", "countries": []string{"US"}}, vars{"name": "Post", "price": usd("5.00")})
 	setTax(shop, vars{"country": "PL", "percent": "20"})
@@ -136,6 +143,7 @@ func TestGoodsThatNeedNoShippingNeedNoShippingAddress(t *testing.T) {
 }
 
 func TestBadTermsAreRefusedAndNameTheirField(t *testing.T) {
+	t.Parallel()
 	shop := testenv.New(t)
 	zone := createZone(shop, vars{"name": "World"})
 	createDiscount(shop, vars{"code": "TAKEN", "percentOff": "1"})

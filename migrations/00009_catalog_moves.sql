@@ -32,6 +32,9 @@ ALTER TABLE inventory DROP CONSTRAINT inventory_variant_id_fkey;
 ALTER TABLE inventory_adjustments DROP CONSTRAINT inventory_adjustments_variant_id_fkey;
 ALTER TABLE saved_items DROP CONSTRAINT saved_items_variant_id_fkey;
 
+-- The count that a file last gave. A file that gives it again is no news, whatever has shipped since.
+ALTER TABLE inventory ADD COLUMN stated integer;
+
 -- changes holds the new value of each column that the edit changed, and is null for a deletion.
 -- Version 0 stands for a variant that did not exist yet.
 ALTER TABLE catalog_history

@@ -71,7 +71,7 @@ func (q *Queries) InsertAdjustment(ctx context.Context, arg InsertAdjustmentPara
 }
 
 const lockStock = `-- name: LockStock :many
-SELECT variant_id, product_id, on_hand, reserved FROM inventory WHERE variant_id = ANY($1::bigint[]) ORDER BY variant_id FOR NO KEY UPDATE
+SELECT variant_id, product_id, on_hand, reserved, stated FROM inventory WHERE variant_id = ANY($1::bigint[]) ORDER BY variant_id FOR NO KEY UPDATE
 `
 
 // Ascending order is what keeps concurrent batches from deadlocking.
@@ -89,6 +89,7 @@ func (q *Queries) LockStock(ctx context.Context, variantIds []int64) ([]Inventor
 			&i.ProductID,
 			&i.OnHand,
 			&i.Reserved,
+			&i.Stated,
 		); err != nil {
 			return nil, err
 		}
@@ -117,8 +118,17 @@ func (q *Queries) MoveStock(ctx context.Context, variantIds []int64, onHand []in
 	return err
 }
 
+const stateStock = `-- name: StateStock :exec
+UPDATE inventory SET stated = on_hand WHERE variant_id = ANY($1::bigint[])
+`
+
+func (q *Queries) StateStock(ctx context.Context, variantIds []int64) error {
+	_, err := q.db.Exec(ctx, stateStock, variantIds)
+	return err
+}
+
 const stockOfProducts = `-- name: StockOfProducts :many
-SELECT variant_id, product_id, on_hand, reserved FROM inventory WHERE product_id = ANY($1::bigint[])
+SELECT variant_id, product_id, on_hand, reserved, stated FROM inventory WHERE product_id = ANY($1::bigint[])
 `
 
 func (q *Queries) StockOfProducts(ctx context.Context, productIds []int64) ([]Inventory, error) {
@@ -135,6 +145,7 @@ func (q *Queries) StockOfProducts(ctx context.Context, productIds []int64) ([]In
 			&i.ProductID,
 			&i.OnHand,
 			&i.Reserved,
+			&i.Stated,
 		); err != nil {
 			return nil, err
 		}
@@ -148,8 +159,8 @@ func (q *Queries) StockOfProducts(ctx context.Context, productIds []int64) ([]In
 
 const trackStock = `-- name: TrackStock :exec
 WITH opened AS (
-    INSERT INTO inventory (variant_id, product_id, on_hand)
-    SELECT unnest($2::bigint[]), unnest($3::bigint[]), unnest($4::integer[])
+    INSERT INTO inventory (variant_id, product_id, on_hand, stated)
+    SELECT unnest($2::bigint[]), unnest($3::bigint[]), unnest($4::integer[]), unnest($4::integer[])
     RETURNING variant_id, on_hand
 )
 INSERT INTO inventory_adjustments (variant_id, delta, reason, adjusted_by)

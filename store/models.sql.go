@@ -74,6 +74,7 @@ type Inventory struct {
 	ProductID int64
 	OnHand    int32
 	Reserved  int32
+	Stated    *int
 }
 
 type LedgerAccount struct {

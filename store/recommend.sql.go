@@ -202,6 +202,35 @@ func (q *Queries) NoteSales(ctx context.Context) error {
 	return err
 }
 
+const productNames = `-- name: ProductNames :many
+SELECT id, name FROM products WHERE id = ANY($1::bigint[])
+`
+
+type ProductNamesRow struct {
+	ID   int64
+	Name string
+}
+
+func (q *Queries) ProductNames(ctx context.Context, ids []int64) ([]ProductNamesRow, error) {
+	rows, err := q.db.Query(ctx, productNames, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ProductNamesRow
+	for rows.Next() {
+		var i ProductNamesRow
+		if err := rows.Scan(&i.ID, &i.Name); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const purchasesOfOwner = `-- name: PurchasesOfOwner :many
 SELECT o.placed_at, ARRAY(
     SELECT DISTINCT l.product_id FROM order_lines l WHERE l.order_id = o.id AND l.product_id <> 0

@@ -23,17 +23,6 @@ func (q *Queries) CatalogIsFlooded(ctx context.Context) (bool, error) {
 	return column_1, err
 }
 
-const countQueuedVectors = `-- name: CountQueuedVectors :one
-SELECT count(*) FROM vector_queue
-`
-
-func (q *Queries) CountQueuedVectors(ctx context.Context) (int64, error) {
-	row := q.db.QueryRow(ctx, countQueuedVectors)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
-}
-
 const dequeueVectors = `-- name: DequeueVectors :exec
 DELETE FROM vector_queue WHERE stamp = ANY(ARRAY(
     SELECT q.stamp FROM vector_queue q WHERE q.stamp = ANY($1::bigint[]) ORDER BY q.product_id FOR UPDATE
@@ -190,18 +179,18 @@ func (q *Queries) ScanVectorsWidely(ctx context.Context) error {
 }
 
 const vectorState = `-- name: VectorState :one
-SELECT model, dimensions, epoch FROM vector_state
+SELECT model, epoch, EXISTS (SELECT FROM vector_queue) AS busy FROM vector_state
 `
 
 type VectorStateRow struct {
-	Model      string
-	Dimensions int32
-	Epoch      int64
+	Model string
+	Epoch int64
+	Busy  bool
 }
 
 func (q *Queries) VectorState(ctx context.Context) (VectorStateRow, error) {
 	row := q.db.QueryRow(ctx, vectorState)
 	var i VectorStateRow
-	err := row.Scan(&i.Model, &i.Dimensions, &i.Epoch)
+	err := row.Scan(&i.Model, &i.Epoch, &i.Busy)
 	return i, err
 }

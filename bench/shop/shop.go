@@ -143,7 +143,7 @@ func (s *Shop) DB() pg.URL { return s.db }
 func (s *Server) Address() string { return s.address }
 
 // open sets the shop's terms, learns its catalog and waits for its index.
-func (s *Server) open(ctx context.Context) error {
+func (s *Server) open(ctx context.Context) (err error) {
 	if err := s.db.Exec(ctx, "CREATE EXTENSION IF NOT EXISTS pg_stat_statements"); err != nil {
 		return err
 	}

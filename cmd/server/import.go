@@ -25,6 +25,7 @@ type importCommand struct {
 	DateOrder  string `help:"Whether the day or the month comes first, for a file that leaves it open." placeholder:"dmy|mdy"`
 	TimeZone   string `help:"Of the dates that name none. UTC if left out." placeholder:"NAME"`
 	SalePrices bool   `help:"Take WooCommerce's running sales as the prices."`
+	ResetStock bool   `help:"Take the file's stock counts even where an earlier import took the same ones."`
 }
 
 func (c importCommand) Run(ctx context.Context, settings app.Settings) error {
@@ -56,6 +57,7 @@ func (c importCommand) run(ctx context.Context, settings app.Settings, watch imp
 		DateOrder:  c.DateOrder,
 		TimeZone:   c.TimeZone,
 		SalePrices: c.SalePrices,
+		ResetStock: c.ResetStock,
 		DryRun:     c.DryRun,
 	}
 	config, err := c.config(settings)

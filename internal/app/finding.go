@@ -44,7 +44,7 @@ func (c Config) openImages(log *slog.Logger) (*media.Library, error) {
 // wireFinding sets up search and recommendations.
 func (a *App) wireFinding() (err error) {
 	a.embedder = a.newEmbedder()
-	a.vectors = semantic.New(a.DB, a.embedder, a.log)
+	a.vectors = semantic.New(a.DB, a.embedder, a.config.EmbeddingModel == "", a.log)
 	options := search.Options{URL: a.config.SearchURL, Index: a.config.SearchIndex, Vectors: a.vectors}
 	if a.Search, err = search.New(a.DB, a.Catalog, options, a.log); err != nil {
 		return fmt.Errorf("SOUK_SEARCH_URL: %w", err)
@@ -64,7 +64,8 @@ func (a *App) wireFinding() (err error) {
 // newEmbedder loads nothing yet. It returns nil for a shop that has no model.
 func (a *App) newEmbedder() embed.Embedder {
 	c := a.config
-	if !c.Embeddings {
+	// The default model knows English alone.
+	if !c.Embeddings || (c.EmbeddingModel == "" && c.Locale.Language() != "en") {
 		return nil
 	}
 	if c.EmbeddingURL != "" {

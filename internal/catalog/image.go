@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
@@ -46,11 +47,15 @@ func (p *Product) FirstImages(first *int) []ShownImage {
 }
 
 // StoredURL is the form in which an Image holds a URL.
-func (s Shop) StoredURL(url string) string {
-	if name, ours := strings.CutPrefix(url, s.PublicURL+UploadPath); ours && media.IsName(name) {
+func (s Shop) StoredURL(link string) string {
+	if name, ours := strings.CutPrefix(link, s.PublicURL+UploadPath); ours && media.IsName(name) {
 		return UploadPath + name
 	}
-	return url
+	// As the API's URL scalar spells it, so that an imported link can be named there.
+	if parsed, err := url.Parse(link); err == nil {
+		return parsed.String()
+	}
+	return link
 }
 
 // Shop returns the settings that the catalog was made with.

@@ -20,7 +20,7 @@ import (
 // Loader is what the demo shop is loaded through.
 type Loader struct {
 	Desk     merchant.Desk
-	Images   *media.Library
+	Images   *media.Library // nil draws no pictures
 	Importer *importer.Importer
 }
 
@@ -63,8 +63,11 @@ func (l Loader) Load(ctx context.Context) (added int, err error) {
 	return len(products), l.addHistory(ctx, categories, products)
 }
 
-func (l Loader) draw(ctx context.Context, products []Product) ([]catalog.Image, error) {
-	images := make([]catalog.Image, len(products))
+func (l Loader) draw(ctx context.Context, products []Product) ([][]catalog.Image, error) {
+	images := make([][]catalog.Image, len(products))
+	if l.Images == nil {
+		return images, nil
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, p := range products {
@@ -77,14 +80,14 @@ func (l Loader) draw(ctx context.Context, products []Product) ([]catalog.Image, 
 				}
 			}
 			stored, err := l.Images.Add(ctx, picture.Draw(subject))
-			images[i] = catalog.Image{URL: catalog.UploadPath + stored.Name, Alt: new("A drawing of the " + p.Name)}
+			images[i] = []catalog.Image{{URL: catalog.UploadPath + stored.Name, Alt: new("A drawing of the " + p.Name)}}
 			return err
 		})
 	}
 	return images, group.Wait()
 }
 
-func addProduct(ctx context.Context, desk merchant.Desk, tx *store.Tx, p Product, category *int64, image catalog.Image) error {
+func addProduct(ctx context.Context, desk merchant.Desk, tx *store.Tx, p Product, category *int64, images []catalog.Image) error {
 	currencies := desk.Catalog.Shop().Currencies
 	variants := make([]merchant.NewVariant, len(p.Variants))
 	for i, v := range p.Variants {
@@ -107,7 +110,7 @@ func addProduct(ctx context.Context, desk merchant.Desk, tx *store.Tx, p Product
 		CategoryID:      category,
 		Tags:            p.Tags,
 		Attributes:      attributes(p.Attributes),
-		Images:          []catalog.Image{image},
+		Images:          images,
 	}, variants)
 	return err
 }

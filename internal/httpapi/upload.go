@@ -140,7 +140,7 @@ func importRequest(r *http.Request) (req importer.Request, err error) {
 	texts := map[string]*string{
 		"fileName": &req.FileName, "currency": &req.Currency, "decimal": &req.Decimal, "dateOrder": &req.DateOrder, "timeZone": &req.TimeZone,
 	}
-	switches := map[string]*bool{"dryRun": &req.DryRun, "salePrices": &req.SalePrices}
+	switches := map[string]*bool{"dryRun": &req.DryRun, "salePrices": &req.SalePrices, "resetStock": &req.ResetStock}
 	for name, values := range r.URL.Query() {
 		switch value := values[0]; {
 		case texts[name] != nil && len(value) <= maxFileName && utf8.ValidString(value) && !strings.ContainsRune(value, 0):

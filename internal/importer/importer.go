@@ -46,6 +46,7 @@ type Request struct {
 	DateOrder  string `json:"dateOrder,omitempty"`
 	TimeZone   string `json:"timeZone,omitempty"`
 	SalePrices bool   `json:"salePrices,omitempty"`
+	ResetStock bool   `json:"resetStock,omitempty"`
 	DryRun     bool   `json:"dryRun,omitempty"`
 	Editor     *int64 `json:"editor,omitempty"`
 	NoOrders   bool   `json:"noOrders,omitempty"` // the editor may not add orders

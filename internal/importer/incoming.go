@@ -107,37 +107,37 @@ func (im *Importer) checkCurrencies(prices map[money.Currency]int64) (err error)
 }
 
 // take copies a field if the file speaks of it.
-func take[T any](in *incoming, field shopfile.Fields, target *T, value T) {
-	if in.Has.Any(field) {
+func take[T any](has, field shopfile.Fields, target *T, value T) {
+	if has.Any(field) {
 		*target = value
 	}
 }
 
 // over returns stored details with what the file says laid over them, the category aside.
 func (in *incoming) over(d catalog.Details) catalog.Details {
-	take(in, shopfile.HasName, &d.Name, in.details.Name)
-	take(in, shopfile.HasDescription, &d.DescriptionHTML, in.details.DescriptionHTML)
-	take(in, shopfile.HasDescription, &d.Description, in.details.Description)
-	take(in, shopfile.HasBrand, &d.Brand, in.details.Brand)
-	take(in, shopfile.HasStatus, &d.Status, in.details.Status)
-	take(in, shopfile.HasTags, &d.Tags, in.details.Tags)
-	take(in, shopfile.HasAttributes, &d.Attributes, in.details.Attributes)
-	take(in, shopfile.HasImages, &d.Images, in.details.Images)
-	take(in, shopfile.HasTranslations, &d.Translations, in.details.Translations)
+	take(in.Has, shopfile.HasName, &d.Name, in.details.Name)
+	take(in.Has, shopfile.HasDescription, &d.DescriptionHTML, in.details.DescriptionHTML)
+	take(in.Has, shopfile.HasDescription, &d.Description, in.details.Description)
+	take(in.Has, shopfile.HasBrand, &d.Brand, in.details.Brand)
+	take(in.Has, shopfile.HasStatus, &d.Status, in.details.Status)
+	take(in.Has, shopfile.HasTags, &d.Tags, in.details.Tags)
+	take(in.Has, shopfile.HasAttributes, &d.Attributes, in.details.Attributes)
+	take(in.Has, shopfile.HasImages, &d.Images, in.details.Images)
+	take(in.Has, shopfile.HasTranslations, &d.Translations, in.details.Translations)
 	return d
 }
 
 // variantOver is over for the file's variant i.
 func (in *incoming) variantOver(i int, d catalog.VariantDetails) catalog.VariantDetails {
-	v := in.variants[i]
-	take(in, shopfile.HasSKU, &d.SKU, v.SKU)
-	take(in, shopfile.HasOptions, &d.Options, v.Options)
-	take(in, shopfile.HasWeight, &d.WeightGrams, v.WeightGrams)
-	take(in, shopfile.HasShipping, &d.NoShipping, v.NoShipping)
-	take(in, shopfile.HasTaxClass, &d.TaxClass, v.TaxClass)
-	take(in, shopfile.HasPurchaseLimit, &d.PurchaseLimit, v.PurchaseLimit)
-	d.Prices = pricesOver(d.Prices, v.Prices, in.Currencies)
-	d.CompareAtPrices = pricesOver(d.CompareAtPrices, v.CompareAtPrices, in.CompareAtCurrencies)
+	v, scope := in.variants[i], in.ScopeOf(i)
+	take(scope.Has, shopfile.HasSKU, &d.SKU, v.SKU)
+	take(scope.Has, shopfile.HasOptions, &d.Options, v.Options)
+	take(scope.Has, shopfile.HasWeight, &d.WeightGrams, v.WeightGrams)
+	take(scope.Has, shopfile.HasShipping, &d.NoShipping, v.NoShipping)
+	take(scope.Has, shopfile.HasTaxClass, &d.TaxClass, v.TaxClass)
+	take(scope.Has, shopfile.HasPurchaseLimit, &d.PurchaseLimit, v.PurchaseLimit)
+	d.Prices = pricesOver(d.Prices, v.Prices, scope.Currencies)
+	d.CompareAtPrices = pricesOver(d.CompareAtPrices, v.CompareAtPrices, scope.CompareAtCurrencies)
 	return d
 }
 

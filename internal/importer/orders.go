@@ -19,6 +19,9 @@ const (
 	maxText       = 255
 	maxQuantity   = 1_000_000
 	maxOrderTotal = 1_000_000_000_000_000 // minor units
+
+	// A date may be this far off, because its time zone was not given.
+	zoneGrace = 24 * time.Hour
 )
 
 // Each month takes a partition, so a mistyped year must not make hundreds.
@@ -38,8 +41,7 @@ func (im *Importer) checkOrder(o *shopfile.Order) error {
 	if o.Email != "" {
 		err = cmp.Or(err, postal.CleanEmail(&o.Email))
 	}
-	// A day's grace, for a file whose time zone was not given.
-	if o.PlacedAt.Before(earliestOrder) || o.PlacedAt.After(im.Now().AddDate(0, 0, 1)) {
+	if o.PlacedAt.Before(earliestOrder) || o.PlacedAt.After(im.Now().Add(zoneGrace)) {
 		err = cmp.Or(err, error(fault.New(fault.Invalid, "%s is not from %d to today", o.PlacedAt.Format(time.DateOnly), earliestOrder.Year()).At("placedAt")))
 	}
 	var total int64
@@ -55,14 +57,12 @@ func (im *Importer) checkOrder(o *shopfile.Order) error {
 	return err
 }
 
-func keyOf(o *shopfile.Order) order.CartKey { return order.KeyOfCart("imported " + o.Reference) }
-
 // storeOrders passes over those whose reference it has stored before.
 func (im *Importer) storeOrders(ctx context.Context, orders []*shopfile.Order, req Request) (done outcome, err error) {
 	done.Orders = len(orders)
 	keys := make([]order.CartKey, len(orders))
 	for i, o := range orders {
-		keys[i], done.OrderLines = keyOf(o), done.OrderLines+len(o.Lines)
+		keys[i], done.OrderLines = order.KeyOfImport(o.Reference), done.OrderLines+len(o.Lines)
 	}
 	if im.DB == nil {
 		done.Created = len(orders)
@@ -86,11 +86,17 @@ func (im *Importer) storeOrders(ctx context.Context, orders []*shopfile.Order, r
 		}
 		var placed []order.Placed
 		for i, o := range orders {
-			if _, stored := known[keys[i]]; !stored {
+			switch id, stored := known[keys[i]]; {
+			case !stored:
 				placed = append(placed, order.Placed{Cart: keys[i], Order: goods.order(o, &done)})
+			case time.Unix(id.Time().UnixTime()).Sub(o.PlacedAt).Abs() <= zoneGrace:
+				done.Unchanged++
+			default:
+				done.problems = append(done.problems, o.Problem([]string{"reference"}, "an order of another date was imported under this number"))
+				done.Orders, done.OrderLines = done.Orders-1, done.OrderLines-len(o.Lines)
 			}
 		}
-		if done.Created, done.Unchanged = len(placed), len(orders)-len(placed); req.DryRun {
+		if done.Created = len(placed); req.DryRun {
 			return nil
 		}
 		return im.Orders.Import(ctx, tx, placed)
@@ -161,7 +167,7 @@ func (g goods) order(past *shopfile.Order, done *outcome) *order.Order {
 			line.SKU, line.VariantKey = nil, g.byName[l.Name]
 		}
 		if line.VariantKey.Variant == 0 {
-			unknown := fault.New(fault.NotFound, "the shop has no %.80q, so the line counts as revenue only", cmp.Or(l.SKU, l.Name))
+			unknown := fault.New(fault.NotFound, "the shop has no %.80q, so the line counts as revenue only; import products before their orders", cmp.Or(l.SKU, l.Name))
 			done.problems = append(done.problems, warning(problem(past.Problem, unknown.At("lines", i, "sku"))))
 		}
 		o.Lines = append(o.Lines, line)

@@ -28,7 +28,7 @@ func (im *Importer) storeProducts(ctx context.Context, products []*incoming, req
 	}
 	for range maxAttempts {
 		err = im.DB.InLockingTx(ctx, func(tx *store.Tx) error {
-			p, err := im.plan(ctx, tx, products, req.DryRun)
+			p, err := im.plan(ctx, tx, products, req)
 			if err != nil {
 				return err
 			}
@@ -45,7 +45,7 @@ func (im *Importer) storeProducts(ctx context.Context, products []*incoming, req
 }
 
 // plan takes the tree's lock first, which also makes the batches of two imports take turns.
-func (im *Importer) plan(ctx context.Context, tx *store.Tx, products []*incoming, dryRun bool) (*plan, error) {
+func (im *Importer) plan(ctx context.Context, tx *store.Tx, products []*incoming, req Request) (*plan, error) {
 	tree, err := im.Catalog.LockTree(ctx, tx)
 	if err != nil {
 		return nil, err
@@ -63,7 +63,12 @@ func (im *Importer) plan(ctx context.Context, tx *store.Tx, products []*incoming
 		return nil, err
 	}
 
-	p := &plan{recounts: map[int64]int{}, category: im.categoryFinder(tx, tree, dryRun)}
+	p := &plan{recounts: map[int64]int{}, category: im.categoryFinder(tx, tree, req.DryRun)}
+	if !req.ResetStock {
+		if p.stated, err = inventory.Stated(ctx, tx.Queries, storedIDs); err != nil {
+			return nil, err
+		}
+	}
 	for _, in := range products {
 		if product := stored[in]; product == nil {
 			err = p.create(ctx, in)

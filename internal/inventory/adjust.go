@@ -3,6 +3,8 @@ package inventory
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 
 	"souk/internal/fault"
 	"souk/internal/ids"
@@ -55,7 +57,22 @@ func (l *Locked) Recount(ctx context.Context, editor *int64, reason string, coun
 	if _, err := l.tx.Later.CopyAdjustments(ctx, rows); err != nil {
 		return err
 	}
-	return l.Save(ctx)
+	if err := l.Save(ctx); err != nil {
+		return err
+	}
+	return l.tx.Later.StateStock(ctx, slices.Collect(maps.Keys(counts)))
+}
+
+// Stated returns, by variant, the count that it was opened with or that Recount last set.
+func Stated(ctx context.Context, q *store.Queries, productIDs []int64) (map[int64]int, error) {
+	rows, err := q.StockOfProducts(ctx, productIDs)
+	stated := make(map[int64]int, len(rows))
+	for _, row := range rows {
+		if row.Stated != nil {
+			stated[row.VariantID] = *row.Stated
+		}
+	}
+	return stated, err
 }
 
 // CheckRecount refuses a count that would not cover the units which orders hold.

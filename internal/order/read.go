@@ -3,6 +3,7 @@ package order
 import (
 	"context"
 	"crypto/sha256"
+	"crypto/sha512"
 	"time"
 
 	"github.com/google/uuid"
@@ -49,6 +50,9 @@ type CartKey [sha256.Size]byte
 
 // KeyOfCart returns the idempotency key of the cart's order.
 func KeyOfCart(cartID string) CartKey { return sha256.Sum256([]byte(cartID)) }
+
+// KeyOfImport is the key of a past order. Its hash is another, so no text given as a cart's id reaches the order.
+func KeyOfImport(reference string) CartKey { return sha512.Sum512_256([]byte(reference)) }
 
 // OfCarts returns the order of each cart that has one.
 func OfCarts(ctx context.Context, q *store.Queries, keys []CartKey) (map[CartKey]uuid.UUID, error) {

@@ -15,6 +15,7 @@ const (
 	maxLists      = 20_000
 	maxCandidates = 500
 
+	sourceTimeout    = 3 * time.Second
 	affinityLifetime = 30 * time.Minute
 	// A list leaves out what was sold out when it was made, so it must not last long. A short one
 	// comes from a small shop, where one product more shows and the query is cheap.
@@ -97,9 +98,12 @@ func (r *Recommender) findSimilar(ctx context.Context, productIDs []int64) (map[
 	for _, source := range []func(context.Context, []int64, int) (map[int64][]int64, error){
 		r.Vectors.NearProducts, r.Search.Alike, r.categoryMates,
 	} {
-		found, err := source(ctx, left, listLength)
+		bounded, cancel := context.WithTimeout(ctx, sourceTimeout)
+		found, err := source(bounded, left, listLength)
+		cancel()
 		if err != nil {
-			return nil, err
+			r.Log.Warn("a source of similar products failed", "error", err)
+			continue
 		}
 		left = slices.DeleteFunc(left, func(id int64) bool {
 			similar[id] = found[id]

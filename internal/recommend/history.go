@@ -2,9 +2,12 @@ package recommend
 
 import (
 	"cmp"
+	"hash/crc32"
 	"math"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"souk/store"
 )
@@ -42,6 +45,7 @@ type basket struct {
 
 type sold struct {
 	id          int64
+	words       []uint32 // of its name, hashed
 	baskets     []int32
 	slow, quick float64 // its baskets, weighted by each half-life
 }
@@ -70,6 +74,27 @@ func (h *history) add(placedAt time.Time, buyer int64, productIDs []int64) {
 	h.baskets, h.lines = append(h.baskets, b), h.lines+len(productIDs)
 }
 
+func (h *history) name(productID int64, name string) {
+	p := &h.products[h.indexOf[productID]]
+	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		p.words = append(p.words, crc32.ChecksumIEEE([]byte(word)))
+	}
+	slices.Sort(p.words)
+	p.words = slices.Compact(p.words)
+}
+
+// kinship is the share of their words that two names have in common. Goods of one range go together
+// more often than a few orders can show.
+func kinship(a, b []uint32) float64 {
+	shared := 0
+	for _, word := range a {
+		if slices.Contains(b, word) {
+			shared++
+		}
+	}
+	return float64(shared) / math.Sqrt(float64(max(len(a)*len(b), 1)))
+}
+
 // affinities yields each product that was sold.
 func (h *history) affinities(yield func(store.SaveAffinityParams) bool) {
 	trends := make([]float64, len(h.products))
@@ -91,8 +116,11 @@ func (h *history) affinities(yield func(store.SaveAffinityParams) bool) {
 				if together[other] == 0 {
 					met = append(met, other)
 				}
-				together[other] += b.pairWeight * trends[other]
+				together[other] += b.pairWeight
 			}
+		}
+		for _, other := range met {
+			together[other] *= trends[other] * (1 + kinship(p.words, h.products[other].words))
 		}
 		slices.SortFunc(met, func(a, b int32) int { return cmp.Or(cmp.Compare(together[b], together[a]), cmp.Compare(a, b)) })
 

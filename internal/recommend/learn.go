@@ -2,6 +2,8 @@ package recommend
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -68,6 +70,9 @@ func (r *Recommender) learn(ctx context.Context, sales int64) error {
 	if err != nil {
 		return err
 	}
+	if err := r.readNames(ctx, h); err != nil {
+		return err
+	}
 	var pending []store.SaveAffinityParams
 	for a := range h.affinities {
 		a.Epoch = epoch
@@ -101,6 +106,19 @@ func (r *Recommender) readHistory(ctx context.Context) (*history, error) {
 		}
 	}
 	return h, nil
+}
+
+func (r *Recommender) readNames(ctx context.Context, h *history) error {
+	for productIDs := range slices.Chunk(slices.Collect(maps.Keys(h.indexOf)), readSize) {
+		rows, err := r.DB.ProductNames(ctx, productIDs)
+		if err != nil {
+			return err
+		}
+		for _, row := range rows {
+			h.name(row.ID, row.Name)
+		}
+	}
+	return nil
 }
 
 func (r *Recommender) save(ctx context.Context, affinities []store.SaveAffinityParams) error {

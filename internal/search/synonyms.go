@@ -144,10 +144,11 @@ func newThesaurus(sets []SynonymSet) thesaurus {
 	return th
 }
 
-// termKey ignores letter case, accents, spaces and punctuation.
+// termKey ignores letter case, accents, spaces, and the punctuation that is no part of a name such as C++ or 1/2.
 func termKey(term string) string {
+	numeric := hasDigit(term)
 	return strings.Map(func(r rune) rune {
-		if isAlphanumeric(r) {
+		if isAlphanumeric(r) || r == '+' || r == '#' || (numeric && strings.ContainsRune(".,/", r)) {
 			return unicode.ToLower(r)
 		}
 		return -1

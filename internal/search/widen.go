@@ -16,6 +16,7 @@ const (
 	// How near in meaning a product must be to join the hits with some of the words, or with none.
 	partlyRelated = 0.4
 	related       = 0.5
+	maxRelated    = 30
 
 	leastTypoLetters = 4
 	maxTypos         = 3 // words in one text
@@ -44,12 +45,20 @@ func (s *Search) widen(ctx context.Context, p *plan) (*store.SearchText, error) 
 	if hits == 0 || (hits < fewHits && len(text.Words) > 1) || p.Order == store.BestMatchFirst {
 		text.Near = s.near(ctx, p, text.Typed)
 	}
-	for _, n := range text.Near {
+	for _, n := range text.Near[:min(len(text.Near), maxRelated)] {
 		switch {
 		case hits == 0 && n.Similarity >= related:
 			text.Related = append(text.Related, n.ID)
 		case hits < fewHits && len(text.Words) > 1 && n.Similarity >= partlyRelated:
 			text.PartlyRelated = append(text.PartlyRelated, n.ID)
+		}
+	}
+	if text.Broadened() {
+		if counts, err = s.index.Count(ctx, []*store.SearchText{&text}, fewHits); err != nil {
+			return nil, err
+		}
+		if counts[0] == hits {
+			text.Related, text.PartlyRelated = nil, nil
 		}
 	}
 	if text.Typed == p.Text.Typed && !text.Broadened() {

@@ -29,11 +29,15 @@ func isUnspaced(r rune) bool {
 	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 }
 
-// A number such as 1.5 or 1/2 is another without its punctuation. One of five digits is more likely a part's.
+// A number such as 1.5, M2.5 or 3-4 is another without its punctuation. One of five digits is more likely a part's.
 var (
-	brokenNumber = regexp.MustCompile(`^\d+[^\pL\d]+\d`)
+	brokenNumber = regexp.MustCompile(`\d[.,/]\d|^\d+[^\pL\d]+\d`)
 	fiveDigits   = regexp.MustCompile(`(\d\D*){5}`)
 )
+
+func isMeasure(text string) bool {
+	return brokenNumber.MatchString(text) && !fiveDigits.MatchString(text)
+}
 
 // squash writes a part number or a compound without its punctuation and spaces. It is empty where
 // that changes nothing, or would change the meaning.
@@ -45,7 +49,7 @@ func squash(text string) string {
 		}
 		return -1
 	}, text)
-	if squashed == text || strings.ContainsFunc(text, isUnspaced) || (brokenNumber.MatchString(text) && !fiveDigits.MatchString(text)) {
+	if squashed == text || strings.ContainsFunc(text, isUnspaced) || isMeasure(text) || slices.ContainsFunc(strings.Fields(text), isMeasure) {
 		return ""
 	}
 	return squashed
@@ -70,7 +74,8 @@ func parseText(text, language string, synonyms thesaurus) *store.SearchText {
 		word := strings.Join(typed[i:i+length], " ")
 		others = slices.Concat(others, joinedForms(typed, i, i+length))
 		others = others[:min(len(others), maxForms-forms)]
-		if isRequired(word) {
+		// A last "A" is no article, as in "vitamin A".
+		if isRequired(word) || (i == len(typed)-1 && strings.EqualFold(word, "a")) {
 			t.Words, forms = append(t.Words, store.SearchWord{Forms: append([]string{word}, others...), Exact: hasDigit(word)}), forms+len(others)
 		}
 		i += length

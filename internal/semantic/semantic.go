@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 	"time"
+	"unicode"
 
 	"github.com/maypok86/otter/v2"
 	"github.com/pgvector/pgvector-go"
@@ -30,13 +31,15 @@ const (
 
 // Vectors answers nothing until its model is loaded, or if it has none.
 type Vectors struct {
-	db       *store.DB
-	embedder embed.Embedder // nil without a model
-	log      *slog.Logger
+	db        *store.DB
+	embedder  embed.Embedder // nil without a model
+	latinOnly bool
+	log       *slog.Logger
 
-	epoch atomic.Int64 // 0 while the stored vectors are not this model's
-	scans *semaphore.Weighted
-	texts cache.Local[textKey, []store.Neighbor]
+	epoch     atomic.Int64 // 0 while the stored vectors are not this model's
+	restUntil atomic.Int64 // Unix time, before which searches do not ask a model that has failed
+	scans     *semaphore.Weighted
+	texts     cache.Local[textKey, []store.Neighbor]
 }
 
 type textKey struct {
@@ -44,13 +47,14 @@ type textKey struct {
 	text  string
 }
 
-// New takes a nil embedder for a shop that has no model.
-func New(db *store.DB, embedder embed.Embedder, log *slog.Logger) *Vectors {
+// New takes a nil embedder for a shop that has no model. latinOnly is for a model that knows no other script.
+func New(db *store.DB, embedder embed.Embedder, latinOnly bool, log *slog.Logger) *Vectors {
 	return &Vectors{
-		db:       db,
-		embedder: embedder,
-		log:      log,
-		scans:    semaphore.NewWeighted(maxScans),
+		db:        db,
+		embedder:  embedder,
+		latinOnly: latinOnly,
+		log:       log,
+		scans:     semaphore.NewWeighted(maxScans),
 		texts: otter.Must(&otter.Options[textKey, []store.Neighbor]{
 			MaximumSize:      maxTexts,
 			ExpiryCalculator: otter.ExpiryWriting[textKey, []store.Neighbor](textLifetime),
@@ -58,14 +62,14 @@ func New(db *store.DB, embedder embed.Embedder, log *slog.Logger) *Vectors {
 	}
 }
 
-// Epoch changes within a second of any vector. It is 0 while there are none to use.
+// Epoch changes soon after any vector does. It is 0 while there are none to use.
 func (v *Vectors) Epoch() int64 { return v.epoch.Load() }
 
 // NearText returns the active products nearest in meaning, nearest first. A search does without
 // them rather than fail or wait long.
 func (v *Vectors) NearText(ctx context.Context, text string) []store.Neighbor {
 	key := textKey{v.Epoch(), text}
-	if key.epoch == 0 {
+	if key.epoch == 0 || !v.reads(text) || time.Now().Unix() < v.restUntil.Load() {
 		return nil
 	}
 	neighbors, err := cache.Load(ctx, v.texts, key, func(ctx context.Context) ([]store.Neighbor, error) {
@@ -74,9 +78,23 @@ func (v *Vectors) NearText(ctx context.Context, text string) []store.Neighbor {
 		return v.findNearText(ctx, text)
 	})
 	if err != nil && ctx.Err() == nil {
-		v.log.Warn("a search went without vectors", "error", err)
+		v.restUntil.Store(time.Now().Add(backoff).Unix())
+		v.log.Warn("searches go without vectors", "retry_in", backoff, "error", err)
 	}
 	return neighbors
+}
+
+// reads is false for a text that is mostly unknown to the model, which would find all such texts alike.
+func (v *Vectors) reads(text string) bool {
+	balance := 0
+	for _, r := range text {
+		if unicode.Is(unicode.Latin, r) {
+			balance++
+		} else if unicode.IsLetter(r) {
+			balance--
+		}
+	}
+	return !v.latinOnly || balance > 0
 }
 
 func (v *Vectors) findNearText(ctx context.Context, text string) (neighbors []store.Neighbor, err error) {

@@ -6,13 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
-
-	"souk/internal/money"
 )
 
 // jsonLines reads Souk's own format: on each line, a product in the shape of ProductCreateInput.
@@ -85,18 +82,5 @@ func (j *jsonLines) build(g *group) error {
 	if p.Name == "" && (p.Slug == "" || p.Has.Any(HasName)) && !j.refused {
 		j.fail(r, column{header: "name"}, "the product has no name")
 	}
-	// An empty list of compare-at prices ends a reduction in each currency that the product is priced in.
-	if p.CompareAtCurrencies != nil {
-		p.CompareAtCurrencies = append(p.CompareAtCurrencies, p.Currencies...)
-	}
-	p.Currencies, p.CompareAtCurrencies = distinct(p.Currencies), distinct(p.CompareAtCurrencies)
 	return j.handOver(p)
-}
-
-func distinct(currencies []money.Currency) []money.Currency {
-	if len(currencies) == 0 {
-		return nil
-	}
-	slices.Sort(currencies)
-	return slices.Compact(currencies)
 }

@@ -63,28 +63,32 @@ func (j *jsonLines) productKey(p *Product, n *node) {
 	case "variants":
 		n.eachItem(func(item *node) {
 			v := Variant{Line: n.line}
-			item.eachKey(func(field *node) { j.variantKey(p, &v, field) })
-			p.Variants = append(p.Variants, v)
+			var scope Scope
+			item.eachKey(func(field *node) { j.variantKey(&scope, &v, field) })
+			// An empty list of compare-at prices ends a reduction in each currency that the variant is priced in.
+			if scope.CompareAtCurrencies != nil {
+				scope.CompareAtCurrencies = append(scope.CompareAtCurrencies, scope.Currencies...)
+			}
+			p.Variants, p.origin.scopes = append(p.Variants, v), append(p.origin.scopes, scope)
+			p.Has |= scope.Has
 		})
 	default:
 		n.unknown()
 	}
 }
 
-func (j *jsonLines) variantKey(p *Product, v *Variant, n *node) {
-	p.Has |= fieldOfKey[n.key]
+func (j *jsonLines) variantKey(scope *Scope, v *Variant, n *node) {
+	scope.Has |= fieldOfKey[n.key]
 	switch n.key {
 	case "sku":
 		v.SKU = n.text()
 	case "options":
 		v.Options = pairs(n)
 	case "prices":
-		v.Prices = j.prices(n, &p.Currencies)
+		v.Prices = j.prices(n, &scope.Currencies)
 	case "compareAtPrices":
-		if p.CompareAtCurrencies == nil {
-			p.CompareAtCurrencies = []money.Currency{}
-		}
-		v.CompareAtPrices = j.prices(n, &p.CompareAtCurrencies)
+		scope.CompareAtCurrencies = []money.Currency{}
+		v.CompareAtPrices = j.prices(n, &scope.CompareAtCurrencies)
 	case "onHand":
 		v.OnHand = n.count()
 	case "weightGrams":

@@ -28,8 +28,8 @@ func TestJSONLines(t *testing.T) {
 		Variants: []Variant{{SKU: "M", Prices: prices{"USD": 1999, "EUR": 1800}}},
 	}, content(mug))
 	assert.Equal(t, HasName|HasCategory|HasSKU, mug.Has)
-	assert.Equal(t, []money.Currency{"EUR", "USD"}, mug.Currencies)
-	assert.Equal(t, []money.Currency{"EUR", "USD"}, mug.CompareAtCurrencies)
+	assert.Equal(t, []money.Currency{"USD", "EUR"}, mug.ScopeOf(0).Currencies)
+	assert.Equal(t, []money.Currency{"USD", "EUR"}, mug.ScopeOf(0).CompareAtCurrencies)
 	assert.Equal(t, "2#jsonl:sku:M", twin.Key)
 	assert.Equal(t, Problem{Line: 3, Column: "variants.0.sku", Message: "no"}, twin.Problem([]string{"variants", "0", "sku"}, "no"))
 	assert.Equal(t, HasBrand, pan.Has)

@@ -133,6 +133,10 @@ func (o *orders) build(g *group) error {
 	return o.handler.Order(order)
 }
 
+var noSale = []string{
+	"cancelled", "canceled", "voided", "refunded", "failed", "expired", "pending", "unpaid", "on-hold", "draft", "checkout-draft",
+}
+
 // calledOff passes over an order that was no sale in the end.
 func (o *orders) calledOff(rows []row) bool {
 	if r := firstWith(rows, o.cancelledAt); filled(r.raw(o.cancelledAt)) {
@@ -141,7 +145,7 @@ func (o *orders) calledOff(rows []row) bool {
 	}
 	r := firstWith(rows, o.status)
 	status := strings.TrimPrefix(strings.ToLower(r.code(o.status)), "wc-")
-	if slices.Contains([]string{"cancelled", "canceled", "voided", "refunded", "failed", "expired"}, status) {
+	if slices.Contains(noSale, status) {
 		o.warn(r, o.status, "the order is passed over: its status is %s", status)
 		return true
 	}
@@ -153,7 +157,7 @@ func (o *orders) shared(rows []row, c column) row {
 	first := firstWith(rows, c)
 	for _, r := range rows {
 		if text := r.text(c); text != "" && !strings.EqualFold(text, first.text(c)) {
-			o.fail(r, c, "line %d gives this order another value, %.60q", first.line, first.text(c))
+			o.fail(r, c, "line %d gives this order another value", first.line) // it may be a customer's address
 		}
 	}
 	return first

@@ -5,10 +5,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"souk/internal/money"
 )
 
 // origin remembers where in the file the parts of a product or an order stood.
 type origin struct {
+	scopes  []Scope           // by variant, in a format where they can differ
 	headers map[string]string // by the API's name for a field; nil for JSON, whose keys are those names
 	items   []item
 }
@@ -77,4 +80,18 @@ func indexIn(path []string, list string, length int) (int, bool) {
 	}
 	i, err := strconv.Atoi(path[1])
 	return i, err == nil && i >= 0 && i < length
+}
+
+// Scope is what a file speaks of for one variant.
+type Scope struct {
+	Has                             Fields
+	Currencies, CompareAtCurrencies []money.Currency
+}
+
+// ScopeOf returns the scope of variant i, which in a table is that of every row.
+func (p *Product) ScopeOf(i int) Scope {
+	if i < len(p.origin.scopes) {
+		return p.origin.scopes[i]
+	}
+	return Scope{p.Has, p.Currencies, p.CompareAtCurrencies}
 }

@@ -2,9 +2,11 @@ package testenv
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -16,6 +18,8 @@ import (
 	"souk/internal/account"
 	"souk/internal/app"
 	"souk/internal/audit"
+	"souk/internal/devstack"
+	"souk/internal/embed"
 	"souk/internal/fakestripe"
 )
 
@@ -49,6 +53,16 @@ func WithSearch(t *testing.T) app.Settings {
 		}
 	})
 	return app.Settings{"SOUK_SEARCH_URL": stack.searchURL, "SOUK_SEARCH_INDEX": index}
+}
+
+// WithModel returns the settings that give a shop the real embedding model, which it first downloads.
+func WithModel(t *testing.T) app.Settings {
+	cacheDir, err := devstack.ModelDir()
+	require.NoError(t, err)
+	runtime := func(ctx context.Context) (string, error) { return devstack.OnnxRuntime(ctx, os.Stderr) }
+	model := embed.NewLocal(embed.LocalOptions{CacheDir: cacheDir, Runtime: runtime})
+	require.NoError(t, errors.Join(model.Prepare(t.Context()), model.Close()))
+	return app.Settings{"SOUK_EMBEDDINGS": "on"}
 }
 
 // New starts a shop. The overrides apply to its first server and to those added later.

@@ -63,11 +63,11 @@ func (x *Index) searchMany(ctx context.Context, bodies []object) ([]idsReply, er
 	return reply.Responses, nil
 }
 
-// Count returns how many active products have each text's words. It stops counting at most.
+// Count returns how many active products match each text. It stops counting at most.
 func (x *Index) Count(ctx context.Context, texts []*store.SearchText, most int) ([]int, error) {
 	bodies := make([]object, len(texts))
 	for i, t := range texts {
-		bodies[i] = object{"size": 0, "track_total_hits": most, "query": allOf([]object{isActive, hasAllWords(t)})}
+		bodies[i] = object{"size": 0, "track_total_hits": most, "query": allOf([]object{isActive, textFilter(t)})}
 	}
 	replies, err := x.searchMany(ctx, bodies)
 	counts := make([]int, len(replies))

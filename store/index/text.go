@@ -8,11 +8,11 @@ import (
 	"souk/store"
 )
 
-// A hit's score is BM25 over its summary, with a little for the rest of its text and for its name.
+// A hit's score is BM25 over its name or its summary, whichever is higher, and a little over all its text.
 // The factors below then multiply it, so none depends on BM25's scale.
 const (
 	textWeight  = 0.3
-	nameWeight  = 0.25
+	nameWeight  = 1.5
 	otherWeight = 0.7 // of a synonym, or another spelling of a part number
 	baseScore   = 0.1
 
@@ -94,7 +94,10 @@ func scored(t *store.SearchText, filter object) object {
 	for _, word := range t.Words {
 		others = append(others, word.Forms[1:]...)
 	}
-	parts := []object{match("summary", t.Typed, 1), match("text", t.Typed, textWeight), match("name", t.Typed, nameWeight)}
+	parts := []object{
+		{"dis_max": object{"queries": []object{match("name", t.Typed, nameWeight), match("summary", t.Typed, 1)}}},
+		match("text", t.Typed, textWeight),
+	}
 	if len(others) > 0 {
 		parts = append(parts, match("summary", strings.Join(others, " "), otherWeight))
 	}

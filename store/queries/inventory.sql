@@ -18,12 +18,15 @@ WHERE i.variant_id = change.variant_id AND i.variant_id = ANY(@variant_ids::bigi
 
 -- name: TrackStock :exec
 WITH opened AS (
-    INSERT INTO inventory (variant_id, product_id, on_hand)
-    SELECT unnest(@variant_ids::bigint[]), unnest(@product_ids::bigint[]), unnest(@on_hand::integer[])
+    INSERT INTO inventory (variant_id, product_id, on_hand, stated)
+    SELECT unnest(@variant_ids::bigint[]), unnest(@product_ids::bigint[]), unnest(@on_hand::integer[]), unnest(@on_hand::integer[])
     RETURNING variant_id, on_hand
 )
 INSERT INTO inventory_adjustments (variant_id, delta, reason, adjusted_by)
 SELECT variant_id, on_hand, 'Opening stock', sqlc.narg(adjusted_by)::bigint FROM opened;
+
+-- name: StateStock :exec
+UPDATE inventory SET stated = on_hand WHERE variant_id = ANY(@variant_ids::bigint[]);
 
 -- name: CopyAdjustments :copyfrom
 INSERT INTO inventory_adjustments (variant_id, delta, reason, adjusted_by) VALUES ($1, $2, $3, $4);

@@ -17,6 +17,9 @@ SELECT o.id, o.placed_at, hashtextextended(coalesce(nullif(o.email_key, ''), o.i
 FROM orders o WHERE o.paid_at IS NOT NULL AND o.id < @before
 ORDER BY o.id DESC LIMIT @max_rows;
 
+-- name: ProductNames :many
+SELECT id, name FROM products WHERE id = ANY(@ids::bigint[]);
+
 -- name: SaveAffinity :exec
 INSERT INTO product_affinities (product_id, companions, scores, popularity, repeat_rate, epoch)
 VALUES ($1, $2, $3, $4, $5, $6)

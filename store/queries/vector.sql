@@ -1,5 +1,5 @@
 -- name: VectorState :one
-SELECT model, dimensions, epoch FROM vector_state;
+SELECT model, epoch, EXISTS (SELECT FROM vector_queue) AS busy FROM vector_state;
 
 -- Finds no row if another model has taken over. The lock keeps that from happening before the commit.
 -- name: RaiseVectorEpoch :one
@@ -16,9 +16,6 @@ ORDER BY q.stamp LIMIT @max_rows;
 -- name: CatalogIsFlooded :one
 SELECT count(*) >= 100 FROM (SELECT topic, created_at FROM outbox ORDER BY tx DESC, id DESC LIMIT 200) latest
 WHERE latest.topic = 'product.changed' AND latest.created_at > now() - interval '3 seconds';
-
--- name: CountQueuedVectors :one
-SELECT count(*) FROM vector_queue;
 
 -- name: DequeueVectors :exec
 DELETE FROM vector_queue WHERE stamp = ANY(ARRAY(
