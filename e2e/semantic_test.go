@@ -36,17 +36,18 @@ func awaitShelf(t *testing.T, client *testenv.Client, slug, field string, names 
 func TestTheLocalModelFindsByMeaning(t *testing.T) {
 	t.Parallel()
 	shop := testenv.New(t, testenv.WithSearch(t), testenv.WithModel(t))
-	for _, name := range []string{"Sofa", "Garden Hose", "Frying Pan", "Velvet Couch", "Velvet Sofa Cover", "Velvet Paint 750"} {
+	for _, name := range []string{"Sofa", "Garden Hose", "Velvet Couch", "Velvet Sofa Cover", "Velvet Paint 750"} {
 		listProduct(shop, name, vars{"brand": "Acme"})
 	}
 	listProduct(shop, "Couch", vars{"variants": []vars{stockedVariant("9.99", 0)}})
+	listProduct(shop, "Laptop")
 	listProduct(shop, "Sofa Bed", vars{"status": "DRAFT"})
 	listProduct(shop, "茶壶")
 	awaitVectors(t, shop, 7)
 	awaitShelf(t, shop.Client, "sofa", "similarProducts(first: 2)", "Velvet Couch", "Velvet Sofa Cover")
 
-	awaitSearch(t, shop.Client, false, vars{"query": "skillet for cooking"}, func(c *assert.CollectT, result gjson.Result) {
-		assert.Equal(c, `[true,["Frying Pan"]]`, result.Get(`[broadened,nodes.#.name]`).Raw)
+	awaitSearch(t, shop.Client, false, vars{"query": "notebook computer"}, func(c *assert.CollectT, result gjson.Result) {
+		assert.Equal(c, `[true,["Laptop"]]`, result.Get(`[broadened,nodes.#.name]`).Raw)
 	})
 	for _, text := range []string{"xqzzy", "日本", "velvet paint 751", "velvet sofa 2000"} {
 		assert.Empty(t, hitNames(shop.Field(searchQuery, vars{"query": text})), text)
