@@ -32,6 +32,10 @@ linters:
       - std-error-handling
 
   settings:
+    misspell:
+      ignore-rules:
+        - inventario # a Spanish header
+
     revive:
       # The defaults, less those that demand comments or dispute names that the schema dictates.
       rules:
