@@ -44,10 +44,14 @@ func newBreaker(log *slog.Logger) *breaker {
 	})
 }
 
+// clusterIsUp stays false until a probe has succeeded, so that no shopper waits for a cluster that is still down.
+func (s *Search) clusterIsUp() bool {
+	return s.index != nil && s.breaker.State() == gobreaker.StateClosed
+}
+
 // askCluster reports false if the cluster did not answer.
 func askCluster[T any](ctx context.Context, s *Search, ask func() (T, error)) (answer T, ok bool) {
-	// Only a probe tries a cluster that was down, so that no shopper waits for one that still is.
-	if s.index == nil || s.breaker.State() != gobreaker.StateClosed {
+	if !s.clusterIsUp() {
 		return answer, false
 	}
 	err := s.guard(func() (err error) {

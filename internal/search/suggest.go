@@ -46,6 +46,9 @@ func (s *Search) Suggest(ctx context.Context, prefix string, in *locale.Tag, fir
 
 // Alike returns, for each product, those in stock with the most similar text. It returns none while the cluster is down.
 func (s *Search) Alike(ctx context.Context, productIDs []int64, count int) (map[int64][]int64, error) {
-	alike, _ := askCluster(ctx, s, func() (map[int64][]int64, error) { return s.index.Alike(ctx, productIDs, count) })
-	return alike, nil
+	if !s.clusterIsUp() {
+		return nil, nil
+	}
+	// Past the breaker: these queries are slow, and their timeouts must not send searches to Postgres.
+	return s.index.Alike(ctx, productIDs, count)
 }
