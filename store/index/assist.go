@@ -16,8 +16,7 @@ const (
 	spellings      = 3 // for each word
 	twoTypoLetters = 7
 
-	likenessTerms   = 12
-	likenessTimeout = "50ms" // for each product; the best found by then will do
+	likenessTerms = 12
 )
 
 var isActive = object{"term": object{"active": true}}
@@ -139,7 +138,7 @@ func (x *Index) Alike(ctx context.Context, productIDs []int64, count int) (map[i
 			"minimum_should_match": 1,
 			"max_query_terms":      likenessTerms,
 		}
-		bodies[i] = object{"size": count, "track_total_hits": false, "timeout": likenessTimeout, "query": object{"bool": object{
+		bodies[i] = object{"size": count, "track_total_hits": false, "query": object{"bool": object{
 			"filter": []object{isActive, {"term": object{"in_stock": true}}},
 			"must":   object{"more_like_this": like},
 		}}}
