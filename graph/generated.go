@@ -466,7 +466,7 @@ type Query {
     page: Int
     "The query's language, and that of the facets' labels. The shop's if left out."
     locale: Locale
-    "True corrects no typo, and finds only what has every word or a synonym."
+    "True corrects no typo, and adds no product that is only near in meaning."
     exact: Boolean! = false
   ): SearchResult! @access(rule: PUBLIC) @cost(weight: 5000) @cacheControl(maxAge: 2)
   "Search as you type: products with a word that starts with each word of the prefix."
@@ -1308,7 +1308,7 @@ type SearchResult @cacheControl {
   priceBuckets: [PriceBucket!]!
   "The query with its typos corrected, if it found nothing as typed. The hits are for this text."
   didYouMean: String
-  "True when the query had few hits, so products near in meaning follow them."
+  "True when the query had few hits, so products near in meaning were added. By RELEVANCE they come last."
   broadened: Boolean!
   "True when the search cluster is unreachable and Postgres answered."
   degraded: Boolean!
