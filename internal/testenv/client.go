@@ -24,7 +24,7 @@ type Client struct {
 
 // NewClient returns a guest of the server at url.
 func NewClient(t *testing.T, url string) *Client {
-	return &Client{t: t, URL: url, HTTP: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 200}}}
+	return &Client{t: t, URL: url, HTTP: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 200, ExpectContinueTimeout: Patience}}}
 }
 
 // As returns a client of the same server with this session.
