@@ -44,8 +44,8 @@ func (s *Server) Suggest() (load.Work, error) {
 			for letters := 1; letters <= min(len(word), mostLetters); letters++ {
 				prefix := word[:letters]
 				pages[prefix] = &load.Page{Request: suggestOp.Request("", `{"prefix":"`+prefix+`"}`), Check: func(body []byte) error {
-					got := check.Reply(body, "suggestions")
-					suggestions := got.Items("@this")
+					got := check.Reply(body, "@this")
+					suggestions := got.Items("suggestions")
 					got.That(len(suggestions) > 0 && len(suggestions) <= shown, "some suggestions")
 					for _, suggestion := range suggestions {
 						text := strings.ToLower(" " + suggestion.Text("text") + " " + suggestion.Text("product.brand"))
