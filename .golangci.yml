@@ -96,9 +96,9 @@ linters:
         use-cases-and-domains:
           files:
             - "${config-path}/internal/{account,catalog,cart,inventory,ledger,order,payment,promotion,review,saved,tariff}/**"
-            - "${config-path}/internal/{outbox,once,mail,openid,media,embed}/**"
+            - "${config-path}/internal/{outbox,once,budget,mail,openid,media,embed}/**"
             - "${config-path}/store/**"
-            - &pure "${config-path}/internal/{money,pricing,fault,postal,ids,page,batch,buyer,locale,loop,shopfile}/**"
+            - &pure "${config-path}/internal/{money,pricing,fault,postal,ids,page,batch,buyer,locale,loop,live,shopfile,manifest,document,compat}/**"
             - "!$test"
           deny:
             - pkg: souk/internal/checkout
@@ -120,6 +120,10 @@ linters:
             - pkg: souk/internal/recommend
               desc: *use-case
             - pkg: souk/internal/semantic
+              desc: *use-case
+            - pkg: souk/internal/partner
+              desc: *use-case
+            - pkg: souk/internal/webhook
               desc: *use-case
             - pkg: souk/internal/account
               desc: &domain a domain is imported only from above; work that spans domains is a use case

@@ -17,9 +17,11 @@ GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 
 # Empty when the machine's own Node will do.
 FETCHED_NODE := $(shell .ci/has-node || echo .tools/nodejs-$(NODE_VERSION)/bin/node)
-NPM := $(if $(FETCHED_NODE),PATH="$(CURDIR)/$(dir $(FETCHED_NODE)):$$PATH" )npm --prefix web
+WITH_NODE := $(if $(FETCHED_NODE),PATH="$(CURDIR)/$(dir $(FETCHED_NODE)):$$PATH" )
+NPM := $(WITH_NODE)npm --prefix web
 
 NODE_MODULES := web/node_modules/.package-lock.json
+CLIENT_MODULES := web/clients/node_modules/.package-lock.json
 PLAYGROUND := web/dist/playground/index.html
 # Directories are listed too: deleting a file changes only its directory.
 PLAYGROUND_SOURCES := $(shell find web/playground ! -name '*.test.*') web/tsconfig.json
@@ -38,11 +40,11 @@ build: $(PLAYGROUND) ## Build bin/souk, with the playground inside
 run: build ## Run the whole shop on this machine; ARGS go to `souk dev`
 	exec bin/souk dev $(ARGS)
 
-test: $(PLAYGROUND) $(NODE_MODULES) ## Run every test; they start the services they need
+test: $(PLAYGROUND) $(NODE_MODULES) $(CLIENT_MODULES) ## Run every test; they start the services they need
 	@echo "==> Testing the web apps"
 	$(NPM) test
 	@echo "==> Testing the server"
-	$(GO_TEST) -vet=off -parallel 3 -timeout 20m ./...
+	$(WITH_NODE)$(GO_TEST) -vet=off -parallel 3 -timeout 20m ./...
 
 bench: build ## Run the benchmarks; ARGS go to the runner
 	go run ./bench $(ARGS)
@@ -53,11 +55,13 @@ eval: build ## Measure search and recommendations on the public data sets in the
 drill: build ## Sell through crashes and outages, then check the books; ARGS go to the runner
 	go run ./drill $(ARGS)
 
-generate: ## Regenerate the code in store/ and graph/
+generate: ## Regenerate the code in store/ and graph/; fail if the schema breaks clients
 	@echo "==> Generating store/ (the first run compiles sqlc, which takes a few minutes)"
 	go tool -modfile=tools/go.mod sqlc generate
 	@echo "==> Generating graph/"
 	go tool gqlgen generate
+	@echo "==> Checking that schema.graphqls breaks no client"
+	go run ./internal/compat/release schema.graphqls graph/released.graphqls
 
 check-generated: ## Fail if generating changes a file
 	@.ci/check-generated
@@ -76,6 +80,10 @@ $(PLAYGROUND): $(PLAYGROUND_SOURCES) $(NODE_MODULES)
 $(NODE_MODULES): web/package.json web/package-lock.json | $(FETCHED_NODE)
 	@echo "==> Installing the web apps' packages"
 	$(NPM) ci --include=dev
+
+$(CLIENT_MODULES): web/clients/package.json web/clients/package-lock.json | $(FETCHED_NODE)
+	@echo "==> Installing the GraphQL clients that the tests use"
+	$(WITH_NODE)npm --prefix web/clients ci --include=dev
 
 .tools/nodejs-%/bin/node:
 	@.ci/fetch-tool nodejs $*

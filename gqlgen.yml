@@ -269,3 +269,41 @@ models:
   GiftCardConnection: { model: souk/graph.GiftCardConnection }
   GiftCardEdge: { model: souk/graph.GiftCardEdge }
   AppliedGiftCard: { model: souk/internal/checkout.CardDraw }
+
+  StockUpdate: { model: souk/internal/inventory.Update }
+  OrderFeedEvent: { model: souk/internal/order.FeedEvent }
+  EventTopic:
+    model: souk/internal/outbox.Topic
+    enum_values:
+      ORDER_PLACED: { value: souk/internal/outbox.OrderPlaced }
+      ORDER_PAID: { value: souk/internal/outbox.OrderPaid }
+      ORDER_SHIPPED: { value: souk/internal/outbox.OrderShipped }
+      ORDER_CANCELLED: { value: souk/internal/outbox.OrderCancelled }
+      ORDER_REFUNDED: { value: souk/internal/outbox.OrderRefunded }
+      ORDER_CHANGED: { value: souk/internal/outbox.OrderChanged }
+      PRODUCT_CHANGED: { value: souk/internal/outbox.ProductChanged }
+      STOCK_CHANGED: { value: souk/internal/outbox.StockChanged }
+
+  Partner:
+    model: souk/internal/partner.Partner
+    fields:
+      id: { fieldName: GlobalID }
+  ApiKey:
+    model: souk/internal/partner.Key
+    fields:
+      id: { fieldName: GlobalID }
+  Operation: { model: souk/internal/partner.Listed }
+  OperationConnection: { model: souk/graph.OperationConnection }
+  OperationEdge: { model: souk/graph.OperationEdge }
+  Webhook:
+    model: souk/internal/webhook.Endpoint
+    fields:
+      id: { fieldName: GlobalID }
+  Delivery:
+    model: souk/internal/webhook.Delivery
+    fields:
+      id: { fieldName: GlobalID }
+  DeliveryStatus: { model: souk/internal/webhook.Status }
+  DeliveryAttempt: { model: souk/internal/webhook.Attempt }
+  DeliveryConnection: { model: souk/graph.DeliveryConnection }
+  DeliveryEdge: { model: souk/graph.DeliveryEdge }

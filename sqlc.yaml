@@ -14,7 +14,7 @@ sql:
         emit_pointers_for_null_types: true
         omit_unused_structs: true
         query_parameter_limit: 3
-        initialisms: [id, sku, html]
+        initialisms: [id, sku, html, url, api]
         overrides:
           - db_type: uuid
             go_type: github.com/google/uuid.UUID

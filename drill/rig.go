@@ -59,6 +59,11 @@ func (r *rig) start(ctx context.Context) (err error) {
 		"SOUK_STRIPE_RATE=0",
 		"SOUK_ORDER_HOLD=10s",
 		"SOUK_RECONCILE_EVERY=30s",
+		// The actors share one address and never pause, so the limits are counted but out of reach.
+		"SOUK_ADDRESS_BUDGET=2000000000",
+		"SOUK_CUSTOMER_BUDGET=2000000000",
+		"SOUK_MAX_UNPAID_ORDERS=1000",
+		"SOUK_MAX_UNPAID_UNITS=1000000",
 		"SOUK_MAIL=off",
 		"SOUK_EMBEDDINGS=off",
 		"SOUK_ADMIN_EMAIL=" + adminEmail,

@@ -230,7 +230,7 @@ func TestAutomaticPersistedQueries(t *testing.T) {
 	t.Parallel()
 	shop := testenv.New(t)
 	const query = `{ shop { defaultCurrency } }`
-	persisted := vars{"persistedQuery": vars{"version": 1, "sha256Hash": fmt.Sprintf("%x", sha256.Sum256([]byte(query)))}}
+	persisted := hashed(sha256Hex(query))
 	byGet := func() testenv.Response {
 		return get(shop.Client, url.Values{"extensions": {string(testenv.JSON(persisted))}}, "Accept", "application/graphql-response+json")
 	}
@@ -247,3 +247,5 @@ func TestAutomaticPersistedQueries(t *testing.T) {
 		assert.Equal(t, "USD", res.Get("data.shop.defaultCurrency").String())
 	}
 }
+
+func sha256Hex(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }

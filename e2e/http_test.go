@@ -1,9 +1,11 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -14,6 +16,14 @@ import (
 	"souk/internal/testenv"
 )
 
+func numbered(format string, count int) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, format, i)
+	}
+	return text.String()
+}
+
 func TestOperationsPastALimitAreRefusedBeforeTheyRun(t *testing.T) {
 	t.Parallel()
 	shop := testenv.New(t)
@@ -21,10 +31,7 @@ func TestOperationsPastALimitAreRefusedBeforeTheyRun(t *testing.T) {
 	for i := range 40 {
 		doubling += fmt.Sprintf(" fragment F%d on Query { ...F%d ...F%d }", i, i+1, i+1)
 	}
-	var signIns strings.Builder
-	for i := range 6 {
-		fmt.Fprintf(&signIns, `a%d: sessionCreate(input: {email: "a@example.com", password: "x"}) { token } `, i)
-	}
+	signIns := numbered(`a%d: sessionCreate(input: {email: "a@example.com", password: "x"}) { token } `, 6)
 
 	for name, c := range map[string]struct{ query, says string }{
 		"depth":        {`{ category(slug: "a") ` + strings.Repeat("{ parent ", 14) + "{ id }" + strings.Repeat(" }", 15), "16 fields deep"},
@@ -32,11 +39,12 @@ func TestOperationsPastALimitAreRefusedBeforeTheyRun(t *testing.T) {
 		"page":         {`{ products(first: 251) { totalCount } }`, "from 0 to 250"},
 		"negative":     {`{ products(first: -1) { totalCount } }`, "from 0 to 250"},
 		"fragments":    {doubling, "cost"},
-		"passwords":    {"mutation { " + signIns.String() + "}", "cost"},
+		"passwords":    {"mutation { " + signIns + "}", "cost"},
 		"tokens":       {"{ " + strings.Repeat("shop { name } ", 4000) + "}", "token limit"},
 		"same field":   {"{ shop { " + strings.Repeat("name ", 14_000) + "} }", "repeats"},
 		"descriptions": {`{ products(first: 250) { nodes { variants { nodes { product { description } } } } } }`, "cost"},
-		"defer":        {`{ shop { ... @defer { name } } }`, "not supported"},
+		"aliases":      {"{ shop { " + numbered("a%d: name ", 251) + "} }", "251 aliases"},
+		"variables":    {"query(" + numbered("$v%d: Int ", 251) + ") { shop { name } }", "251 variables"},
 	} {
 		res := shop.Do(c.query, nil)
 		assert.Contains(t, res.Get("errors.0.message").String(), c.says, name)
@@ -69,7 +77,7 @@ func TestMalformedRequestsGetAClearAnswer(t *testing.T) {
 		{post(`{}`, "Content-Type", "text/plain"), http.StatusUnsupportedMediaType},
 		{post(`{"query": "{ nope }"}`, "Accept", "application/graphql-response+json"), http.StatusBadRequest},
 		{post(`{"query": "{ nope }"}`), http.StatusOK},
-		{post(`null`), http.StatusOK},
+		{post(`null`), http.StatusBadRequest},
 		{post(`{"query": "subscription { orderUpdated(id: \"x\") { id } }"}`), http.StatusNotAcceptable},
 		{get(shop.Client, url.Values{"query": {`mutation { cartCreate(input: {}) { cart { id } } }`}}), http.StatusMethodNotAllowed},
 		{shop.Request(http.MethodPut, "/graphql", nil), http.StatusMethodNotAllowed},
@@ -120,8 +128,8 @@ func TestAConditionThatIsNullOrSkipsASubscriptionIsRefused(t *testing.T) {
 		`query($on: Boolean = true) { shop { ... @skip(if: $on) { name } } }`,
 		`subscription { orderUpdated(id: "x") @skip(if: true) { id } }`,
 	} {
-		assert.Equal(t, "BAD_USER_INPUT", shop.Do(query, vars{"on": nil}, "Accept", "text/event-stream").Code(), query)
-		assert.Equal(t, "BAD_USER_INPUT", shop.SubscribeWS(query, vars{"on": nil}).Next().Get("errors.0.extensions.code").String(), query)
+		assert.Equal(t, "BAD_USER_INPUT", nextCode(shop.SubscribeSSE(query, vars{"on": nil})), query)
+		assert.Equal(t, "BAD_USER_INPUT", nextCode(shop.SubscribeWS(query, vars{"on": nil})), query)
 	}
 }
 
@@ -159,4 +167,61 @@ func TestOnlyListedOriginsMayCall(t *testing.T) {
 		assert.Equal(t, c.allowed, c.server.CanDialFrom(c.origin), c.origin)
 	}
 	assert.Contains(t, open.Do(`{ shop { name } }`, nil).Header.Values("Vary"), "Origin")
+}
+
+func TestIntrospectionAndThePlaygroundAreSettings(t *testing.T) {
+	t.Parallel()
+	shop := testenv.New(t)
+	closed := shop.AddServer(settings{"SOUK_INTROSPECTION": "off", "SOUK_PLAYGROUND": "off"})
+	for _, query := range []string{introspection.Query, `{ ...F } fragment F on Query { t: __type(name: "User") { name } }`} {
+		assert.Empty(t, shop.Do(query, nil).Code())
+		assert.Equal(t, "FORBIDDEN", closed.Do(query, nil).Code())
+		assert.Equal(t, "FORBIDDEN", nextCode(closed.SubscribeWS(query, nil)))
+	}
+	assert.Equal(t, "Query", closed.Field(`{ __typename }`, nil).String())
+	assert.Contains(t, shop.Do(`{ shopp { name } }`, nil).Body, "Did you mean")
+	assert.NotContains(t, closed.Do(`{ shopp { name } }`, nil).Body, "Did you mean")
+	assert.NotEqual(t, http.StatusNotFound, shop.Request(http.MethodGet, "/playground", nil).Status)
+	assert.Equal(t, http.StatusNotFound, closed.Request(http.MethodGet, "/playground", nil).Status)
+}
+
+// It runs alone, because it counts what the whole process allocates.
+func TestHugeRequestsAreRefusedInLittleMemory(t *testing.T) {
+	const memoryCap = 32 << 20
+	shop := testenv.New(t)
+	nested := func(open, core, end string, depth int) string {
+		return strings.Repeat(open, depth) + core + strings.Repeat(end, depth)
+	}
+	query := func(text string) []byte { return testenv.JSON(vars{"query": text}) }
+	variable := func(text string) []byte {
+		return []byte(`{"query": "{ __typename }", "variables": {"v": ` + text + `}}`)
+	}
+
+	for name, body := range map[string][]byte{
+		"100 MB":         make([]byte, 100<<20),
+		"deep fields":    query(nested("{a", "", "}", 300_000)),
+		"valid and deep": query(`{ categories ` + nested("{ parent ", "{ id }", "}", 500) + "}"),
+		"deep fragments": query("{" + nested("... {", "__typename", "}", 900) + "}"),
+		"deep literal":   query("{ node(id: " + nested("[", "", "]", 400_000) + ") { id } }"),
+		"many fields":    query("{" + numbered("f%d ", 100_000) + "}"),
+		"unknown fields": query("{" + numbered("f%d ", 14_000) + "}"),
+		"many arguments": query("{ shop(" + numbered("a%d: 1 ", 4000) + ") { name } }"),
+		"directives":     query("{ __typename " + strings.Repeat("@a ", 7000) + "}"),
+		"operations":     query(numbered("query q%d { __typename } ", 2500)),
+		"deep variable":  variable(nested("[", "", "]", 400_000)),
+		"wide variable":  variable("[" + strings.Repeat(`{"a":1},`, 120_000) + "1]"),
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		res := shop.Request(http.MethodPost, "/graphql", body, "Expect", "100-continue")
+		runtime.ReadMemStats(&after)
+
+		assert.NotEmpty(t, res.Code(), name)
+		assert.Less(t, len(res.Body), 10_000, name)
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(memoryCap), name)
+	}
+
+	socket := shop.Dial()
+	socket.Start("1", `{ __typename }`, vars{"v": json.RawMessage(nested("[", "", "]", 100))})
+	assert.False(t, socket.Read().Exists(), "the socket is closed")
 }

@@ -10,7 +10,10 @@ import (
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
-type vars = testenv.Vars
+type (
+	vars     = testenv.Vars
+	settings = map[string]string
+)
 
 var (
 	line    = testenv.Line

@@ -13,6 +13,8 @@ import (
 	"souk/internal/locale"
 	"souk/internal/money"
 	"souk/internal/order"
+	"souk/internal/outbox"
+	"souk/internal/partner"
 	"souk/internal/payment"
 	"souk/internal/postal"
 	"souk/internal/pricing"
@@ -20,11 +22,22 @@ import (
 	"souk/internal/review"
 	"souk/internal/search"
 	"souk/internal/tariff"
+	"souk/internal/webhook"
 	"strconv"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 )
+
+// The result of making a key.
+type APIKeyPayload struct {
+	// Null if it was refused.
+	APIKey *partner.Key `json:"apiKey,omitempty"`
+	// Given once. Send it as `Authorization: Bearer KEY`.
+	Secret *string `json:"secret,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
 
 // For each `buy` units, the cheapest `get` others are reduced.
 type BuyXGetYInput struct {
@@ -266,6 +279,14 @@ type OpenIDStartPayload struct {
 	UserErrors []fault.Error `json:"userErrors"`
 }
 
+// The result of pushing or deleting operations.
+type OperationsPayload struct {
+	// The operations that were added or removed.
+	Changed int `json:"changed"`
+	// Empty on success. A push lists each operation at fault, up to 100, with its id as the end of `field`.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
 // All that is given must hold.
 type OrderFilter struct {
 	// Any one of these.
@@ -318,6 +339,32 @@ type OrderShipInput struct {
 	TrackingNumber *string `json:"trackingNumber,omitempty"`
 	// A repeat with the same key changes nothing. The same key with other input is refused.
 	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// A new partner.
+type PartnerCreateInput struct {
+	// Up to 64 lower-case letters, digits and hyphens.
+	Name string `json:"name"`
+	// Any permissions but `ADMIN`. With none, it shops as a guest does.
+	Scopes []account.Permission `json:"scopes"`
+	// The cost that it may spend in a minute.
+	Quota int `json:"quota"`
+}
+
+// The result of a change to a partner.
+type PartnerPayload struct {
+	// Null if the change was refused.
+	Partner *partner.Partner `json:"partner,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
+// Changes to a partner.
+type PartnerUpdateInput struct {
+	// Replaces them all. Operations and webhooks that need a lost scope stop working.
+	Scopes []account.Permission `json:"scopes,omitempty"`
+	// The cost that it may spend in a minute.
+	Quota *int `json:"quota,omitempty"`
 }
 
 // The result of starting to save a way to pay.
@@ -620,27 +667,66 @@ type VariantUpdateInput struct {
 	PurchaseLimit graphql.Omittable[*int] `json:"purchaseLimit,omitempty"`
 }
 
+// A new endpoint.
+type WebhookCreateInput struct {
+	// On the public internet, unless the shop's settings allow its network.
+	URL string `json:"url"`
+	// Those of orders need the `ORDERS` scope, and the others `CATALOG`.
+	Topics []outbox.Topic `json:"topics"`
+}
+
+// The result of a change to an endpoint.
+type WebhookPayload struct {
+	// Null if the change was refused.
+	Webhook *webhook.Endpoint `json:"webhook,omitempty"`
+	// Given once, when it is made. It verifies the signatures.
+	Secret *string `json:"secret,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
+// The result of a replay.
+type WebhookReplayPayload struct {
+	// The deliveries that will be sent again.
+	Queued int `json:"queued"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
+// Changes to an endpoint.
+type WebhookUpdateInput struct {
+	// Where events are posted.
+	URL *string `json:"url,omitempty"`
+	// Replaces them all.
+	Topics []outbox.Topic `json:"topics,omitempty"`
+	// False also ends an endpoint's backoff.
+	Paused *bool `json:"paused,omitempty"`
+}
+
 // The callers that a field admits.
 type Access string
 
 const (
 	// Anyone. The field may still need a secret, such as a cart's id or an order's token.
 	AccessPublic Access = "PUBLIC"
-	// Any signed-in user.
+	// Any signed-in user. A partner is not one.
 	AccessUser Access = "USER"
-	// Signed-in staff.
+	// Signed-in staff, and partners. Where the field names no permission, a partner needs `CATALOG`.
 	AccessStaff Access = "STAFF"
+	// A partner, for what is its own, and staff with `ADMIN`.
+	AccessPartner Access = "PARTNER"
 )
 
 var AllAccess = []Access{
 	AccessPublic,
 	AccessUser,
 	AccessStaff,
+	AccessPartner,
 }
 
 func (e Access) IsValid() bool {
 	switch e {
-	case AccessPublic, AccessUser, AccessStaff:
+	case AccessPublic, AccessUser, AccessStaff, AccessPartner:
 		return true
 	}
 	return false

@@ -7,8 +7,10 @@ import (
 	"souk/internal/ledger"
 	"souk/internal/order"
 	"souk/internal/page"
+	"souk/internal/partner"
 	"souk/internal/promotion"
 	"souk/internal/review"
+	"souk/internal/webhook"
 )
 
 // Node is an object that the `node` field can return.
@@ -54,4 +56,12 @@ type (
 	GiftCardEdge = page.Edge[*ledger.Account]
 	// GiftCardConnection is a page of gift cards.
 	GiftCardConnection = page.Page[*ledger.Account]
+	// OperationEdge is a registered operation with its cursor.
+	OperationEdge = page.Edge[*partner.Listed]
+	// OperationConnection is a page of registered operations.
+	OperationConnection = page.Page[*partner.Listed]
+	// DeliveryEdge is a delivery with its cursor.
+	DeliveryEdge = page.Edge[*webhook.Delivery]
+	// DeliveryConnection is a page of deliveries.
+	DeliveryConnection = page.Page[*webhook.Delivery]
 )

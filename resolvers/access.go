@@ -9,54 +9,77 @@ import (
 
 	"souk/graph"
 	"souk/internal/account"
+	"souk/internal/document"
 	"souk/internal/fault"
+	"souk/internal/partner"
 )
 
-type sessionKey struct{}
-
-type session struct {
-	user  *account.User
-	token string
+// Caller is a user, a partner or, with neither, a guest.
+type Caller struct {
+	User    *account.User
+	Partner *partner.Partner
+	Token   string // the user's session, or the partner's key
+	Address string // on the network
 }
 
-// WithSession says who is calling. Without it, the caller is a guest.
-func WithSession(ctx context.Context, user *account.User, token string) context.Context {
-	return context.WithValue(ctx, sessionKey{}, session{user: user, token: token})
+type callerKey struct{}
+
+// WithCaller says who is calling.
+func WithCaller(ctx context.Context, caller *Caller) context.Context {
+	return context.WithValue(ctx, callerKey{}, caller)
 }
 
-func sessionOf(ctx context.Context) session {
-	s, _ := ctx.Value(sessionKey{}).(session)
-	return s
+func callerOf(ctx context.Context) *Caller { return ctx.Value(callerKey{}).(*Caller) }
+
+// viewer is who owns carts and orders. It is nil for a guest, and for a partner, which shops as one.
+func viewer(ctx context.Context) *account.User { return callerOf(ctx).User }
+
+// actor is whose permissions count, and whom the logs name. It is nil for a guest.
+func actor(ctx context.Context) *account.User {
+	if p := callerOf(ctx).Partner; p != nil {
+		return p.Actor()
+	}
+	return viewer(ctx)
 }
 
-// viewer is nil for a guest.
-func viewer(ctx context.Context) *account.User { return sessionOf(ctx).user }
+// seesDrafts also means exact stock, and reading past the caches.
+func seesDrafts(ctx context.Context) bool {
+	caller := callerOf(ctx)
+	return caller.User.IsStaff() || caller.Partner.Can(account.Catalog)
+}
 
 // access implements @access.
 func access(ctx context.Context, _ any, next graphql.Resolver, rule graph.Access, needs *account.Permission) (any, error) {
-	if err := require(ctx, rule); err != nil {
+	if rule == graph.AccessPublic {
+		return next(ctx)
+	}
+	if err := require(ctx, rule, value(needs)); err != nil {
 		return nil, err
 	}
-	if needs != nil && !viewer(ctx).Can(*needs) {
-		return nil, fault.New(fault.Forbidden, "this needs the %s permission", *needs)
-	}
-	if rule == graph.AccessStaff && graphql.GetFieldContext(ctx).Object == "Mutation" {
+	if rule != graph.AccessUser && graphql.GetFieldContext(ctx).Object == "Mutation" {
 		ctx = logged(ctx)
 	}
 	return next(ctx)
 }
 
-func require(ctx context.Context, rule graph.Access) error {
-	if rule == graph.AccessPublic {
-		return nil
+// require applies any rule but PUBLIC. needs may be empty.
+func require(ctx context.Context, rule graph.Access, needs account.Permission) error {
+	caller := callerOf(ctx)
+	if caller.Partner != nil {
+		return caller.Partner.Admit(string(rule), needs)
 	}
-	switch user := viewer(ctx); {
+	if rule == graph.AccessPartner {
+		needs = account.Admin
+	}
+	switch user := caller.User; {
 	case user == nil:
 		return fault.New(fault.Unauthenticated, "sign in first, and send the token as `Authorization: Bearer TOKEN`")
-	case rule == graph.AccessUser || user.IsStaff():
-		return nil
+	case rule != graph.AccessUser && !user.IsStaff():
+		return fault.New(fault.Forbidden, "only staff may do this")
+	case needs != "" && !user.Can(needs):
+		return fault.New(fault.Forbidden, "this needs the %s permission", needs)
 	}
-	return fault.New(fault.Forbidden, "only staff may do this")
+	return nil
 }
 
 // Validate denies access by default: a server does not start with a root field that declares no rule,
@@ -65,11 +88,11 @@ func (*Root) Validate(executable graphql.ExecutableSchema) error {
 	schema := executable.Schema()
 	for _, root := range []string{schema.Query.Name, schema.Mutation.Name, schema.Subscription.Name} {
 		for _, field := range schema.Types[root].Fields {
-			switch declared := field.Directives.ForName("access"); {
+			switch rule, needs := document.Access(field); {
 			case strings.HasPrefix(field.Name, "__"):
-			case declared == nil:
+			case rule == "":
 				return fmt.Errorf("%s.%s declares no @access rule", root, field.Name)
-			case declared.Arguments.ForName("rule").Value.Raw == "STAFF" && declared.Arguments.ForName("needs") == nil:
+			case rule == string(graph.AccessStaff) && needs == "":
 				return fmt.Errorf("%s.%s is for staff, but names no permission", root, field.Name)
 			}
 		}

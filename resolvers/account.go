@@ -12,7 +12,7 @@ func (queryResolver) Me(ctx context.Context) (*account.User, error) { return vie
 
 // user returns nil unless the caller is that user or may read customers.
 func (r *Root) user(ctx context.Context, id int64) (*account.User, error) {
-	if caller := viewer(ctx); caller.Key() != id && !caller.Can(account.Customers) {
+	if viewer(ctx).Key() != id && !actor(ctx).Can(account.Customers) {
 		return nil, nil
 	}
 	return r.Accounts.ByID(ctx, id)
@@ -63,11 +63,11 @@ func (r *Root) signIn(ctx context.Context, user *account.User, guestCartID *stri
 }
 
 func (r mutationResolver) SessionDelete(ctx context.Context, everywhere bool) (*graph.UserPayload, error) {
-	s := sessionOf(ctx)
+	s := callerOf(ctx)
 	if everywhere {
-		return userPayload(s.user, r.Accounts.EndSessions(ctx, s.user))
+		return userPayload(s.User, r.Accounts.EndSessions(ctx, s.User))
 	}
-	return userPayload(s.user, r.Accounts.EndSession(ctx, s.token))
+	return userPayload(s.User, r.Accounts.EndSession(ctx, s.Token))
 }
 
 func (r mutationResolver) OpenIDStart(ctx context.Context) (*graph.OpenIDStartPayload, error) {
@@ -84,8 +84,8 @@ func (r mutationResolver) OpenIDComplete(ctx context.Context, in graph.OpenIDCom
 }
 
 func (r mutationResolver) PasswordChange(ctx context.Context, current, password string) (*graph.UserPayload, error) {
-	s := sessionOf(ctx)
-	return userPayload(s.user, r.Accounts.ChangePassword(ctx, s.user, current, password, s.token))
+	s := callerOf(ctx)
+	return userPayload(s.User, r.Accounts.ChangePassword(ctx, s.User, current, password, s.Token))
 }
 
 func (r mutationResolver) PasswordResetRequest(ctx context.Context, email string) (*graph.EmptyPayload, error) {

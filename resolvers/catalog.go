@@ -21,7 +21,7 @@ func (r queryResolver) Product(ctx context.Context, id, slug *string) (*catalog.
 	if id != nil {
 		return r.product(ctx, ids.Product.Parse(*id))
 	}
-	if viewer(ctx).IsStaff() {
+	if seesDrafts(ctx) {
 		key, err := r.Catalog.IDOfSlug(ctx, *slug)
 		if err != nil {
 			return nil, err
@@ -48,10 +48,10 @@ func (r queryResolver) Products(
 		Filter: catalog.Filter{Category: value(given.Category), Tag: value(given.Tag), Statuses: given.Status},
 		Sort:   cmp.Or(value(sort), catalog.Newest),
 		Page:   pageOf(ctx, first, after),
-		Fresh:  viewer(ctx).IsStaff(),
+		Fresh:  seesDrafts(ctx),
 	}
 	if !query.Filter.Public() {
-		if err := require(ctx, graph.AccessStaff); err != nil {
+		if err := require(ctx, graph.AccessStaff, ""); err != nil {
 			return nil, err
 		}
 	}

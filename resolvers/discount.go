@@ -15,7 +15,7 @@ import (
 
 // discount returns nil unless the caller manages discounts, because it shows the code.
 func (r *Root) discount(ctx context.Context, id int64) (*promotion.Discount, error) {
-	if !viewer(ctx).Can(account.Pricing) {
+	if !actor(ctx).Can(account.Pricing) {
 		return nil, nil
 	}
 	return promotion.Get(ctx, r.DB.Queries, id)

@@ -21,6 +21,7 @@ type loaders struct {
 	ratings    loader[int64, review.Rating]
 	categories atomic.Int64  // listed so far
 	signedIn   *account.User // by this mutation, whose payload may show their cart
+	shared     bool
 
 	makeRecords sync.Once
 	records     *records
@@ -42,7 +43,7 @@ func (r *Root) withLoaders(ctx context.Context) context.Context {
 	l := new(loaders)
 	l.products.fetch, l.stock.fetch = r.Catalog.Products, r.Inventory.Displayed
 	l.ratings.fetch = r.Reviews.Ratings
-	if viewer(ctx).IsStaff() {
+	if seesDrafts(ctx) {
 		l.products.fetch, l.stock.fetch = r.Catalog.FreshProducts, r.Inventory.Exact
 		l.ratings.reads(r.DB.Queries, review.LoadRatings)
 	}
@@ -51,7 +52,7 @@ func (r *Root) withLoaders(ctx context.Context) context.Context {
 
 // product returns nil unless the caller may see it.
 func (r *Root) product(ctx context.Context, id int64) (p *catalog.Product, err error) {
-	staff := viewer(ctx).IsStaff()
+	staff := seesDrafts(ctx)
 	p, cached := r.Catalog.Cached(id)
 	if staff || !cached {
 		p, err = loadersOf(ctx).products.load(ctx, id)
@@ -63,7 +64,7 @@ func (r *Root) product(ctx context.Context, id int64) (p *catalog.Product, err e
 }
 
 func (r *Root) stock(ctx context.Context, productID int64) (inventory.Stock, error) {
-	if stock, ok := r.Inventory.Cached(productID); ok && !viewer(ctx).IsStaff() {
+	if stock, ok := r.Inventory.Cached(productID); ok && !seesDrafts(ctx) {
 		return stock, nil
 	}
 	return loadersOf(ctx).stock.load(ctx, productID)
@@ -128,7 +129,17 @@ func (*Root) ExtensionName() string { return "Loaders" }
 
 // InterceptResponse gives each response, and so each event of a subscription, loaders of its own.
 func (r *Root) InterceptResponse(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
+	if l, _ := ctx.Value(loadersKey{}).(*loaders); l != nil && l.shared {
+		return next(ctx)
+	}
 	return next(r.withLoaders(ctx))
+}
+
+// WithSharedLoaders is for the responses that are parts of one query.
+func (r *Root) WithSharedLoaders(ctx context.Context) context.Context {
+	ctx = r.withLoaders(ctx)
+	loadersOf(ctx).shared = true
+	return ctx
 }
 
 // InterceptRootField starts afresh for each mutation, which may change what an earlier one loaded.

@@ -13,7 +13,7 @@ import (
 	"souk/internal/money"
 )
 
-func editor(ctx context.Context) *int64 { return &viewer(ctx).ID }
+func editor(ctx context.Context) *int64 { return &actor(ctx).ID }
 
 func isFalse(given *bool) bool { return given != nil && !*given }
 

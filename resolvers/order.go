@@ -15,7 +15,7 @@ import (
 )
 
 func claim(ctx context.Context, id string, token *string) checkout.Claim {
-	return checkout.Claim{OrderID: ids.Order.ParseUUID(id), User: viewer(ctx), Token: value(token)}
+	return checkout.Claim{OrderID: ids.Order.ParseUUID(id), User: viewer(ctx), Actor: actor(ctx), Token: value(token)}
 }
 
 func (r queryResolver) Order(ctx context.Context, id string, token *string) (*order.Order, error) {
@@ -81,7 +81,12 @@ func (r *Root) complete(ctx context.Context, in graph.CheckoutCompleteInput) (*o
 	if err != nil {
 		return nil, fault.At(err, "input")
 	}
-	o, err := r.Checkout.Complete(ctx, viewer(ctx), in.CartID, *expected)
+	caller := callerOf(ctx)
+	buyer := checkout.Buyer{User: caller.User}
+	if caller.Partner == nil && !caller.User.IsStaff() {
+		buyer.Address = caller.Address
+	}
+	o, err := r.Checkout.Complete(ctx, buyer, in.CartID, *expected)
 	if fault.Is(err, fault.TotalChanged) {
 		return nil, fault.At(err, "input")
 	}
@@ -104,16 +109,4 @@ func (r mutationResolver) OrderCancel(ctx context.Context, id string, token *str
 func orderPayload(o *order.Order, err error) (*graph.OrderPayload, error) {
 	o, refusals, err := outcome(o, err)
 	return &graph.OrderPayload{Order: o, UserErrors: refusals}, err
-}
-
-func (r subscriptionResolver) OrderUpdated(ctx context.Context, id string, token *string) (<-chan *order.Order, error) {
-	o, err := r.Checkout.Order(ctx, claim(ctx, id, token))
-	if refusal, ok := fault.Refusal(err); ok {
-		// The field cannot be null, so the refusal has to be a top-level error.
-		return nil, fault.New(fault.Forbidden, "%s", refusal.Message)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return r.Orders.Watch(ctx, o.ID)
 }

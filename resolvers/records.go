@@ -8,13 +8,15 @@ import (
 	"souk/internal/account"
 	"souk/internal/ledger"
 	"souk/internal/order"
+	"souk/internal/partner"
 	"souk/internal/payment"
 	"souk/internal/promotion"
 	"souk/internal/saved"
+	"souk/internal/webhook"
 	"souk/store"
 )
 
-// records batch the reads of orders' and users' own rows. Most responses need none, so they are made on first use.
+// records batch the reads of orders', users' and partners' own rows. Most responses need none, so they are made on first use.
 type records struct {
 	events    loader[uuid.UUID, []order.Event]
 	shipments loader[uuid.UUID, []order.Shipment]
@@ -25,6 +27,9 @@ type records struct {
 	addresses loader[int64, []account.SavedAddress]
 	lists     loader[int64, []*saved.List]
 	wallets   loader[int64, ledger.Wallet]
+
+	keys     loader[int64, []partner.Key]
+	webhooks loader[int64, []webhook.Endpoint]
 }
 
 func (r *Root) records(ctx context.Context) *records {
@@ -40,6 +45,7 @@ func (r *Root) records(ctx context.Context) *records {
 		l.records.addresses.reads(q, account.Addresses)
 		l.records.lists.reads(q, saved.Lists)
 		l.records.wallets.reads(q, ledger.Wallets)
+		l.records.keys.fetch, l.records.webhooks.fetch = r.Partners.Keys, r.Webhooks.OfPartners
 	})
 	return l.records
 }
@@ -68,4 +74,13 @@ func (l *records) expectUsers(users []*account.User) {
 	l.addresses.expect(keys)
 	l.lists.expect(keys)
 	l.wallets.expect(keys)
+}
+
+func (l *records) expectPartners(partners []*partner.Partner) {
+	keys := make([]int64, len(partners))
+	for i, p := range partners {
+		keys[i] = p.ID
+	}
+	l.keys.expect(keys)
+	l.webhooks.expect(keys)
 }

@@ -30,7 +30,7 @@ func (r *Root) review(ctx context.Context, id int64) (*review.Review, error) {
 	if found == nil || err != nil {
 		return nil, err
 	}
-	if found.UserID == viewer(ctx).Key() || viewer(ctx).Can(account.Catalog) {
+	if found.UserID == viewer(ctx).Key() || actor(ctx).Can(account.Catalog) {
 		return found, nil
 	}
 	if p, err := r.product(ctx, found.ProductID); p == nil || found.Status != review.Approved {
@@ -45,7 +45,7 @@ func (r reviewResolver) Product(ctx context.Context, of *review.Review) (*catalo
 
 func (r productResolver) Rating(ctx context.Context, p *catalog.Product) (rating *review.Rating, err error) {
 	found, cached := r.Root.Reviews.CachedRating(p.ID)
-	if !cached || viewer(ctx).IsStaff() {
+	if !cached || seesDrafts(ctx) {
 		found, err = loadersOf(ctx).ratings.load(ctx, p.ID)
 	}
 	return &found, err

@@ -12,6 +12,7 @@ import (
 	"souk/internal/catalog"
 	"souk/internal/checkout"
 	"souk/internal/customer"
+	"souk/internal/document"
 	"souk/internal/fault"
 	"souk/internal/ids"
 	"souk/internal/importer"
@@ -20,10 +21,12 @@ import (
 	"souk/internal/money"
 	"souk/internal/order"
 	"souk/internal/page"
+	"souk/internal/partner"
 	"souk/internal/recommend"
 	"souk/internal/review"
 	"souk/internal/search"
 	"souk/internal/terms"
+	"souk/internal/webhook"
 	"souk/store"
 )
 
@@ -44,6 +47,9 @@ type Root struct {
 	Reviews     *review.Reviews
 	Recommender *recommend.Recommender
 	Importer    *importer.Importer
+	Partners    *partner.Partners
+	Webhooks    *webhook.Webhooks
+	Limits      document.Limits
 }
 
 // Schema returns the executable schema. Its executor must also use the Root as an extension.
@@ -65,6 +71,8 @@ type (
 	listingResolver      struct{ *Root }
 	orderResolver        struct{ *Root }
 	orderLineResolver    struct{ *Root }
+	partnerResolver      struct{ *Root }
+	webhookResolver      struct{ *Root }
 	productResolver      struct{ *Root }
 	reviewResolver       struct{ *Root }
 	savedItemResolver    struct{ *Root }
@@ -82,6 +90,8 @@ func (r resolvers) Category() graph.CategoryResolver         { return categoryRe
 func (r resolvers) GiftCard() graph.GiftCardResolver         { return giftCardResolver{r.root} }
 func (r resolvers) Order() graph.OrderResolver               { return orderResolver{r.root} }
 func (r resolvers) OrderLine() graph.OrderLineResolver       { return orderLineResolver{r.root} }
+func (r resolvers) Partner() graph.PartnerResolver           { return partnerResolver{r.root} }
+func (r resolvers) Webhook() graph.WebhookResolver           { return webhookResolver{r.root} }
 func (r resolvers) Product() graph.ProductResolver           { return productResolver{r.root} }
 func (r resolvers) Review() graph.ReviewResolver             { return reviewResolver{r.root} }
 func (r resolvers) SavedItem() graph.SavedItemResolver       { return savedItemResolver{r.root} }

@@ -26,17 +26,21 @@ func (r mutationResolver) UserPermissionsSet(ctx context.Context, userID string,
 }
 
 func (r queryResolver) StaffActions(ctx context.Context, staffID *string, first *int, after *string) (*graph.StaffActionConnection, error) {
-	actions, err := r.Accounts.Actions(ctx, ids.User.ParseOptional(staffID), pageOf(ctx, first, after))
+	kind := ids.User
+	if ids.KindOf(value(staffID)) == ids.Partner {
+		kind = ids.Partner
+	}
+	actions, err := r.Accounts.Actions(ctx, kind.ParseOptional(staffID), pageOf(ctx, first, after))
 	return &actions, err
 }
 
-// logged has the current mutation go into the log with its change, if the caller is staff.
+// logged has the current mutation go into the log with its change, if the caller has any permission.
 func logged(ctx context.Context) context.Context {
-	if !viewer(ctx).IsStaff() {
+	if !actor(ctx).IsStaff() {
 		return ctx
 	}
 	field := graphql.GetFieldContext(ctx).Field
-	return account.Logged(ctx, viewer(ctx), field.Name, redact(field.ArgumentMap(graphql.GetOperationContext(ctx).Variables)))
+	return account.Logged(ctx, actor(ctx), field.Name, redact(field.ArgumentMap(graphql.GetOperationContext(ctx).Variables)))
 }
 
 // loggedAbout is logged for a mutation that names a person only by their address.
@@ -45,11 +49,11 @@ func loggedAbout(ctx context.Context, person customer.Person) context.Context {
 	if person.UserID != 0 {
 		arguments["userId"] = ids.User.Format(person.UserID)
 	}
-	return account.Logged(ctx, viewer(ctx), graphql.GetFieldContext(ctx).Field.Name, arguments)
+	return account.Logged(ctx, actor(ctx), graphql.GetFieldContext(ctx).Field.Name, arguments)
 }
 
-// The log outlives an erasure, and many read it.
-var redacted = []string{"email", "token", "trackingNumber"}
+// The log outlives an erasure, and many read it. A webhook's URL may hold a secret, and a manifest is large.
+var redacted = []string{"email", "token", "trackingNumber", "manifest", "url"}
 
 func redact(arguments map[string]any) map[string]any {
 	kept := make(map[string]any, len(arguments))

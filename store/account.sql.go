@@ -303,7 +303,8 @@ func (q *Queries) ListStaff(ctx context.Context, beforeID int64, maxRows int32) 
 }
 
 const listStaffActions = `-- name: ListStaffActions :many
-SELECT a.id, a.staff_id, a.mutation, a.arguments, a.created_at, u.name AS staff_name FROM staff_actions a JOIN users u ON u.id = a.staff_id
+SELECT a.id, a.staff_id, a.mutation, a.arguments, a.created_at, u.name AS staff_name, starts_with(u.email_key, 'partner ')::boolean AS by_partner
+FROM staff_actions a JOIN users u ON u.id = a.staff_id
 WHERE a.id < $1 AND ($2::bigint IS NULL OR a.staff_id = $2)
 ORDER BY a.id DESC
 LIMIT $3
@@ -316,6 +317,7 @@ type ListStaffActionsRow struct {
 	Arguments []byte
 	CreatedAt time.Time
 	StaffName string
+	ByPartner bool
 }
 
 func (q *Queries) ListStaffActions(ctx context.Context, beforeID int64, staffID *int64, maxRows int32) ([]ListStaffActionsRow, error) {
@@ -334,6 +336,7 @@ func (q *Queries) ListStaffActions(ctx context.Context, beforeID int64, staffID 
 			&i.Arguments,
 			&i.CreatedAt,
 			&i.StaffName,
+			&i.ByPartner,
 		); err != nil {
 			return nil, err
 		}
@@ -401,6 +404,36 @@ func (q *Queries) LockUser(ctx context.Context, id int64) (User, error) {
 		&i.CreatedAt,
 	)
 	return i, err
+}
+
+const permissionsBySession = `-- name: PermissionsBySession :many
+SELECT token_hash, users.permissions FROM sessions JOIN users ON users.id = sessions.user_id
+WHERE token_hash = ANY($1::bytea[]) AND expires_at > $2
+`
+
+type PermissionsBySessionRow struct {
+	TokenHash   []byte
+	Permissions []string
+}
+
+func (q *Queries) PermissionsBySession(ctx context.Context, tokenHashes [][]byte, now time.Time) ([]PermissionsBySessionRow, error) {
+	rows, err := q.db.Query(ctx, permissionsBySession, tokenHashes, now)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []PermissionsBySessionRow
+	for rows.Next() {
+		var i PermissionsBySessionRow
+		if err := rows.Scan(&i.TokenHash, &i.Permissions); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const setDefaultAddress = `-- name: SetDefaultAddress :exec

@@ -206,6 +206,43 @@ func (q *Queries) CopyVariants(ctx context.Context, arg []CopyVariantsParams) (i
 	return q.db.CopyFrom(ctx, []string{"variants"}, []string{"id", "product_id", "sku", "options", "prices", "compare_at_prices", "weight_grams", "needs_shipping", "tax_class", "purchase_limit", "edited_by"}, &iteratorForCopyVariants{rows: arg})
 }
 
+// iteratorForInsertDeliveries implements pgx.CopyFromSource.
+type iteratorForInsertDeliveries struct {
+	rows                 []InsertDeliveriesParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForInsertDeliveries) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForInsertDeliveries) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].WebhookID,
+		r.rows[0].ID,
+		r.rows[0].Topic,
+		r.rows[0].Body,
+		r.rows[0].DueAt,
+		r.rows[0].CreatedAt,
+	}, nil
+}
+
+func (r iteratorForInsertDeliveries) Err() error {
+	return nil
+}
+
+func (q *Queries) InsertDeliveries(ctx context.Context, arg []InsertDeliveriesParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"deliveries"}, []string{"webhook_id", "id", "topic", "body", "due_at", "created_at"}, &iteratorForInsertDeliveries{rows: arg})
+}
+
 // iteratorForInsertDiscountUses implements pgx.CopyFromSource.
 type iteratorForInsertDiscountUses struct {
 	rows                 []InsertDiscountUsesParams
@@ -279,6 +316,42 @@ func (r iteratorForInsertLedgerEntries) Err() error {
 
 func (q *Queries) InsertLedgerEntries(ctx context.Context, arg []InsertLedgerEntriesParams) (int64, error) {
 	return q.db.CopyFrom(ctx, []string{"ledger_entries"}, []string{"transfer_id", "account_id", "kind", "amount", "balance_before", "balance_after", "order_id", "reason"}, &iteratorForInsertLedgerEntries{rows: arg})
+}
+
+// iteratorForInsertOperations implements pgx.CopyFromSource.
+type iteratorForInsertOperations struct {
+	rows                 []InsertOperationsParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForInsertOperations) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForInsertOperations) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Owner,
+		r.rows[0].DocumentID,
+		r.rows[0].Name,
+		r.rows[0].Document,
+		r.rows[0].Cost,
+	}, nil
+}
+
+func (r iteratorForInsertOperations) Err() error {
+	return nil
+}
+
+func (q *Queries) InsertOperations(ctx context.Context, arg []InsertOperationsParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"operations"}, []string{"owner", "document_id", "name", "document", "cost"}, &iteratorForInsertOperations{rows: arg})
 }
 
 // iteratorForInsertOrderEvents implements pgx.CopyFromSource.

@@ -13,6 +13,15 @@ import (
 	"souk/internal/pricing"
 )
 
+type APIKey struct {
+	ID        int64
+	PartnerID int64
+	Hash      []byte
+	Ending    string
+	CreatedAt time.Time
+	ExpiresAt *time.Time
+}
+
 type Address struct {
 	ID        int64
 	UserID    int64
@@ -35,6 +44,18 @@ type Challenge struct {
 	Email     string
 	TokenHash []byte
 	ExpiresAt time.Time
+}
+
+type Delivery struct {
+	WebhookID int64
+	ID        uuid.UUID
+	Topic     string
+	Body      string
+	Status    string
+	Tries     int32
+	Attempts  []byte
+	DueAt     *time.Time
+	CreatedAt time.Time
 }
 
 type Discount struct {
@@ -102,6 +123,18 @@ type LedgerEntry struct {
 	CreatedAt     time.Time
 }
 
+type Operation struct {
+	ID         int64
+	Owner      int64
+	DocumentID string
+	Name       string
+	Document   string
+	Cost       int32
+	Uses       int64
+	LastUsedAt *time.Time
+	CreatedAt  time.Time
+}
+
 type Order struct {
 	ID              uuid.UUID
 	Number          int64
@@ -162,6 +195,23 @@ type OrderLine struct {
 	Restocked     int32
 }
 
+type Outbox struct {
+	Tx        int64
+	ID        int64
+	Topic     string
+	Subject   string
+	Version   int64
+	CreatedAt time.Time
+}
+
+type Partner struct {
+	ID        int64
+	Name      string
+	Scopes    []string
+	Quota     int32
+	CreatedAt time.Time
+}
+
 type Payment struct {
 	IntentID  string
 	OrderID   uuid.UUID
@@ -216,6 +266,13 @@ type Refund struct {
 	Failure   *string
 	MadeGood  int64
 	CreatedAt time.Time
+}
+
+type Replay struct {
+	KeyHash   []byte
+	InputHash []byte
+	Response  []byte
+	StartedAt time.Time
 }
 
 type Review struct {
@@ -308,4 +365,18 @@ type Variant struct {
 	TaxClass        *string
 	PurchaseLimit   *int
 	EditedBy        *int64
+}
+
+type Webhook struct {
+	ID             int64
+	PartnerID      int64
+	URL            string
+	Topics         []string
+	Paused         bool
+	Secret         string
+	OldSecret      *string
+	OldSecretUntil *time.Time
+	LeasedUntil    *time.Time
+	RestsUntil     *time.Time
+	CreatedAt      time.Time
 }

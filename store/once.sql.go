@@ -7,7 +7,34 @@ package store
 
 import (
 	"context"
+	"time"
 )
+
+const claimReplay = `-- name: ClaimReplay :execrows
+INSERT INTO replays (key_hash, input_hash, started_at) VALUES ($1, $2, $3)
+ON CONFLICT (key_hash) DO UPDATE SET input_hash = excluded.input_hash, started_at = excluded.started_at, response = NULL
+WHERE replays.started_at < $4
+`
+
+type ClaimReplayParams struct {
+	KeyHash   []byte
+	InputHash []byte
+	Now       time.Time
+	Expired   time.Time
+}
+
+func (q *Queries) ClaimReplay(ctx context.Context, arg ClaimReplayParams) (int64, error) {
+	result, err := q.db.Exec(ctx, claimReplay,
+		arg.KeyHash,
+		arg.InputHash,
+		arg.Now,
+		arg.Expired,
+	)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
 
 const idempotentInput = `-- name: IdempotentInput :one
 SELECT input_hash FROM idempotency_keys WHERE operation = $1 AND key = $2
@@ -27,6 +54,45 @@ INSERT INTO idempotency_keys (operation, key, input_hash) VALUES ($1, $2, $3) ON
 // Waits for a transaction that holds the same key to end.
 func (q *Queries) InsertIdempotencyKey(ctx context.Context, operation string, key string, inputHash []byte) (int64, error) {
 	result, err := q.db.Exec(ctx, insertIdempotencyKey, operation, key, inputHash)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const replayByKey = `-- name: ReplayByKey :one
+SELECT key_hash, input_hash, response, started_at FROM replays WHERE key_hash = $1
+`
+
+func (q *Queries) ReplayByKey(ctx context.Context, keyHash []byte) (Replay, error) {
+	row := q.db.QueryRow(ctx, replayByKey, keyHash)
+	var i Replay
+	err := row.Scan(
+		&i.KeyHash,
+		&i.InputHash,
+		&i.Response,
+		&i.StartedAt,
+	)
+	return i, err
+}
+
+const storeReplay = `-- name: StoreReplay :exec
+UPDATE replays SET response = $1 WHERE key_hash = $2
+`
+
+func (q *Queries) StoreReplay(ctx context.Context, response []byte, keyHash []byte) error {
+	_, err := q.db.Exec(ctx, storeReplay, response, keyHash)
+	return err
+}
+
+const trimReplays = `-- name: TrimReplays :execrows
+DELETE FROM replays r
+WHERE r.key_hash IN (SELECT old.key_hash FROM replays old WHERE old.started_at < $1 LIMIT 10000)
+  AND r.started_at < $1
+`
+
+func (q *Queries) TrimReplays(ctx context.Context, before time.Time) (int64, error) {
+	result, err := q.db.Exec(ctx, trimReplays, before)
 	if err != nil {
 		return 0, err
 	}

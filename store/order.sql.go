@@ -533,6 +533,35 @@ func (q *Queries) ShipmentsOfOrders(ctx context.Context, orderIds []uuid.UUID) (
 	return items, nil
 }
 
+const statusOfCarts = `-- name: StatusOfCarts :many
+SELECT k.cart_hash, o.status FROM order_keys k JOIN orders o ON o.id = k.order_id WHERE k.cart_hash = ANY($1::bytea[])
+`
+
+type StatusOfCartsRow struct {
+	CartHash []byte
+	Status   string
+}
+
+func (q *Queries) StatusOfCarts(ctx context.Context, cartHashes [][]byte) ([]StatusOfCartsRow, error) {
+	rows, err := q.db.Query(ctx, statusOfCarts, cartHashes)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []StatusOfCartsRow
+	for rows.Next() {
+		var i StatusOfCartsRow
+		if err := rows.Scan(&i.CartHash, &i.Status); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const unitsBought = `-- name: UnitsBought :many
 WITH theirs AS MATERIALIZED (
     SELECT id, user_id, email_key FROM orders

@@ -81,36 +81,29 @@ func (q *Queries) ConsumerPosition(ctx context.Context, consumer string) (Consum
 }
 
 const eventsAfter = `-- name: EventsAfter :many
-SELECT tx, id, topic, subject, version FROM outbox
+SELECT tx, id, topic, subject, version, created_at FROM outbox
 WHERE (tx, id) > ($1::bigint, $2::bigint)
   AND tx < pg_snapshot_xmin(pg_current_snapshot())::text::bigint
 ORDER BY tx, id
 LIMIT $3
 `
 
-type EventsAfterRow struct {
-	Tx      int64
-	ID      int64
-	Topic   string
-	Subject string
-	Version int64
-}
-
-func (q *Queries) EventsAfter(ctx context.Context, tx int64, iD int64, maxRows int32) ([]EventsAfterRow, error) {
+func (q *Queries) EventsAfter(ctx context.Context, tx int64, iD int64, maxRows int32) ([]Outbox, error) {
 	rows, err := q.db.Query(ctx, eventsAfter, tx, iD, maxRows)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []EventsAfterRow
+	var items []Outbox
 	for rows.Next() {
-		var i EventsAfterRow
+		var i Outbox
 		if err := rows.Scan(
 			&i.Tx,
 			&i.ID,
 			&i.Topic,
 			&i.Subject,
 			&i.Version,
+			&i.CreatedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -139,6 +132,22 @@ UPDATE outbox_positions SET tx = $1, id = $2 WHERE consumer = $3
 func (q *Queries) MoveConsumer(ctx context.Context, tx int64, iD int64, consumer string) error {
 	_, err := q.db.Exec(ctx, moveConsumer, tx, iD, consumer)
 	return err
+}
+
+const newestEvent = `-- name: NewestEvent :one
+SELECT tx, id FROM outbox WHERE tx < pg_snapshot_xmin(pg_current_snapshot())::text::bigint ORDER BY tx DESC, id DESC LIMIT 1
+`
+
+type NewestEventRow struct {
+	Tx int64
+	ID int64
+}
+
+func (q *Queries) NewestEvent(ctx context.Context) (NewestEventRow, error) {
+	row := q.db.QueryRow(ctx, newestEvent)
+	var i NewestEventRow
+	err := row.Scan(&i.Tx, &i.ID)
+	return i, err
 }
 
 const oldestRunningTx = `-- name: OldestRunningTx :one

@@ -22,6 +22,10 @@ type commands struct {
 	Admin   struct {
 		Create adminCreateCommand `cmd:"" help:"Create a staff account with every permission."`
 	} `cmd:"" help:"Manage staff accounts."`
+	Operations struct {
+		Push  operationsPushCommand  `cmd:"" help:"Register a manifest's operations, all or none."`
+		Check operationsCheckCommand `cmd:"" help:"List the registered operations that a new schema would break."`
+	} `cmd:"" help:"Manage the operations that partners and the shop's apps may run."`
 	Import    importCommand    `cmd:"" help:"Import products or past orders from a file: Shopify's, WooCommerce's or Souk's."`
 	Export    exportCommand    `cmd:"" help:"Write every product to a file that imports back unchanged."`
 	Audit     auditCommand     `cmd:"" help:"Check stock, orders, money and discounts against each other."`

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"slices"
 	"time"
 
 	"souk/internal/fault"
@@ -107,6 +108,28 @@ func (a *Accounts) Authenticate(ctx context.Context, token string) (*User, error
 		return nil, errSession
 	}
 	return user, err
+}
+
+// Lapsed returns those of the sessions that have ended, or whose user no longer has the given permissions.
+func (a *Accounts) Lapsed(ctx context.Context, sessions map[string]*User) (tokens []string, err error) {
+	hashes := make([][]byte, 0, len(sessions))
+	for token := range sessions {
+		hashes = append(hashes, digest(token))
+	}
+	rows, err := a.DB.PermissionsBySession(ctx, hashes, a.Now())
+	if err != nil {
+		return nil, err
+	}
+	current := make(map[string][]string, len(rows))
+	for _, row := range rows {
+		current[string(row.TokenHash)] = row.Permissions
+	}
+	for token, user := range sessions {
+		if permissions, ok := current[string(digest(token))]; !ok || !slices.Equal(permissions, user.permissionNames()) {
+			tokens = append(tokens, token)
+		}
+	}
+	return tokens, nil
 }
 
 // EndSession revokes one session.

@@ -93,14 +93,11 @@ type Action struct {
 	Mutation  string
 	Arguments string // JSON
 	CreatedAt time.Time
-	staff     int64
+	StaffID   string // outlasts the account or the partner
 }
 
 // GlobalID is the action's id in the API.
 func (a *Action) GlobalID() string { return ids.StaffAction.Format(a.ID) }
-
-// StaffID outlasts the member of staff's account.
-func (a *Action) StaffID() string { return ids.User.Format(a.staff) }
 
 // Logged returns a context under which the first transaction to commit also logs the action.
 func Logged(ctx context.Context, staff *User, mutation string, arguments any) context.Context {
@@ -128,7 +125,10 @@ func (a *Accounts) Actions(ctx context.Context, staffID *int64, req page.Request
 			Mutation:  row.Mutation,
 			Arguments: string(row.Arguments),
 			CreatedAt: row.CreatedAt,
-			staff:     row.StaffID,
+			StaffID:   ids.User.Format(row.StaffID),
+		}
+		if row.ByPartner {
+			actions[i].StaffID = ids.Partner.Format(row.StaffID)
 		}
 	}
 	return page.New(actions, req, (*Action).GlobalID), err

@@ -12,18 +12,22 @@ import (
 	"souk/internal/catalog"
 	"souk/internal/checkout"
 	"souk/internal/customer"
+	"souk/internal/document"
 	"souk/internal/embed"
 	"souk/internal/importer"
 	"souk/internal/inventory"
 	"souk/internal/media"
 	"souk/internal/merchant"
 	"souk/internal/notify"
+	"souk/internal/once"
 	"souk/internal/openid"
 	"souk/internal/order"
+	"souk/internal/partner"
 	"souk/internal/payment"
 	"souk/internal/review"
 	"souk/internal/semantic"
 	"souk/internal/terms"
+	"souk/internal/webhook"
 	"souk/resolvers"
 	"souk/store"
 	"souk/store/cache"
@@ -37,6 +41,7 @@ type App struct {
 	Images *media.Library
 
 	notifier *notify.Notifier
+	replays  once.Replays
 	embedder embed.Embedder
 	vectors  *semantic.Vectors
 	config   Config
@@ -122,6 +127,17 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Log:       a.log,
 	}
 	a.wireSelling()
+	a.Limits = document.Limits{Schema: a.Schema().Schema(), MaxDepth: config.MaxQueryDepth, MaxCost: config.MaxQueryCost}
+	a.Partners = partner.New(a.DB, a.now, a.log)
+	a.Webhooks = &webhook.Webhooks{
+		DB:      a.DB,
+		Catalog: a.Catalog,
+		Orders:  a.Orders,
+		Client:  webhook.NewClient(config.WebhookNetworks),
+		Now:     a.now,
+		Log:     a.log,
+	}
+	a.replays = once.Replays{DB: a.DB, Now: a.now, Log: a.log}
 	a.notifier = &notify.Notifier{
 		DB:            a.DB,
 		Accounts:      a.Accounts,
@@ -144,8 +160,13 @@ func (a *App) wireSelling() {
 		WebhookSecret:  config.StripeWebhookSecret,
 		Rate:           config.StripeRate,
 	})
+	var unpaid checkout.Unpaid
+	if config.RateLimits {
+		unpaid = checkout.Unpaid{Orders: config.MaxUnpaidOrders, Units: config.MaxUnpaidUnits}
+	}
 	a.Checkout = checkout.New(checkout.Config{
 		DB:         a.DB,
+		Redis:      a.Redis,
 		Catalog:    a.Catalog,
 		Inventory:  a.Inventory,
 		Carts:      carts,
@@ -154,6 +175,7 @@ func (a *App) wireSelling() {
 		Stripe:     stripe,
 		Currencies: config.Currencies,
 		Hold:       config.OrderHold,
+		Unpaid:     unpaid,
 		Now:        a.now,
 		Log:        a.log,
 	})

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"net"
 	netmail "net/mail"
+	"net/netip"
 	"net/url"
 	"reflect"
 	"regexp"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/caarlos0/env/v11"
 
+	"souk/internal/httpapi"
 	"souk/internal/locale"
 	"souk/internal/mail"
 	"souk/internal/money"
@@ -30,6 +32,12 @@ type Config struct {
 	Listen      string   `env:"SOUK_LISTEN" envDefault:"127.0.0.1:8080"`
 	PublicURL   string   `env:"SOUK_PUBLIC_URL"`
 	CORSOrigins []string `env:"SOUK_CORS_ORIGINS"`
+
+	TrustedProxies  Networks       `env:"SOUK_TRUSTED_PROXIES"`
+	WebhookNetworks Networks       `env:"SOUK_WEBHOOK_NETWORKS"`
+	Operations      httpapi.Policy `env:"SOUK_OPERATIONS" envDefault:"open"`
+	Introspection   Switch         `env:"SOUK_INTROSPECTION" envDefault:"on"`
+	Playground      Switch         `env:"SOUK_PLAYGROUND" envDefault:"on"`
 
 	ShopName         string           `env:"SOUK_SHOP_NAME" envDefault:"Souk"`
 	Currencies       money.Currencies `env:"SOUK_CURRENCIES" envDefault:"USD,EUR,GBP,JPY,KWD,PLN,VND"`
@@ -76,9 +84,17 @@ type Config struct {
 	MaxBodyBytes   int    `env:"SOUK_MAX_BODY_BYTES" envDefault:"1048576"`
 	MaxQueryDepth  int    `env:"SOUK_MAX_QUERY_DEPTH" envDefault:"15"`
 	MaxQueryCost   int    `env:"SOUK_MAX_QUERY_COST" envDefault:"250000"`
-	RateLimits     Switch `env:"SOUK_RATE_LIMITS" envDefault:"on"`
+	MaxBrowsing    int    `env:"SOUK_MAX_BROWSING" envDefault:"64"`
 	ResponseCache  Switch `env:"SOUK_RESPONSE_CACHE" envDefault:"on"`
 	ProductCacheMB int    `env:"SOUK_PRODUCT_CACHE_MB" envDefault:"128"`
+
+	RateLimits       Switch `env:"SOUK_RATE_LIMITS" envDefault:"on"`
+	AddressBudget    int    `env:"SOUK_ADDRESS_BUDGET" envDefault:"10000000"`
+	CustomerBudget   int    `env:"SOUK_CUSTOMER_BUDGET" envDefault:"5000000"`
+	MaxSockets       int    `env:"SOUK_MAX_SOCKETS" envDefault:"200"`
+	MaxSubscriptions int    `env:"SOUK_MAX_SUBSCRIPTIONS" envDefault:"500"`
+	MaxUnpaidOrders  int    `env:"SOUK_MAX_UNPAID_ORDERS" envDefault:"10"`
+	MaxUnpaidUnits   int    `env:"SOUK_MAX_UNPAID_UNITS" envDefault:"500"`
 
 	LogLevel      slog.Level `env:"SOUK_LOG_LEVEL" envDefault:"info"`
 	LogFormat     string     `env:"SOUK_LOG_FORMAT" envDefault:"json"`
@@ -101,6 +117,25 @@ func (s *Switch) UnmarshalText(text []byte) error {
 		*s = false
 	default:
 		return errors.New("must be on or off")
+	}
+	return nil
+}
+
+// Networks is a setting that lists addresses and CIDR ranges.
+type Networks []netip.Prefix
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (n *Networks) UnmarshalText(text []byte) error {
+	for item := range strings.SplitSeq(string(text), ",") {
+		item = strings.TrimSpace(item)
+		network, err := netip.ParsePrefix(item)
+		if address, single := netip.ParseAddr(item); single == nil {
+			network, err = address.Prefix(address.BitLen())
+		}
+		if err != nil {
+			return fmt.Errorf("%q is not an address, or a range such as 10.0.0.0/8", item)
+		}
+		*n = append(*n, network)
 	}
 	return nil
 }
@@ -198,6 +233,13 @@ func (c *Config) check() error {
 	within("SOUK_MAX_BODY_BYTES", c.MaxBodyBytes, 1<<10, 1<<30)
 	within("SOUK_MAX_QUERY_DEPTH", c.MaxQueryDepth, 1, 100)
 	within("SOUK_MAX_QUERY_COST", c.MaxQueryCost, 1, 1_000_000_000)
+	within("SOUK_MAX_BROWSING", c.MaxBrowsing, 1, 1_000_000)
+	within("SOUK_ADDRESS_BUDGET", c.AddressBudget, 1, 2_000_000_000)
+	within("SOUK_CUSTOMER_BUDGET", c.CustomerBudget, 1, 2_000_000_000)
+	within("SOUK_MAX_SOCKETS", c.MaxSockets, 1, 1_000_000)
+	within("SOUK_MAX_SUBSCRIPTIONS", c.MaxSubscriptions, 1, 1_000_000)
+	within("SOUK_MAX_UNPAID_ORDERS", c.MaxUnpaidOrders, 1, 1000)
+	within("SOUK_MAX_UNPAID_UNITS", c.MaxUnpaidUnits, 1, 1_000_000_000)
 	within("SOUK_PRODUCT_CACHE_MB", c.ProductCacheMB, 1, 1<<20)
 	return errors.Join(errs...)
 }

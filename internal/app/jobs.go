@@ -128,6 +128,8 @@ func (a *App) tidy(ctx context.Context) error {
 		a.Accounts.TrimSessions(ctx),
 		payment.TrimEvents(ctx, a.DB, a.now()),
 		a.DB.TrimImports(ctx),
+		a.replays.Trim(ctx),
+		a.Webhooks.Trim(ctx),
 		outbox.Trim(ctx, a.DB, a.now()),
 	)
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"souk/internal/budget"
 	"souk/internal/httpapi"
 )
 
@@ -23,6 +24,9 @@ const (
 func (a *App) Serve(ctx context.Context, listener net.Listener, ready func()) error {
 	if err := a.createPartitions(ctx); err != nil {
 		return fmt.Errorf("create order partitions: %w", err)
+	}
+	if err := a.Partners.Refresh(ctx); err != nil {
+		return fmt.Errorf("read partners: %w", err)
 	}
 	stopProfiles, err := serveProfiles(a.config.ProfileListen)
 	if err != nil {
@@ -39,6 +43,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, ready func()) er
 	defer stopWork()
 
 	api := a.newAPI()
+	defer api.EndStreams()
 	server := &http.Server{
 		Handler:           api,
 		ReadHeaderTimeout: clientTimeout,
@@ -69,21 +74,35 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, ready func()) er
 }
 
 func (a *App) newAPI() *httpapi.API {
-	return httpapi.New(httpapi.Config{
-		Root:          &a.Root,
-		Images:        a.Images,
-		Log:           a.log,
-		Origins:       a.config.CORSOrigins,
-		MaxBodyBytes:  int64(a.config.MaxBodyBytes),
-		MaxDepth:      a.config.MaxQueryDepth,
-		MaxCost:       a.config.MaxQueryCost,
-		ResponseCache: bool(a.config.ResponseCache),
+	config := httpapi.Config{
+		Root:           &a.Root,
+		Images:         a.Images,
+		Log:            a.log,
+		Origins:        a.config.CORSOrigins,
+		MaxBodyBytes:   int64(a.config.MaxBodyBytes),
+		TrustedProxies: a.config.TrustedProxies,
+		MaxBrowsing:    a.config.MaxBrowsing,
+		Replays:        a.replays,
+		Operations:     a.config.Operations,
+		Introspection:  bool(a.config.Introspection),
+		Playground:     bool(a.config.Playground),
+		ResponseCache:  bool(a.config.ResponseCache),
 		Checks: []httpapi.Check{
 			{Name: "postgres", Run: a.DB.Ping, Required: true},
 			{Name: "redis", Run: a.Redis.Ping},
 			{Name: "search", Run: a.Search.Ping},
 		},
-	})
+	}
+	if a.config.RateLimits {
+		config.Limiter = budget.New(a.Redis)
+		config.Budgets = httpapi.Budgets{
+			Address:       a.config.AddressBudget,
+			Customer:      a.config.CustomerBudget,
+			Sockets:       a.config.MaxSockets,
+			Subscriptions: a.config.MaxSubscriptions,
+		}
+	}
+	return httpapi.New(config)
 }
 
 // startWork returns once the caches are warm. The work runs until stop, even if ctx ends first.
@@ -102,6 +121,10 @@ func (a *App) startWork(ctx context.Context) (stop func(), err error) {
 	warm := make(chan struct{})
 	running.Go(func() { a.Catalog.Run(work, func() { close(warm) }) })
 	running.Go(func() { a.Orders.Run(work) })
+	running.Go(func() { a.Inventory.Run(work, a.log) })
+	running.Go(func() { a.Checkout.Carts.Run(work, a.log) })
+	running.Go(func() { a.Partners.Run(work) })
+	running.Go(func() { a.Webhooks.Run(work) })
 	running.Go(func() { a.Search.Run(work) })
 	running.Go(func() { a.vectors.Run(work) })
 	running.Go(func() { a.Recommender.Run(work) })

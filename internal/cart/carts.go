@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"souk/internal/fault"
+	"souk/internal/live"
 	"souk/store/cache"
 )
 
@@ -31,7 +32,8 @@ var (
 
 // Carts stores carts. In its methods, user is the caller's key, or 0 for a guest.
 type Carts struct {
-	redis *cache.Redis
+	redis   *cache.Redis
+	watched *live.Hub[string, string]
 
 	// Updates of one cart take turns within a server, so only other servers can make one retry.
 	turns [1024]sync.Mutex
@@ -40,7 +42,7 @@ type Carts struct {
 
 // NewCarts returns a store on Redis.
 func NewCarts(redis *cache.Redis) *Carts {
-	return &Carts{redis: redis, seed: maphash.MakeSeed()}
+	return &Carts{redis: redis, watched: live.New(redis.GetMany, live.Equal), seed: maphash.MakeSeed()}
 }
 
 func cartKey(id string) string     { return "cart:" + id }
@@ -143,7 +145,7 @@ func (s *Carts) swap(ctx context.Context, c *Cart) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	swapped, err := s.redis.Swap(ctx, cartKey(c.ID), c.stored, next, lifetime)
+	swapped, err := s.redis.Swap(ctx, channel, cartKey(c.ID), c.stored, next, lifetime)
 	c.stored = next
 	return swapped, down(err)
 }
@@ -156,7 +158,7 @@ func (s *Carts) Complete(ctx context.Context, c *Cart) error {
 	if err != nil {
 		return err
 	}
-	return down(s.redis.Set(ctx, cartKey(c.ID), stored, completedLifetime))
+	return down(s.redis.Replace(ctx, channel, cartKey(c.ID), stored, completedLifetime))
 }
 
 // Merge moves a guest's cart into the customer's current one, or hands it over if they have none.

@@ -31,7 +31,7 @@ func (c *Checkout) Cancel(ctx context.Context, claim Claim) (*order.Order, error
 			switch paid = o.PaidAt != nil; {
 			case o.Status == order.Cancelled:
 				return nil
-			case o.Status == order.Paid && !claim.User.Can(account.Refunds):
+			case o.Status == order.Paid && !claim.Actor.Can(account.Refunds):
 				return errPaid
 			case paid:
 				return b.cancelPaid(ctx, o)

@@ -23,11 +23,13 @@ import (
 	"souk/internal/postal"
 	"souk/internal/terms"
 	"souk/store"
+	"souk/store/cache"
 )
 
 // Config is what checkout works with.
 type Config struct {
 	DB         *store.DB
+	Redis      *cache.Redis
 	Catalog    *catalog.Catalog
 	Inventory  *inventory.Inventory
 	Carts      *cart.Carts
@@ -36,6 +38,7 @@ type Config struct {
 	Stripe     *payment.Stripe
 	Currencies money.Currencies
 	Hold       time.Duration // how long an unpaid order keeps its stock
+	Unpaid     Unpaid
 	Now        func() time.Time
 	Log        *slog.Logger
 }
@@ -66,7 +69,8 @@ var ErrNoOrder = fault.New(fault.NotFound, "there is no such order, or it needs 
 // Claim is a caller's case for reaching an order.
 type Claim struct {
 	OrderID uuid.UUID
-	User    *account.User
+	User    *account.User // who may own it
+	Actor   *account.User // whose permissions count: the same, or a partner
 	Token   string
 }
 
@@ -81,7 +85,7 @@ func Owner(user *account.User) order.Owner {
 // Order returns an order to its customer, to staff or to the holder of its token.
 // A buyer's every use case on an existing order starts here.
 func (c *Checkout) Order(ctx context.Context, claim Claim) (*order.Order, error) {
-	allowed := claim.User.Can(account.Orders) || c.Orders.TokenOpens(claim.Token, claim.OrderID)
+	allowed := claim.Actor.Can(account.Orders) || c.Orders.TokenOpens(claim.Token, claim.OrderID)
 	if !allowed && claim.User == nil {
 		return nil, ErrNoOrder
 	}

@@ -16,14 +16,14 @@ const maxRepricings = 3
 
 // Complete turns a cart into an order and holds its stock, all or nothing. A cart becomes at most
 // one order: a repeat returns that order, even if the cart has since changed or been lost.
-func (c *Checkout) Complete(ctx context.Context, user *account.User, cartID string, expected money.Money) (*order.Order, error) {
-	from, err := c.Carts.Get(ctx, user.Key(), cartID)
+func (c *Checkout) Complete(ctx context.Context, by Buyer, cartID string, expected money.Money) (*order.Order, error) {
+	from, err := c.Carts.Get(ctx, by.User.Key(), cartID)
 	var o *order.Order
 	if err == nil {
-		o, err = c.place(ctx, user, from, expected)
+		o, err = c.place(ctx, by, from, expected)
 	}
 	if err != nil {
-		if o, err = c.earlierOrder(ctx, user, cartID, err); err != nil {
+		if o, err = c.earlierOrder(ctx, by.User, cartID, err); err != nil {
 			return nil, err
 		}
 	}
@@ -57,8 +57,8 @@ func (c *Checkout) earlierOrder(ctx context.Context, user *account.User, cartID 
 
 // place prices from the cache first. The batch confirms those prices, and a refusal over a price
 // is only given on the word of Postgres.
-func (c *Checkout) place(ctx context.Context, user *account.User, from *cart.Cart, expected money.Money) (*order.Order, error) {
-	email := from.Email
+func (c *Checkout) place(ctx context.Context, by Buyer, from *cart.Cart, expected money.Money) (*order.Order, error) {
+	user, email := by.User, from.Email
 	if email == nil && user != nil {
 		email = &user.Email
 	}
@@ -83,7 +83,7 @@ func (c *Checkout) place(ctx context.Context, user *account.User, from *cart.Car
 			}
 			return nil, refusal
 		}
-		o, err := c.placing.Do(ctx, draft{Quote: q, email: *email, key: order.KeyOfCart(from.ID)})
+		o, err := c.withinAllowance(ctx, by, draft{Quote: q, email: *email, key: order.KeyOfCart(from.ID)})
 		if !errors.Is(err, errStalePrices) || try == maxRepricings {
 			return o, err
 		}

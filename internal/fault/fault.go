@@ -31,6 +31,7 @@ const (
 	InsufficientCredit    Code = "INSUFFICIENT_CREDIT"
 	NotShippable          Code = "NOT_SHIPPABLE"
 	NotChargeable         Code = "NOT_CHARGEABLE"
+	UnpaidLimit           Code = "UNPAID_LIMIT"
 )
 
 // Failures: the request was not carried out, for a reason that concerns the client program.
@@ -41,9 +42,12 @@ const (
 	RateLimited     Code = "RATE_LIMITED"
 	Unavailable     Code = "UNAVAILABLE"
 	Internal        Code = "INTERNAL"
+
+	IdempotencyKeyInUse       Code = "IDEMPOTENCY_KEY_IN_USE"
+	IdempotencyOutcomeUnknown Code = "IDEMPOTENCY_OUTCOME_UNKNOWN"
 )
 
-var failures = []Code{Unauthenticated, Forbidden, BadInput, RateLimited, Unavailable, Internal}
+var failures = []Code{Unauthenticated, Forbidden, BadInput, RateLimited, Unavailable, Internal, IdempotencyKeyInUse, IdempotencyOutcomeUnknown}
 
 // Error is a fault whose code, field and message may be sent to the caller.
 type Error struct {

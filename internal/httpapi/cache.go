@@ -7,6 +7,7 @@ import (
 
 	"github.com/maypok86/otter/v2"
 
+	"souk/internal/partner"
 	"souk/store/cache"
 )
 
@@ -19,7 +20,8 @@ type responseCache struct {
 	entries    cache.Local[responseKey, cachedReply] // nil when the cache is off
 }
 
-// responseKey holds the catalog's generation, so one edit makes every earlier reply unreachable.
+// responseKey holds a number that rises with each edit of the catalog or of the registered operations, which makes
+// every earlier reply unreachable.
 type responseKey struct {
 	generation uint64
 	method     string
@@ -28,7 +30,8 @@ type responseKey struct {
 
 type cachedReply struct {
 	*reply
-	expires time.Time
+	expires    time.Time
+	registered *partner.Operation
 }
 
 func newResponseCache(generation func() uint64, enabled bool) *responseCache {
@@ -53,12 +56,11 @@ func (c *responseCache) key(method, text string) responseKey {
 	return responseKey{generation: c.generation(), method: method, text: text}
 }
 
-func (c *responseCache) get(key responseKey) (*reply, bool) {
+func (c *responseCache) get(key responseKey) (cachedReply, bool) {
 	if c.entries == nil {
-		return nil, false
+		return cachedReply{}, false
 	}
-	cached, ok := c.entries.GetIfPresent(key)
-	return cached.reply, ok
+	return c.entries.GetIfPresent(key)
 }
 
 // unshared carries a reply with errors past the cache.
@@ -67,11 +69,11 @@ type unshared struct{ *reply }
 func (unshared) Error() string { return "the reply holds errors" }
 
 // share runs a public operation once for all who ask at the same time, and keeps a reply that has no errors.
-func (c *responseCache) share(ctx context.Context, key responseKey, maxAge int, run func(context.Context) *reply) *reply {
+func (c *responseCache) share(ctx context.Context, key responseKey, op *operation, run func(context.Context) *reply) *reply {
 	public := func(ctx context.Context) *reply {
 		result := run(ctx)
 		if !result.failed {
-			result.makePublic(maxAge)
+			result.makePublic(op.MaxAge)
 		}
 		return result
 	}
@@ -81,12 +83,12 @@ func (c *responseCache) share(ctx context.Context, key responseKey, maxAge int, 
 
 	load := func(ctx context.Context, _ responseKey) (cachedReply, error) {
 		// The data may already have spent the other half of its time in the caches below.
-		expires := time.Now().Add(time.Duration(maxAge) * time.Second / 2)
+		expires := time.Now().Add(time.Duration(op.MaxAge) * time.Second / 2)
 		result := public(ctx)
 		if result.failed {
 			return cachedReply{}, unshared{result}
 		}
-		return cachedReply{result, expires}, nil
+		return cachedReply{result, expires, op.registered}, nil
 	}
 	// Others wait for this run, so its first caller's leaving must not end it.
 	cached, err := c.entries.Get(context.WithoutCancel(ctx), key, otter.LoaderFunc[responseKey, cachedReply](load))

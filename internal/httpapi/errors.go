@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"runtime/debug"
 	"strconv"
+	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/gqlerror"
@@ -33,6 +34,20 @@ func requestID(ctx context.Context) string {
 
 func coded(code fault.Code, format string, args ...any) *gqlerror.Error {
 	return &gqlerror.Error{Message: fmt.Sprintf(format, args...), Extensions: map[string]any{"code": string(code)}}
+}
+
+func codeOf(err *gqlerror.Error) fault.Code {
+	code, _ := err.Extensions["code"].(string)
+	return fault.Code(code)
+}
+
+const retryAfterKey = "retryAfter"
+
+// retryLater refuses an operation that has not run, and says for how many seconds to wait.
+func retryLater(code fault.Code, wait time.Duration, format string, args ...any) *gqlerror.Error {
+	err := coded(code, format, args...)
+	err.Extensions[retryAfterKey] = seconds(wait)
+	return err
 }
 
 // recovered presents the error itself, because gqlgen's socket sends it as it is.

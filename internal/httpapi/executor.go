@@ -13,41 +13,40 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
-	"souk/internal/fault"
+	"souk/internal/document"
 	"souk/resolvers"
 	"souk/store"
 	"souk/store/cache"
 )
 
+// The caches are bounded by bytes of query text. A parsed document takes some tens of times its text.
 const (
-	maxTokens = 15_000
+	documentCacheBytes    = 1 << 20
+	fingerprintCacheBytes = 4 << 20
+	persistedQueryBytes   = 16 << 20
 
-	// Both caches are bounded by bytes of query text. A parsed document takes some tens of times its text.
-	documentCacheBytes  = 1 << 20
-	persistedQueryBytes = 16 << 20
+	// An unregistered operation is logged this often.
+	reportInterval = 10 * time.Minute
+	maxReported    = 10_000
 )
 
-// newExecutor holds every rule that must apply on all transports.
-func (api *API) newExecutor() *executor.Executor {
-	schema := api.config.Root.Schema()
-	exec := executor.New(schema)
-	exec.SetParserTokenLimit(maxTokens)
-	exec.SetErrorPresenter(api.present)
-	exec.SetRecoverFunc(api.recovered)
-	documents := newTextCache(documentCacheBytes, func(query string, _ *ast.QueryDocument) int { return len(query) })
-	exec.SetQueryCache(documents)
-	exec.Use(extension.Introspection{})
-	exec.Use(extension.AutomaticPersistedQuery{
-		Cache: newTextCache(persistedQueryBytes, func(hash, query string) int { return len(hash) + len(query) }),
+func (api *API) setUpExecutor() {
+	api.documents = newTextCache(documentCacheBytes, func(text string, _ *ast.QueryDocument) int { return len(text) })
+	api.fingerprints = newTextCache(fingerprintCacheBytes, func(text string, _ document.Fingerprint) int { return len(text) })
+	api.automatic = newTextCache(persistedQueryBytes, func(hash, text string) int { return len(hash) + len(text) })
+	api.reported = otter.Must(&otter.Options[document.Fingerprint, struct{}]{
+		MaximumSize:      maxReported,
+		ExpiryCalculator: otter.ExpiryWriting[document.Fingerprint, struct{}](reportInterval),
 	})
-	exec.Use(shapeGuard{valid: documents})
-	exec.Use(limits{schema: schema.Schema(), maxDepth: api.config.MaxDepth, maxCost: api.config.MaxCost})
-	exec.AroundOperations(api.contain)
-	exec.AroundOperations(api.observe)
-	exec.AroundOperations(api.bound)
-	exec.AroundOperations(api.authenticate)
-	exec.Use(api.config.Root)
-	return exec
+
+	api.executor = executor.New(api.config.Root.Schema())
+	api.executor.SetErrorPresenter(api.present)
+	api.executor.SetRecoverFunc(api.recovered)
+	api.executor.SetQueryCache(api.documents)
+	api.executor.SetDisableSuggestion(!api.config.Introspection)
+	api.executor.Use(extension.Introspection{})
+	api.executor.AroundOperations(api.contain)
+	api.executor.Use(api.config.Root)
 }
 
 // textCache is a graphql.Cache that is bounded by size rather than by count.
@@ -68,96 +67,60 @@ func (c textCache[V]) Add(_ context.Context, key string, value V) {
 	c.entries.Set(strings.Clone(key), value)
 }
 
-func isSubscription(ctx context.Context) bool {
-	return graphql.GetOperationContext(ctx).Operation.Operation == ast.Subscription
-}
-
 func failed(err *gqlerror.Error) graphql.ResponseHandler {
 	return graphql.OneShot(&graphql.Response{Errors: gqlerror.List{err}})
 }
 
-// observe logs each operation at debug level. Variables and query text may hold secrets, so it logs neither.
-func (api *API) observe(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
-	if !api.config.Log.Enabled(ctx, slog.LevelDebug) || isSubscription(ctx) {
-		return next(ctx)
+func (api *API) failure(ctx context.Context, err error) *graphql.Response {
+	return &graphql.Response{Errors: gqlerror.List{api.present(ctx, err)}}
+}
+
+// stream starts an admitted operation of any kind, for a transport that can carry several responses.
+func (api *API) stream(ctx context.Context, op *operation) graphql.ResponseHandler {
+	if op.is(ast.Subscription) {
+		return api.subscribe(ctx, op)
+	}
+	return graphql.OneShot(api.answer(ctx, op))
+}
+
+// answer runs an admitted query or mutation.
+func (api *API) answer(ctx context.Context, op *operation) *graphql.Response {
+	return api.within(ctx, op, func(ctx context.Context) *graphql.Response {
+		if op.idempotencyKey != "" {
+			return api.runOnce(ctx, op)
+		}
+		return api.run(ctx, op.whole())
+	})
+}
+
+// within gives work the operation's caller and its turn, and logs it at debug level. Variables and query
+// text may hold secrets, so it logs neither.
+func (api *API) within(ctx context.Context, op *operation, work func(context.Context) *graphql.Response) *graphql.Response {
+	if op.browses() {
+		if busy := api.browsing.enter(ctx); busy != nil {
+			return api.failure(ctx, busy)
+		}
+		defer api.browsing.leave()
+	}
+	ctx = resolvers.WithCaller(ctx, op.caller)
+	if !api.config.Log.Enabled(ctx, slog.LevelDebug) {
+		return work(ctx)
 	}
 	started := time.Now()
 	ctx, queries := store.WithQueryCount(ctx)
-	respond := next(ctx)
-	return func(ctx context.Context) *graphql.Response {
-		response := respond(ctx)
-		if response != nil {
-			api.config.Log.Debug("operation", "request_id", requestID(ctx), "name", graphql.GetOperationContext(ctx).Operation.Name,
-				"took", time.Since(started), "queries", queries.Load(), "errors", len(response.Errors))
-		}
-		return response
-	}
+	response := work(ctx)
+	api.config.Log.Debug("operation", "request_id", requestID(ctx), "name", op.Operation.Name,
+		"took", time.Since(started), "queries", queries.Load(), "errors", len(response.Errors))
+	return response
 }
 
-// bound gives a query or a mutation its deadline, and counts an operation against its socket's limit.
-func (api *API) bound(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
-	if !admit(ctx) {
-		return failed(coded(fault.RateLimited, "a socket may run at most %d operations at once", maxSocketOperations))
-	}
-	if isSubscription(ctx) {
-		return next(ctx)
-	}
+// run executes a query or a mutation that defers nothing.
+func (api *API) run(ctx context.Context, op *graphql.OperationContext) *graphql.Response {
 	ctx, cancel := context.WithTimeout(ctx, operationTimeout)
-	respond := next(ctx)
-	return func(ctx context.Context) *graphql.Response {
-		defer cancel()
-		return respond(ctx)
-	}
-}
-
-type credentialsKey struct{}
-
-// withCredentials keeps an Authorization value, which is checked anew for each operation.
-func withCredentials(ctx context.Context, authorization string) context.Context {
-	if authorization == "" {
-		return ctx
-	}
-	return context.WithValue(ctx, credentialsKey{}, authorization)
-}
-
-func bearer(authorization string) (token string) {
-	if scheme, rest, ok := strings.Cut(authorization, " "); ok && strings.EqualFold(scheme, "Bearer") {
-		return strings.TrimSpace(rest)
-	}
-	return authorization
-}
-
-// authenticate refuses a wrong token rather than serving its holder as a guest.
-func (api *API) authenticate(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
-	token, _ := ctx.Value(credentialsKey{}).(string)
-	if token == "" {
-		return next(ctx)
-	}
-	token = bearer(token)
-	accounts := api.config.Root.Accounts
-	user, err := accounts.Authenticate(ctx, token)
-	if err != nil {
-		return failed(api.present(ctx, err))
-	}
-	respond := next(resolvers.WithSession(ctx, user, token))
-	if !isSubscription(ctx) {
-		return respond
-	}
-
-	// A subscription can outlive its session, so each event is checked before it is sent.
-	ended := false
-	return func(ctx context.Context) *graphql.Response {
-		if ended {
-			return nil
-		}
-		response := respond(ctx)
-		if response == nil {
-			return nil
-		}
-		if _, err := accounts.Authenticate(ctx, token); err != nil {
-			ended = true
-			return &graphql.Response{Errors: gqlerror.List{api.present(ctx, err)}}
-		}
+	defer cancel()
+	respond, ctx := api.executor.DispatchOperation(ctx, op)
+	if response := respond(ctx); response != nil {
 		return response
 	}
+	return api.failure(ctx, ctx.Err())
 }

@@ -3,6 +3,7 @@ package httpapi
 import (
 	"context"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -13,11 +14,10 @@ import (
 )
 
 const (
-	jsonType     = "application/json"
-	responseType = "application/graphql-response+json"
-	streamType   = "text/event-stream"
-
-	maxRejections = 20 // errors listed for an invalid operation
+	jsonType      = "application/json"
+	responseType  = "application/graphql-response+json"
+	streamType    = "text/event-stream"
+	multipartType = "multipart/mixed"
 )
 
 // serveGraphQL speaks GraphQL over HTTP. gqlgen's own transports answer 200 to an oversized body
@@ -29,33 +29,68 @@ func (api *API) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 	}
 	text, refused := api.readRequest(w, r)
 	if refused != nil {
-		refused.reply().write(w, r)
+		api.turnAway(w, r, refused)
 		return
 	}
 
 	// Only guests share responses: what a signed-in caller sees may depend on who they are.
-	authorization := r.Header.Get("Authorization")
-	shareable := authorization == "" && !acceptsOnlyStream(r)
+	// A hit costs less than counting it against a budget would, so it is free.
+	shareable := r.Header.Get("Authorization") == "" && !acceptsOnlyStream(r)
 	key := api.responses.key(r.Method, text)
 	if shareable {
 		if cached, ok := api.responses.get(key); ok {
+			cached.registered.Count()
 			cached.write(w, r)
 			return
 		}
 	}
 
-	ctx := withCredentials(withRequestID(graphql.StartOperationTrace(r.Context()), w), authorization)
-	op, rejection := api.prepare(ctx, r, text)
-	switch {
-	case rejection != nil:
-		rejection.write(w, r)
-	case op.Operation.Operation == ast.Subscription || acceptsOnlyStream(r):
-		api.serveEventStream(ctx, w, op)
-	case shareable && maxAgeOf(op) > 0:
-		api.responses.share(ctx, key, maxAgeOf(op), func(ctx context.Context) *reply { return api.execute(ctx, op) }).write(w, r)
-	default:
-		api.execute(ctx, op).write(w, r)
+	req, refused := parseRequest(r.Method, text)
+	if refused != nil {
+		api.turnAway(w, r, refused)
+		return
 	}
+	req.idempotencyKey = r.Header.Get(idempotencyHeader)
+	ctx := withRequestID(graphql.StartOperationTrace(r.Context()), w)
+	op, errs := api.admit(ctx, api.originOf(r), req)
+	op.tellBudget(w.Header())
+	if errs != nil {
+		api.reject(ctx, w, r, errs)
+		return
+	}
+	if refused := checkTransport(r, op); refused != nil {
+		refused.reply().write(w, r)
+		return
+	}
+
+	op.registered.Count()
+	start := func(ctx context.Context) graphql.ResponseHandler { return api.stream(ctx, op) }
+	switch {
+	case op.is(ast.Subscription) && acceptsSubscriptionParts(r):
+		api.serveStream(ctx, w, subscriptionParts, start)
+	case op.is(ast.Subscription) || acceptsOnlyStream(r):
+		api.serveStream(ctx, w, eventStream, start)
+	case op.Defers && op.is(ast.Query) && acceptsDeferredParts(r):
+		api.serveDeferred(ctx, w, r, op)
+	case shareable && op.MaxAge > 0:
+		api.responses.share(ctx, key, op, func(ctx context.Context) *reply { return replyTo(r, api.answer(ctx, op)) }).write(w, r)
+	default:
+		response := api.answer(ctx, op)
+		if op.replayed {
+			w.Header().Set(replayedHeader, "true")
+		}
+		replyTo(r, response).write(w, r)
+	}
+}
+
+func checkTransport(r *http.Request, op *operation) *refusal {
+	switch {
+	case op.is(ast.Mutation) && r.Method == http.MethodGet:
+		return &refusal{http.StatusMethodNotAllowed, "send a mutation by POST"}
+	case op.is(ast.Subscription) && !strings.Contains(r.Header.Get("Accept"), streamType) && !acceptsSubscriptionParts(r):
+		return &refusal{http.StatusNotAcceptable, "a subscription needs a WebSocket, or `Accept: " + streamType + "`"}
+	}
+	return nil
 }
 
 // acceptsOnlyStream is false for clients such as urql, which offer to take a stream for everything.
@@ -64,52 +99,71 @@ func acceptsOnlyStream(r *http.Request) bool {
 	return strings.Contains(accept, streamType) && !strings.Contains(accept, "json")
 }
 
-// prepare parses, validates and measures the operation, or says why it cannot run.
-func (api *API) prepare(ctx context.Context, r *http.Request, text string) (*graphql.OperationContext, *reply) {
-	params, refused := parseRequest(r.Method, text)
-	if refused != nil {
-		return nil, refused.reply()
-	}
-	op, errs := api.executor.CreateOperationContext(ctx, params)
-	if errs != nil {
-		return nil, rejected(r, errs)
-	}
-
-	switch kind := op.Operation.Operation; {
-	case kind == ast.Mutation && r.Method == http.MethodGet:
-		return nil, (&refusal{http.StatusMethodNotAllowed, "send a mutation by POST"}).reply()
-	case kind == ast.Subscription && !strings.Contains(r.Header.Get("Accept"), streamType):
-		return nil, (&refusal{http.StatusNotAcceptable, "a subscription needs a WebSocket, or `Accept: " + streamType + "`"}).reply()
-	}
-	return op, nil
+func acceptsSubscriptionParts(r *http.Request) bool {
+	return strings.Contains(r.Header.Get("Accept"), "subscriptionSpec=")
 }
 
-// rejected answers for an invalid operation. The older media type keeps to 200, as its clients expect.
-func rejected(r *http.Request, errs gqlerror.List) *reply {
-	status := http.StatusOK
-	if mediaTypeFor(r) == responseType {
-		status = http.StatusBadRequest
-	}
-	errs = errs[:min(len(errs), maxRejections)]
-	for _, err := range errs {
-		if err.Extensions["code"] == nil {
-			err.Extensions = map[string]any{"code": string(fault.BadInput)}
-		}
-		// It is an invitation to send the text, and some clients give up on any other status.
-		if err.Extensions["code"] == "PERSISTED_QUERY_NOT_FOUND" {
-			status = http.StatusOK
+// acceptsDeferredParts is false for a client that names only another format. It gets the whole answer at once.
+func acceptsDeferredParts(r *http.Request) bool {
+	for offer := range strings.SplitSeq(r.Header.Get("Accept"), ",") {
+		if strings.Contains(offer, multipartType) && (strings.Contains(offer, "20220824") || !strings.Contains(offer, "Spec=")) {
+			return true
 		}
 	}
-	return newReply(status, &graphql.Response{Errors: errs})
+	return false
 }
 
-func (api *API) execute(ctx context.Context, op *graphql.OperationContext) *reply {
-	respond, ctx := api.executor.DispatchOperation(ctx, op)
-	response := respond(ctx)
-	if response == nil {
-		response = &graphql.Response{Errors: gqlerror.List{api.present(ctx, ctx.Err())}}
+// reject answers a request that was not admitted. A client of event streams reads errors only from events.
+func (api *API) reject(ctx context.Context, w http.ResponseWriter, r *http.Request, errs gqlerror.List) {
+	answer := rejected(r, errs)
+	if acceptsOnlyStream(r) && answer.retryAfter == nil {
+		api.serveStream(ctx, w, eventStream, func(context.Context) graphql.ResponseHandler {
+			return graphql.OneShot(&graphql.Response{Errors: errs})
+		})
+		return
+	}
+	answer.write(w, r)
+}
+
+func replyTo(r *http.Request, response *graphql.Response) *reply {
+	if response.Data == nil {
+		return rejected(r, response.Errors)
 	}
 	return newReply(http.StatusOK, response)
+}
+
+var statuses = map[fault.Code]int{
+	fault.Unauthenticated:           http.StatusUnauthorized,
+	fault.Forbidden:                 http.StatusForbidden,
+	fault.NotFound:                  http.StatusNotFound,
+	fault.IdempotencyKeyInUse:       http.StatusConflict,
+	fault.IdempotencyOutcomeUnknown: http.StatusConflict,
+	fault.IdempotencyKeyReused:      http.StatusUnprocessableEntity,
+	fault.RateLimited:               http.StatusTooManyRequests,
+	fault.Internal:                  http.StatusInternalServerError,
+	fault.Unavailable:               http.StatusServiceUnavailable,
+	// Some clients give up on any other status.
+	notPersisted: http.StatusOK,
+}
+
+func statusOf(err *gqlerror.Error) int {
+	if status, ok := statuses[codeOf(err)]; ok {
+		return status
+	}
+	return http.StatusBadRequest
+}
+
+// rejected answers for an operation that gave no data. The older media type keeps to 200, as its clients
+// expect, unless they are to try again later.
+func rejected(r *http.Request, errs gqlerror.List) *reply {
+	answer := newReply(http.StatusOK, &graphql.Response{Errors: errs})
+	if wait, ok := errs[0].Extensions[retryAfterKey].(int); ok {
+		answer.retryAfter = []string{strconv.Itoa(wait)}
+	}
+	if answer.retryAfter != nil || mediaTypeFor(r) == responseType {
+		answer.status = statusOf(errs[0])
+	}
+	return answer
 }
 
 func (r *refusal) reply() *reply {

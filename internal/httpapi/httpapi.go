@@ -7,19 +7,25 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"net/netip"
 	"sync"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql/executor"
-	"github.com/99designs/gqlgen/graphql/handler/transport"
 	"github.com/klauspost/compress/gzhttp"
 	"github.com/rs/cors"
+	"github.com/vektah/gqlparser/v2/ast"
 
+	"souk/internal/budget"
 	"souk/internal/catalog"
+	"souk/internal/document"
 	"souk/internal/fault"
 	"souk/internal/importer"
+	"souk/internal/loop"
 	"souk/internal/media"
+	"souk/internal/once"
 	"souk/resolvers"
+	"souk/store/cache"
 	"souk/web"
 )
 
@@ -30,15 +36,21 @@ const (
 
 // Config sets up the API.
 type Config struct {
-	Root          *resolvers.Root
-	Images        *media.Library
-	Log           *slog.Logger
-	Origins       []string // of the pages that may call the API
-	MaxBodyBytes  int64
-	MaxDepth      int
-	MaxCost       int
-	ResponseCache bool
-	Checks        []Check
+	Root           *resolvers.Root
+	Images         *media.Library
+	Log            *slog.Logger
+	Origins        []string // of the pages that may call the API
+	MaxBodyBytes   int64
+	TrustedProxies []netip.Prefix
+	Limiter        *budget.Limiter // nil without rate limits
+	Budgets        Budgets
+	MaxBrowsing    int
+	Replays        once.Replays
+	Operations     Policy
+	Introspection  bool
+	Playground     bool
+	ResponseCache  bool
+	Checks         []Check
 }
 
 // Check is a part of /readyz. A failure of one that is not required shows, but leaves the server ready.
@@ -53,8 +65,17 @@ type API struct {
 	http.Handler
 	config    Config
 	executor  *executor.Executor
-	websocket transport.Websocket
 	responses *responseCache
+	browsing  *turnstile
+
+	documents    textCache[*ast.QueryDocument] // that are valid
+	fingerprints textCache[document.Fingerprint]
+	automatic    textCache[string] // persisted queries, by hash
+	reported     cache.Local[document.Fingerprint, struct{}]
+
+	openSockets   tally
+	subscriptions tally
+	signedIn      sync.Map // the subscriptions that have a token, each with the function that ends it
 
 	streams    context.Context // ends when the server shuts down
 	endStreams context.CancelFunc
@@ -63,16 +84,18 @@ type API struct {
 
 // New returns the API's handler.
 func New(config Config) *API {
-	api := &API{config: config}
+	api := &API{config: config, browsing: newTurnstile(config.MaxBrowsing)}
 	api.streams, api.endStreams = context.WithCancel(context.Background())
-	api.executor = api.newExecutor()
-	api.responses = newResponseCache(config.Root.Catalog.Generation, config.ResponseCache)
+	api.setUpExecutor()
+	generation := func() uint64 { return config.Root.Catalog.Generation() + uint64(config.Root.Partners.Revision()) }
+	api.responses = newResponseCache(generation, config.ResponseCache)
+	go loop.Every(api.streams, config.Log, "checking subscribers' sessions", sweepInterval, sweepInterval, api.sweep)
 
 	policy := cors.New(cors.Options{
 		AllowedOrigins: config.Origins,
 		AllowedMethods: []string{http.MethodGet, http.MethodPost},
 		AllowedHeaders: []string{"*"},
-		ExposedHeaders: []string{"ETag", requestIDHeader},
+		ExposedHeaders: append([]string{"ETag", "Retry-After", requestIDHeader, replayedHeader}, budgetHeaders...),
 		MaxAge:         7200,
 	})
 	crossOrigin := func(serve http.HandlerFunc) http.Handler {
@@ -82,17 +105,18 @@ func New(config Config) *API {
 		}
 		return policy.Handler(serve)
 	}
-	api.websocket = newWebsocket(config.Origins, config.MaxBodyBytes)
 
-	playground := gzhttp.GzipHandler(web.Playground())
 	mux := http.NewServeMux()
 	mux.Handle("/graphql", crossOrigin(api.serveGraphQL))
 	mux.Handle("/uploads/images", crossOrigin(api.upload(media.MaxBytes, api.takeImage)))
 	mux.Handle("/uploads/imports", crossOrigin(api.upload(importer.MaxUploadBytes, api.takeImport)))
 	mux.HandleFunc("GET "+catalog.UploadPath+"{name}", api.serveImage)
-	mux.Handle("/playground", playground)
-	mux.Handle("/playground/", playground)
-	mux.Handle("GET /{$}", http.RedirectHandler("/playground", http.StatusFound))
+	if config.Playground {
+		playground := gzhttp.GzipHandler(web.Playground())
+		mux.Handle("/playground", playground)
+		mux.Handle("/playground/", playground)
+		mux.Handle("GET /{$}", http.RedirectHandler("/playground", http.StatusFound))
+	}
 	mux.HandleFunc("GET /healthz", serveHealth)
 	mux.HandleFunc("GET /readyz", api.serveReady)
 	mux.HandleFunc("POST /webhooks/stripe", api.serveStripeWebhook)

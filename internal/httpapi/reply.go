@@ -35,6 +35,7 @@ type reply struct {
 	failed       bool
 	cacheControl []string
 	etag         []string // nil for a private reply
+	retryAfter   []string
 
 	compress   sync.Once
 	compressed []byte
@@ -46,17 +47,26 @@ func newReply(status int, response *graphql.Response) *reply {
 
 // encode leaves `data` out when nothing ran, and spares it a second pass through the JSON encoder.
 func encode(response *graphql.Response) []byte {
-	if len(response.Errors) == 0 {
-		return slices.Concat([]byte(`{"data":`), response.Data, []byte("}"))
+	open, end := []byte(`{"data":`), []byte("}")
+	if len(response.Errors) > 0 {
+		errs := mustMarshal(response.Errors)
+		if response.Data == nil {
+			return slices.Concat([]byte(`{"errors":`), errs, end)
+		}
+		open = slices.Concat([]byte(`{"errors":`), errs, []byte(`,"data":`))
 	}
-	errs, err := json.Marshal(response.Errors)
+	if response.HasNext != nil {
+		end = []byte(`,"hasNext":true}`)
+	}
+	return slices.Concat(open, response.Data, end)
+}
+
+func mustMarshal(value any) []byte {
+	encoded, err := json.Marshal(value)
 	if err != nil {
 		panic(err)
 	}
-	if response.Data == nil {
-		return slices.Concat([]byte(`{"errors":`), errs, []byte("}"))
-	}
-	return slices.Concat([]byte(`{"errors":`), errs, []byte(`,"data":`), response.Data, []byte("}"))
+	return encoded
 }
 
 // makePublic lets browsers and CDNs keep the reply. Its tag is weak because it covers both encodings.
@@ -83,6 +93,9 @@ func (p *reply) write(w http.ResponseWriter, r *http.Request) {
 			w.WriteHeader(http.StatusNotModified)
 			return
 		}
+	}
+	if p.retryAfter != nil {
+		header["Retry-After"] = p.retryAfter
 	}
 	if p.status == http.StatusMethodNotAllowed && header["Allow"] == nil {
 		header.Set("Allow", http.MethodPost)

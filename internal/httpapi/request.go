@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,13 @@ import (
 	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
+
+	"souk/internal/fault"
+)
+
+const (
+	maxJSONDepth  = 32
+	maxJSONValues = 50_000
 )
 
 // refusal turns a request away before it becomes an operation.
@@ -52,29 +60,101 @@ func (api *API) readRequest(w http.ResponseWriter, r *http.Request) (string, *re
 	return "", &refusal{http.StatusMethodNotAllowed, "use GET or POST"}
 }
 
-// parseRequest never quotes the text, which may hold a password.
-func parseRequest(method, text string) (*graphql.RawParams, *refusal) {
-	params := new(graphql.RawParams)
-	if method == http.MethodPost {
-		if decodeJSON(text, params) != nil {
-			return nil, &refusal{http.StatusBadRequest,
-				"the body must be one JSON object, with `query` as a string and `variables` as an object"}
-		}
-		return params, nil
-	}
+// request is what a client asks for, over any transport.
+type request struct {
+	graphql.RawParams
+	DocumentID string `json:"documentId"` // as urql and the GraphQL over HTTP drafts name it
+	DocID      string `json:"doc_id"`     // as Relay does
 
+	idempotencyKey string // from the header
+}
+
+func (r *request) documentID() string {
+	inExtensions, _ := r.Extensions["documentId"].(string)
+	return cmp.Or(r.DocumentID, r.DocID, inExtensions)
+}
+
+// persistedHash is empty for a request without Apollo's extension.
+func (r *request) persistedHash() (string, error) {
+	given := r.Extensions["persistedQuery"]
+	if given == nil {
+		return "", nil
+	}
+	extension, _ := given.(map[string]any)
+	hash, _ := extension["sha256Hash"].(string)
+	if hash == "" || extension["version"] != json.Number("1") {
+		return "", fault.New(fault.BadInput, "`extensions.persistedQuery` needs the `version` 1 and a `sha256Hash`")
+	}
+	return hash, nil
+}
+
+// parseRequest never quotes the text, which may hold a password.
+func parseRequest(method, text string) (req *request, refused *refusal) {
+	if method == http.MethodPost {
+		req, refused = parseBody(text)
+	} else {
+		req, refused = parseQueryString(text)
+	}
+	if refused == nil && req.Query == "" && req.documentID() == "" && req.Extensions["persistedQuery"] == nil {
+		refused = &refusal{http.StatusBadRequest, "the request needs a `query`, or the id of a registered operation"}
+	}
+	if refused != nil {
+		return nil, refused
+	}
+	return req, nil
+}
+
+func parseBody(text string) (*request, *refusal) {
+	req, refused := new(request), checkJSON(text)
+	if refused == nil && decodeJSON(text, req) != nil {
+		refused = &refusal{http.StatusBadRequest, "the body must be one JSON object, with `query` as a string and `variables` as an object"}
+	}
+	return req, refused
+}
+
+func parseQueryString(text string) (*request, *refusal) {
 	query, err := url.ParseQuery(text)
 	if err != nil {
 		return nil, &refusal{http.StatusBadRequest, "the query string is not URL-encoded"}
 	}
+	req := &request{DocumentID: query.Get("documentId"), DocID: query.Get("doc_id")}
 	// A cached query must not keep the rest of its URL in memory.
-	params.Query, params.OperationName = strings.Clone(query.Get("query")), query.Get("operationName")
-	for name, target := range map[string]*map[string]any{"variables": &params.Variables, "extensions": &params.Extensions} {
-		if value := query.Get(name); value != "" && decodeJSON(value, target) != nil {
+	req.Query, req.OperationName = strings.Clone(query.Get("query")), query.Get("operationName")
+	for name, target := range map[string]*map[string]any{"variables": &req.Variables, "extensions": &req.Extensions} {
+		value := query.Get(name)
+		if refused := checkJSON(value); refused != nil {
+			return nil, refused
+		}
+		if value != "" && decodeJSON(value, target) != nil {
 			return nil, &refusal{http.StatusBadRequest, "`" + name + "` must be a JSON object"}
 		}
 	}
-	return params, nil
+	return req, nil
+}
+
+// checkJSON comes before decoding, which can take a hundred times the text's size in memory.
+func checkJSON(text string) *refusal {
+	depth, values, quoted := 0, 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted && c == '\\':
+			i++
+		case quoted:
+		case c == '{' || c == '[':
+			depth, values = depth+1, values+1
+		case c == '}' || c == ']':
+			depth--
+		case c == ',':
+			values++
+		}
+		if depth > maxJSONDepth || values > maxJSONValues {
+			return &refusal{http.StatusBadRequest,
+				fmt.Sprintf("a request's JSON may have at most %d values, nested %d deep", maxJSONValues, maxJSONDepth)}
+		}
+	}
+	return nil
 }
 
 func decodeJSON(text string, target any) error {

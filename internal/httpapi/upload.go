@@ -13,7 +13,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"souk/internal/account"
@@ -25,16 +24,8 @@ import (
 const (
 	uploadTimeout = 30 * time.Minute
 	maxFileName   = 255
+	uploadCost    = 50_000
 )
-
-var statuses = map[fault.Code]int{
-	fault.Invalid:         http.StatusBadRequest,
-	fault.Unauthenticated: http.StatusUnauthorized,
-	fault.Forbidden:       http.StatusForbidden,
-	fault.NotFound:        http.StatusNotFound,
-	fault.RateLimited:     http.StatusTooManyRequests,
-	fault.Unavailable:     http.StatusServiceUnavailable,
-}
 
 // fail answers a plain route with an error in GraphQL's form.
 func (api *API) fail(ctx context.Context, w http.ResponseWriter, r *http.Request, err error) {
@@ -44,12 +35,9 @@ func (api *API) fail(ctx context.Context, w http.ResponseWriter, r *http.Request
 	} else {
 		shown = api.present(ctx, err)
 	}
-	code, _ := shown.Extensions["code"].(string)
-	status, known := statuses[fault.Code(code)]
-	if !known {
-		status = http.StatusInternalServerError
-	}
-	newReply(status, &graphql.Response{Errors: gqlerror.List{shown}}).write(w, r)
+	answer := rejected(r, gqlerror.List{shown})
+	answer.status = statusOf(shown)
+	answer.write(w, r)
 }
 
 // taker stores an uploaded body, and returns what to tell its sender.
@@ -90,15 +78,24 @@ func (api *API) upload(limit int64, take taker) http.HandlerFunc {
 }
 
 func (api *API) cataloguer(ctx context.Context, r *http.Request) (*account.User, error) {
-	token := bearer(r.Header.Get("Authorization"))
-	if token == "" {
+	from, op := api.originOf(r), new(operation)
+	if barred := api.checkBar(op, from); barred != nil {
+		return nil, barred
+	}
+	var err error
+	op.caller, err = api.identify(ctx, from)
+	if over := api.charge(ctx, op, from, uploadCost); over != nil {
+		return nil, over
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case from.token == "":
 		return nil, fault.New(fault.Unauthenticated, "sign in first, and send the token as `Authorization: Bearer TOKEN`")
+	case !op.caller.User.Can(account.Catalog):
+		return nil, fault.New(fault.Forbidden, "this needs a member of staff with the %s permission", account.Catalog)
 	}
-	user, err := api.config.Root.Accounts.Authenticate(ctx, token)
-	if err == nil && !user.Can(account.Catalog) {
-		err = fault.New(fault.Forbidden, "this needs the %s permission", account.Catalog)
-	}
-	return user, err
+	return op.caller.User, nil
 }
 
 // sentBody blames the sender for a body that cannot be read.

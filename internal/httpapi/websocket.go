@@ -1,59 +1,107 @@
 package httpapi
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"errors"
+	"io"
 	"net/http"
-	"sync/atomic"
 	"time"
 
+	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/handler/transport"
 	"github.com/coder/websocket"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"souk/internal/fault"
+	"souk/resolvers"
 )
 
 const (
 	maxSocketOperations = 100
 	initTimeout         = 10 * time.Second
+	socketCost          = 1000
+
+	closeBadRequest = 4400
 )
-
-func newWebsocket(origins []string, maxMessage int64) transport.Websocket {
-	return transport.Websocket{
-		Implementation: boundedSockets{transport.CoderWebsocketImplementation{
-			AcceptOptions: websocket.AcceptOptions{OriginPatterns: origins},
-		}},
-		InitTimeout:           initTimeout,
-		PingPongInterval:      2 * keepAlive,
-		KeepAlivePingInterval: keepAlive,
-		PayloadReadLimit:      &maxMessage,
-		InitFunc: func(ctx context.Context, payload transport.InitPayload) (context.Context, *transport.InitPayload, error) {
-			return withCredentials(ctx, payload.Authorization()), nil, nil
-		},
-	}
-}
-
-type socketKey struct{}
 
 func (api *API) serveWebsocket(w http.ResponseWriter, r *http.Request) {
 	api.sockets.Add(1)
 	defer api.sockets.Done()
-
-	ctx := withCredentials(withRequestID(r.Context(), w), r.Header.Get("Authorization"))
-	ctx, cancel := context.WithCancel(context.WithValue(ctx, socketKey{}, new(atomic.Int32)))
+	ctx, cancel := context.WithCancel(withRequestID(r.Context(), w))
 	defer cancel()
 	defer context.AfterFunc(api.streams, cancel)()
-	api.websocket.Do(w, r.WithContext(ctx), api.executor)
-}
 
-// admit counts an operation against its socket, if it has one, until ctx ends.
-func admit(ctx context.Context) bool {
-	running, ok := ctx.Value(socketKey{}).(*atomic.Int32)
-	if !ok {
-		return true
+	s := &socket{api: api, from: api.originOf(r)}
+	if refused := s.open(ctx); refused != nil {
+		rejected(r, gqlerror.List{refused}).write(w, r)
+		return
 	}
-	context.AfterFunc(ctx, func() { running.Add(-1) })
-	return running.Add(1) <= maxSocketOperations
+	transport.Websocket{
+		Implementation: boundedSockets{transport.CoderWebsocketImplementation{
+			AcceptOptions: websocket.AcceptOptions{OriginPatterns: api.config.Origins},
+		}},
+		InitTimeout:           initTimeout,
+		PingPongInterval:      2 * keepAlive,
+		KeepAlivePingInterval: keepAlive,
+		PayloadReadLimit:      &api.config.MaxBodyBytes,
+		InitFunc: func(ctx context.Context, payload transport.InitPayload) (context.Context, *transport.InitPayload, error) {
+			s.from.token = cmp.Or(bearer(payload.Authorization()), s.from.token)
+			return ctx, nil, nil
+		},
+	}.Do(w, r.WithContext(ctx), s)
 }
 
-// boundedSockets adds the write timeout that gqlgen's sockets lack.
+// socket is the executor of one connection. Each of its operations is admitted as a request is.
+type socket struct {
+	api     *API
+	from    origin
+	running tally
+}
+
+// open counts against the address, because the token comes only after the socket is open.
+func (s *socket) open(ctx context.Context) *gqlerror.Error {
+	address, limit := s.from.address, s.api.config.Budgets.Sockets
+	if !s.api.openSockets.add(ctx, address, limit) {
+		return retryLater(fault.RateLimited, initTimeout, "an address may have at most %d sockets on one server", limit)
+	}
+	return s.api.charge(ctx, &operation{caller: &resolvers.Caller{Address: address}}, origin{address: address}, socketCost)
+}
+
+const operationKey = "operation"
+
+func (s *socket) CreateOperationContext(ctx context.Context, params *graphql.RawParams) (*graphql.OperationContext, gqlerror.List) {
+	op, errs := s.api.admit(ctx, s.from, &request{RawParams: *params})
+	if errs != nil {
+		return nil, errs
+	}
+	op.Stats.SetExtension(operationKey, op)
+	return op.OperationContext, nil
+}
+
+func (s *socket) DispatchError(_ context.Context, errs gqlerror.List) *graphql.Response {
+	return &graphql.Response{Errors: errs}
+}
+
+// DispatchOperation puts the budget in the first response, as a socket has no headers.
+func (s *socket) DispatchOperation(ctx context.Context, admitted *graphql.OperationContext) (graphql.ResponseHandler, context.Context) {
+	if !s.running.add(ctx, "", maxSocketOperations) {
+		return failed(coded(fault.RateLimited, "a socket may run at most %d operations at once", maxSocketOperations)), ctx
+	}
+	op := admitted.Stats.GetExtension(operationKey).(*operation)
+	op.registered.Count()
+	respond, told := s.api.stream(ctx, op), op.balance.Limit == 0
+	return func(ctx context.Context) *graphql.Response {
+		response := respond(ctx)
+		if response != nil && !told {
+			response.Extensions, told = map[string]any{"rateLimit": op.budget()}, true
+		}
+		return response
+	}, ctx
+}
+
+// boundedSockets add the write timeout and the checks of each message that gqlgen's sockets lack.
 type boundedSockets struct {
 	transport.WebsocketImplementation
 }
@@ -79,4 +127,33 @@ func (b boundedSockets) Accept(
 func (s boundedSocket) WriteJSON(message any) error {
 	defer time.AfterFunc(streamWriteTimeout, func() { _ = s.Close() }).Stop()
 	return s.fullSocket.WriteJSON(message)
+}
+
+func (s boundedSocket) NextReader() (int, io.Reader, error) {
+	kind, reader, err := s.fullSocket.NextReader()
+	if err != nil {
+		return kind, nil, err
+	}
+	message, err := io.ReadAll(reader)
+	if refused := checkJSON(string(message)); refused != nil {
+		return kind, nil, errors.Join(errors.New(refused.message), s.WriteClose(closeBadRequest, refused.message))
+	}
+	return kind, bytes.NewReader(keepDocumentID(message)), err
+}
+
+// keepDocumentID copies an id into the extensions, because gqlgen drops the fields that it does not know.
+func keepDocumentID(message []byte) []byte {
+	var start struct {
+		Type    string  `json:"type"`
+		ID      string  `json:"id"`
+		Payload request `json:"payload"`
+	}
+	if !bytes.Contains(message, []byte(`"doc`)) || decodeJSON(string(message), &start) != nil || start.ID == "" {
+		return message
+	}
+	if start.Payload.Extensions == nil {
+		start.Payload.Extensions = map[string]any{}
+	}
+	start.Payload.Extensions["documentId"] = start.Payload.documentID()
+	return mustMarshal(start)
 }

@@ -23,6 +23,11 @@ const (
 	Order    Kind = "ord"
 
 	Address        Kind = "adr"
+	APIKey         Kind = "key"
+	Delivery       Kind = "msg"
+	Operation      Kind = "op"
+	Partner        Kind = "ptn"
+	Webhook        Kind = "hook"
 	Discount       Kind = "dsc"
 	GiftCard       Kind = "gift"
 	Import         Kind = "imp"

@@ -3,9 +3,11 @@ package inventory
 
 import (
 	"context"
+	"maps"
 	"time"
 
 	"souk/internal/batch"
+	"souk/internal/live"
 	"souk/store"
 	"souk/store/cache"
 
@@ -41,6 +43,7 @@ type Inventory struct {
 	db        *store.DB
 	displayed cache.Local[int64, reading]
 	reads     *batch.Queue[[]int64, map[int64]reading]
+	watched   *live.Hub[int64, Stock]
 }
 
 // reading is stock as it was no earlier than at.
@@ -52,6 +55,7 @@ type reading struct {
 // New returns an inventory with an empty cache.
 func New(db *store.DB) *Inventory {
 	inv := &Inventory{db: db}
+	inv.watched = live.New(inv.Exact, maps.Equal[Stock, Stock])
 	inv.reads = batch.NewQueue(inv.readTogether)
 	inv.displayed = otter.Must(&otter.Options[int64, reading]{
 		MaximumSize: maxDisplayed,

@@ -45,6 +45,11 @@ func (l *Locked) Move(variantID int64, onHand, reserved int) {
 	l.Stock[variantID] = Level{OnHand: level.OnHand + onHand, Reserved: level.Reserved + reserved}
 }
 
+// Changed is the event for a change to a variant's stock.
+func Changed(variant ids.VariantKey) outbox.Event {
+	return outbox.Event{Topic: outbox.StockChanged, Subject: variant.String()}
+}
+
 // Save writes the changes with one statement.
 func (l *Locked) Save(ctx context.Context) error {
 	var variantIDs []int64
@@ -60,6 +65,9 @@ func (l *Locked) Save(ctx context.Context) error {
 		reserved = append(reserved, int32(now.Reserved)-was.Reserved)
 
 		l.tx.AfterCommit(func() { l.inventory.displayed.Invalidate(was.ProductID) })
+		if reservedOnly := int32(now.OnHand) == was.OnHand && int32(now.Reserved) > was.Reserved; !reservedOnly {
+			events = append(events, Changed(ids.VariantKey{Product: was.ProductID, Variant: was.VariantID}))
+		}
 		if (was.OnHand > was.Reserved) != (now.Available() > 0) {
 			events = append(events, outbox.Event{Topic: outbox.AvailabilityChanged, Subject: ids.Product.Format(was.ProductID)})
 		}

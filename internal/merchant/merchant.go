@@ -8,6 +8,7 @@ import (
 	"souk/internal/fault"
 	"souk/internal/ids"
 	"souk/internal/inventory"
+	"souk/internal/outbox"
 	"souk/store"
 )
 
@@ -137,7 +138,10 @@ func (d Desk) track(ctx context.Context, tx *store.Tx, editor *int64, variant *c
 	if err := inventory.CheckOnHand(onHand); err != nil {
 		return fault.At(err, "onHand")
 	}
-	return d.Inventory.Track(ctx, tx, editor, []inventory.Opening{{Variant: variant.Key(), OnHand: onHand}})
+	if err := d.Inventory.Track(ctx, tx, editor, []inventory.Opening{{Variant: variant.Key(), OnHand: onHand}}); err != nil {
+		return err
+	}
+	return outbox.Write(ctx, tx, inventory.Changed(variant.Key()))
 }
 
 // AdjustStock changes a variant's stock on hand, and returns the variant.

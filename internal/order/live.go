@@ -2,6 +2,7 @@ package order
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"souk/internal/ids"
+	"souk/internal/live"
 	"souk/internal/outbox"
 )
 
@@ -17,18 +19,17 @@ const (
 
 	// recheckInterval bounds the delay when an announcement is lost, as when its server crashes.
 	recheckInterval = 5 * time.Second
-	refreshTimeout  = 10 * time.Second
-	refreshBatch    = 1000
+	recheckTimeout  = 10 * time.Second
+	recheckBatch    = 1000
 )
 
-// Watch sends the order as it is now, then after each change, until ctx ends. A slow reader skips
+// Watch sends an order as it is now, then after each change, until ctx ends. A slow reader skips
 // to the newest version.
-func (s *Orders) Watch(ctx context.Context, id uuid.UUID) (<-chan *Order, error) {
-	// Reading after registering leaves no moment in which a change is missed.
-	w := s.watchers.add(id)
-	context.AfterFunc(ctx, func() { s.watchers.remove(id, w) })
-	return w.latest, s.refresh(ctx, []uuid.UUID{id})
+func (s *Orders) Watch(ctx context.Context, id uuid.UUID) <-chan *Order {
+	return s.watched.Watch(ctx, id)
 }
+
+func sameVersion(a, b *Order) bool { return a.Version == b.Version }
 
 func (s *Orders) announce(events []outbox.Event) {
 	subjects := make([]string, len(events))
@@ -47,56 +48,39 @@ func (s *Orders) Run(ctx context.Context) {
 	gap := make(chan struct{}, 1)
 	onMessage := func(subjects []string) {
 		for _, subject := range subjects {
-			s.watchers.mark(ids.Order.ParseUUID(subject))
+			s.watched.Mark(ids.Order.ParseUUID(subject))
 		}
 	}
-	wg.Go(func() { s.redis.Listen(ctx, channel, onMessage, func() { signal(gap) }) })
+	wg.Go(func() { s.redis.Listen(ctx, channel, onMessage, func() { live.Signal(gap) }) })
+	wg.Go(func() { s.watched.Run(ctx, s.log, 0) })
+	wg.Go(func() { s.newest.Run(ctx, s.log, feedInterval) })
 
 	for ticks := time.Tick(recheckInterval); ; {
-		var err error
 		select {
-		case <-s.watchers.wake:
-			err = s.refresh(ctx, s.watchers.takeMarked())
 		case <-gap:
-			err = s.recheck(ctx)
 		case <-ticks:
-			err = s.recheck(ctx)
 		case <-ctx.Done():
 			return
 		}
-		if err != nil && ctx.Err() == nil {
+		if err := s.recheck(ctx); err != nil && ctx.Err() == nil {
 			s.log.Warn("live order updates are delayed", "error", err)
 		}
 	}
 }
 
-func (s *Orders) refresh(ctx context.Context, orderIDs []uuid.UUID) error {
-	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
-	defer cancel()
-	for chunk := range slices.Chunk(orderIDs, refreshBatch) {
-		orders, err := s.getMany(ctx, chunk)
-		if err != nil {
-			return err
-		}
-		for _, o := range orders {
-			s.watchers.offer(o)
-		}
-	}
-	return nil
-}
-
-// recheck compares every watched order's version with Postgres.
+// recheck compares every watched order's version with Postgres, which costs less than reading them.
 func (s *Orders) recheck(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
+	ctx, cancel := context.WithTimeout(ctx, recheckTimeout)
 	defer cancel()
-	for chunk := range slices.Chunk(s.watchers.watched(), refreshBatch) {
+	last := s.watched.Last()
+	for chunk := range slices.Chunk(slices.Collect(maps.Keys(last)), recheckBatch) {
 		rows, err := s.db.OrderVersions(ctx, chunk)
 		if err != nil {
 			return err
 		}
 		for _, row := range rows {
-			if s.watchers.behind(row.ID, int(row.Version)) {
-				s.watchers.mark(row.ID)
+			if o := last[row.ID]; o == nil || o.Version < int(row.Version) {
+				s.watched.Mark(row.ID)
 			}
 		}
 	}

@@ -10,6 +10,8 @@ import (
 
 	"github.com/google/uuid"
 
+	"souk/internal/live"
+	"souk/internal/outbox"
 	"souk/store"
 	"souk/store/cache"
 )
@@ -22,13 +24,17 @@ type Orders struct {
 	redis       *cache.Redis
 	log         *slog.Logger
 	tokenSecret []byte
-	watchers    *watchers
+	watched     *live.Hub[uuid.UUID, *Order]
+	newest      *live.Hub[struct{}, outbox.Position]
 }
 
 // New reads the secret that signs order tokens.
 func New(ctx context.Context, db *store.DB, redis *cache.Redis, log *slog.Logger) (*Orders, error) {
 	secret, err := db.Secret(ctx, "order_token")
-	return &Orders{db: db, redis: redis, log: log, tokenSecret: secret, watchers: newWatchers()}, err
+	s := &Orders{db: db, redis: redis, log: log, tokenSecret: secret}
+	s.watched = live.New(s.getMany, sameVersion)
+	s.newest = live.New(s.loadNewest, live.Equal)
+	return s, err
 }
 
 // Token lets its holder read, pay, watch and cancel one order. It is derived, not stored, so a

@@ -36,13 +36,16 @@ func (s *Orders) Lines(ctx context.Context, o *Order) ([]Line, error) {
 	return filled.Lines, err
 }
 
-func (s *Orders) getMany(ctx context.Context, orderIDs []uuid.UUID) ([]*Order, error) {
+func (s *Orders) getMany(ctx context.Context, orderIDs []uuid.UUID) (map[uuid.UUID]*Order, error) {
 	rows, err := s.db.OrdersByID(ctx, orderIDs)
 	if err != nil {
 		return nil, err
 	}
-	orders := fromRows(rows)
-	return orders, LoadLines(ctx, s.db.Queries, orders...)
+	orders, byID := fromRows(rows), make(map[uuid.UUID]*Order, len(rows))
+	for _, o := range orders {
+		byID[o.ID] = o
+	}
+	return byID, LoadLines(ctx, s.db.Queries, orders...)
 }
 
 // CartKey identifies a cart without giving away its secret.
@@ -56,16 +59,30 @@ func KeyOfImport(reference string) CartKey { return sha512.Sum512_256([]byte(ref
 
 // OfCarts returns the order of each cart that has one.
 func OfCarts(ctx context.Context, q *store.Queries, keys []CartKey) (map[CartKey]uuid.UUID, error) {
-	hashes := make([][]byte, len(keys))
-	for i := range keys {
-		hashes[i] = keys[i][:]
-	}
-	rows, err := q.OrderKeys(ctx, hashes)
+	rows, err := q.OrderKeys(ctx, hashesOf(keys))
 	orderIDs := make(map[CartKey]uuid.UUID, len(keys))
 	for _, row := range rows {
 		orderIDs[CartKey(row.CartHash)] = row.OrderID
 	}
 	return orderIDs, err
+}
+
+// StatusOfCarts returns the status of each cart's order, if it has one.
+func (s *Orders) StatusOfCarts(ctx context.Context, keys []CartKey) (map[CartKey]Status, error) {
+	rows, err := s.db.StatusOfCarts(ctx, hashesOf(keys))
+	statuses := make(map[CartKey]Status, len(rows))
+	for _, row := range rows {
+		statuses[CartKey(row.CartHash)] = Status(row.Status)
+	}
+	return statuses, err
+}
+
+func hashesOf(keys []CartKey) [][]byte {
+	hashes := make([][]byte, len(keys))
+	for i := range keys {
+		hashes[i] = keys[i][:]
+	}
+	return hashes
 }
 
 // OfCart returns nil for a cart that has not become an order.

@@ -64,7 +64,7 @@ func (c Consumer) deliver(ctx context.Context, db *store.DB, register bool) (mor
 		if err != nil {
 			return err
 		}
-		events, next, err := Read(ctx, tx.Queries, Position{tx: at.Tx, id: at.ID})
+		events, next, err := Read(ctx, tx.Queries, Position{Tx: at.Tx, ID: at.ID})
 		if err != nil || len(events) == 0 {
 			return err
 		}
@@ -76,7 +76,7 @@ func (c Consumer) deliver(ctx context.Context, db *store.DB, register bool) (mor
 				return err
 			}
 		}
-		return tx.MoveConsumer(ctx, next.tx, next.id, c.Name)
+		return tx.MoveConsumer(ctx, next.Tx, next.ID, c.Name)
 	})
 	return more, err
 }

@@ -21,6 +21,8 @@ const (
 	ProductRelabelled Topic = "product.relabelled"
 	// RatingChanged names a product whose approved reviews have changed.
 	RatingChanged Topic = "product.rating_changed"
+	// StockChanged names a variant. To keep checkout lean, the units that a new order reserves have only OrderPlaced.
+	StockChanged Topic = "stock.changed"
 
 	OrderPlaced    Topic = "order.placed"
 	OrderPaid      Topic = "order.paid"
@@ -38,6 +40,10 @@ type Event struct {
 	Topic   Topic
 	Subject string
 	Version int64 // a product's revision or an order's version after the change; otherwise 0
+
+	// Set by Read.
+	At       time.Time
+	Position Position
 }
 
 // About returns an event for each subject.
@@ -66,13 +72,22 @@ func Write(ctx context.Context, tx *store.Tx, events ...Event) error {
 
 // Position is a place in the order of delivery.
 type Position struct {
-	tx, id int64
+	Tx, ID int64
 }
 
 // Head returns a position before every event that is not yet committed.
 func Head(ctx context.Context, q *store.Queries) (Position, error) {
 	tx, err := q.OldestRunningTx(ctx)
-	return Position{tx: tx}, err
+	return Position{Tx: tx}, err
+}
+
+// Newest returns the position after every event that Read can return now.
+func Newest(ctx context.Context, q *store.Queries) (Position, error) {
+	row, err := q.NewestEvent(ctx)
+	if store.IsNoRows(err) {
+		return Position{}, nil
+	}
+	return Position{Tx: row.Tx, ID: row.ID}, err
 }
 
 const readSize = 1000
@@ -80,22 +95,22 @@ const readSize = 1000
 // Read returns the next events after a position, and the position after them. It stops short of any
 // transaction that is still writing, so that no event is ever skipped.
 func Read(ctx context.Context, q *store.Queries, after Position) ([]Event, Position, error) {
-	rows, err := q.EventsAfter(ctx, after.tx, after.id, readSize)
+	rows, err := q.EventsAfter(ctx, after.Tx, after.ID, readSize)
 	events := make([]Event, len(rows))
 	for i, row := range rows {
-		events[i] = Event{Topic: Topic(row.Topic), Subject: row.Subject, Version: row.Version}
-		after = Position{tx: row.Tx, id: row.ID}
+		after = Position{Tx: row.Tx, ID: row.ID}
+		events[i] = Event{Topic: Topic(row.Topic), Subject: row.Subject, Version: row.Version, At: row.CreatedAt, Position: after}
 	}
 	return events, after, err
 }
 
-// retention outlasts any rebuild that catches up from Head.
-const retention = 24 * time.Hour
+// Retention outlasts any rebuild that catches up from Head.
+const Retention = 24 * time.Hour
 
 // Trim deletes old events that every consumer has passed.
 func Trim(ctx context.Context, db *store.DB, now time.Time) error {
 	for {
-		deleted, err := db.TrimOutbox(ctx, now.Add(-retention))
+		deleted, err := db.TrimOutbox(ctx, now.Add(-Retention))
 		if err != nil || deleted == 0 {
 			return err
 		}

@@ -15,7 +15,7 @@ func CatchUp(ctx context.Context, q *store.Queries, after Position, handle func(
 		if events, after, err = Read(ctx, q, after); err == nil {
 			err = handle(events)
 		}
-		more = len(events) == readSize && after.tx < head.tx
+		more = len(events) == readSize && after.Tx < head.Tx
 	}
 	return after, err
 }

@@ -2,6 +2,7 @@ package search
 
 import (
 	"hash/crc32"
+	"math"
 	"strings"
 
 	"souk/internal/fault"
@@ -46,7 +47,7 @@ func newPager(req Request, p *plan) (pager, error) {
 		g.seen = (*number - 1) * g.first
 	case req.Page.After != "":
 		g.after = new(position)
-		if page.Decode(req.Page.After, g.after) != nil || g.after.Sum != g.sum(*g.after) || g.after.Seen < 1 {
+		if page.Decode(req.Page.After, g.after) != nil || g.after.Sum != g.sum(*g.after) || g.after.Seen < 1 || g.after.Seen > math.MaxInt32 {
 			return g, page.ErrCursor
 		}
 		g.seen = g.after.Seen

@@ -67,7 +67,7 @@ func (s *Shop) AddServer(overrides ...app.Settings) *Server {
 		server.Stop()
 		shop.Close()
 		assert.Empty(s.t, log.Take("level", "ERROR"), "the server logged an error")
-		for _, secret := range []string{Password, StripeSecretKey, StripeWebhookSecret, "_secret_", `"ses_`, "ort_", "chl_"} {
+		for _, secret := range []string{Password, StripeSecretKey, StripeWebhookSecret, "_secret_", `"ses_`, "ort_", "chl_", "spk_", "whsec_"} {
 			assert.NotContains(s.t, log.String(), secret, "a secret reached the log")
 		}
 		if s.t.Failed() {

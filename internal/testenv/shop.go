@@ -84,6 +84,12 @@ func New(t *testing.T, overrides ...app.Settings) *Shop {
 		"SOUK_IMAGE_DIR":              t.TempDir(),
 		"SOUK_MAIL":                   "off",
 		"SOUK_RECONCILE_EVERY":        "0",
+		// Every client of a test has one address, so the limits are counted but out of reach.
+		"SOUK_ADDRESS_BUDGET":    "2000000000",
+		"SOUK_CUSTOMER_BUDGET":   "2000000000",
+		"SOUK_MAX_UNPAID_ORDERS": "1000",
+		"SOUK_MAX_UNPAID_UNITS":  "1000000000",
+		"SOUK_MAX_BROWSING":      "1000",
 	}
 	s.Settings["SOUK_STRIPE_API_URL"] = s.startStripe()
 	for _, override := range overrides {

@@ -34,7 +34,12 @@ func (s Stream) Next() gjson.Result {
 
 // SubscribeSSE subscribes over server-sent events.
 func (c *Client) SubscribeSSE(query string, vars Vars) Stream {
-	body := bytes.NewReader(JSON(Vars{"query": query, "variables": vars}))
+	return c.StartSSE(Vars{"query": query, "variables": vars})
+}
+
+// StartSSE is SubscribeSSE for any request.
+func (c *Client) StartSSE(request Vars) Stream {
+	body := bytes.NewReader(JSON(request))
 	req, err := http.NewRequestWithContext(c.t.Context(), http.MethodPost, c.URL+"/graphql", body)
 	require.NoError(c.t, err)
 	req.Header.Set("Content-Type", "application/json")
@@ -82,6 +87,9 @@ func (c *Client) Dial() Socket {
 	return socket
 }
 
+// Close ends the socket.
+func (s Socket) Close() { _ = s.conn.CloseNow() }
+
 // Send writes one message.
 func (s Socket) Send(message Vars) {
 	require.NoError(s.t, s.conn.Write(s.t.Context(), websocket.MessageText, JSON(message)))
@@ -102,8 +110,13 @@ func (s Socket) Read() gjson.Result {
 
 // SubscribeWS subscribes over a socket of its own.
 func (c *Client) SubscribeWS(query string, vars Vars) Stream {
+	return c.StartWS(Vars{"query": query, "variables": vars})
+}
+
+// StartWS is SubscribeWS for any request.
+func (c *Client) StartWS(request Vars) Stream {
 	socket := c.Dial()
-	socket.Start("1", query, vars)
+	socket.Send(Vars{"type": "subscribe", "id": "1", "payload": request})
 	stream := Stream{t: c.t, events: make(chan gjson.Result, 1000)}
 	go func() {
 		defer close(stream.events)

@@ -56,6 +56,27 @@ func (r *Redis) Get(ctx context.Context, key string) ([]byte, error) {
 	return value, err
 }
 
+// GetMany leaves out the keys that do not exist.
+func (r *Redis) GetMany(ctx context.Context, keys []string) (map[string]string, error) {
+	pipe := r.client.Pipeline()
+	replies := make([]*redis.StringCmd, len(keys))
+	for i, key := range keys {
+		replies[i] = pipe.Get(ctx, r.prefix+key)
+	}
+	if _, err := pipe.Exec(ctx); err != nil && !errors.Is(err, redis.Nil) {
+		return nil, err
+	}
+	values := make(map[string]string, len(keys))
+	for i, key := range keys {
+		if value, err := replies[i].Result(); err == nil {
+			values[key] = value
+		} else if !errors.Is(err, redis.Nil) {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
 // Set stores a value for ttl.
 func (r *Redis) Set(ctx context.Context, key string, value []byte, ttl time.Duration) error {
 	return r.client.Set(ctx, r.prefix+key, value, ttl).Err()
@@ -76,18 +97,15 @@ func (r *Redis) Scan(ctx context.Context, prefix string, visit func(key string, 
 		if err != nil {
 			return err
 		}
-		pipe := r.client.Pipeline()
-		values := make([]*redis.StringCmd, len(keys))
 		for i, key := range keys {
-			values[i] = pipe.Get(ctx, key)
+			keys[i] = strings.TrimPrefix(key, r.prefix)
 		}
-		_, _ = pipe.Exec(ctx) // each command carries its own error
-		for i, key := range keys {
-			value, err := values[i].Bytes()
-			if err == nil {
-				err = visit(strings.TrimPrefix(key, r.prefix), value)
-			}
-			if err != nil && !errors.Is(err, redis.Nil) {
+		values, err := r.GetMany(ctx, keys)
+		if err != nil {
+			return err
+		}
+		for key, value := range values {
+			if err := visit(key, []byte(value)); err != nil {
 				return err
 			}
 		}
@@ -100,11 +118,21 @@ func (r *Redis) Scan(ctx context.Context, prefix string, visit func(key string, 
 var swapScript = redis.NewScript(`
 if redis.call('GET', KEYS[1]) ~= ARGV[1] then return 0 end
 redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[3])
+redis.call('PUBLISH', ARGV[4], ARGV[5])
 return 1`)
 
-// Swap stores value only if the key still holds old, and reports whether it did.
-func (r *Redis) Swap(ctx context.Context, key string, old, value []byte, ttl time.Duration) (bool, error) {
-	return swapScript.Run(ctx, r.client, []string{r.prefix + key}, old, value, ttl.Milliseconds()).Bool()
+// Swap is Replace, but only if the key still holds old. It reports whether it did.
+func (r *Redis) Swap(ctx context.Context, channel, key string, old, value []byte, ttl time.Duration) (bool, error) {
+	return swapScript.Run(ctx, r.client, []string{r.prefix + key}, old, value, ttl.Milliseconds(), r.prefix+channel, key).Bool()
+}
+
+// Replace stores a value for ttl, and publishes its key in the same round trip.
+func (r *Redis) Replace(ctx context.Context, channel, key string, value []byte, ttl time.Duration) error {
+	pipe := r.client.Pipeline()
+	pipe.Set(ctx, r.prefix+key, value, ttl)
+	pipe.Publish(ctx, r.prefix+channel, key)
+	_, err := pipe.Exec(ctx)
+	return err
 }
 
 var countScript = redis.NewScript(`

@@ -35,6 +35,10 @@ FOR SHARE;
 SELECT users.* FROM sessions JOIN users ON users.id = sessions.user_id
 WHERE token_hash = @token_hash AND expires_at > @now;
 
+-- name: PermissionsBySession :many
+SELECT token_hash, users.permissions FROM sessions JOIN users ON users.id = sessions.user_id
+WHERE token_hash = ANY(@token_hashes::bytea[]) AND expires_at > @now;
+
 -- name: DeleteSession :exec
 DELETE FROM sessions WHERE token_hash = @token_hash;
 
@@ -89,7 +93,8 @@ UPDATE addresses SET is_default = (id = @id::bigint) WHERE user_id = @user_id;
 INSERT INTO staff_actions (staff_id, mutation, arguments) VALUES ($1, $2, $3);
 
 -- name: ListStaffActions :many
-SELECT a.*, u.name AS staff_name FROM staff_actions a JOIN users u ON u.id = a.staff_id
+SELECT a.*, u.name AS staff_name, starts_with(u.email_key, 'partner ')::boolean AS by_partner
+FROM staff_actions a JOIN users u ON u.id = a.staff_id
 WHERE a.id < @before_id AND (sqlc.narg(staff_id)::bigint IS NULL OR a.staff_id = sqlc.narg(staff_id))
 ORDER BY a.id DESC
 LIMIT @max_rows;

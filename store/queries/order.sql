@@ -36,6 +36,9 @@ SELECT * FROM orders WHERE id = @id;
 -- name: OrdersByID :many
 SELECT * FROM orders WHERE id = ANY(@ids::uuid[]);
 
+-- name: StatusOfCarts :many
+SELECT k.cart_hash, o.status FROM order_keys k JOIN orders o ON o.id = k.order_id WHERE k.cart_hash = ANY(@cart_hashes::bytea[]);
+
 -- name: OrderVersions :many
 SELECT id, version FROM orders WHERE id = ANY(@ids::uuid[]);
 

@@ -3,11 +3,14 @@ INSERT INTO outbox (topic, subject, version)
 SELECT unnest(@topics::text[]), unnest(@subjects::text[]), unnest(@versions::bigint[]);
 
 -- name: EventsAfter :many
-SELECT tx, id, topic, subject, version FROM outbox
+SELECT tx, id, topic, subject, version, created_at FROM outbox
 WHERE (tx, id) > (sqlc.arg(tx)::bigint, sqlc.arg(id)::bigint)
   AND tx < pg_snapshot_xmin(pg_current_snapshot())::text::bigint
 ORDER BY tx, id
 LIMIT @max_rows;
+
+-- name: NewestEvent :one
+SELECT tx, id FROM outbox WHERE tx < pg_snapshot_xmin(pg_current_snapshot())::text::bigint ORDER BY tx DESC, id DESC LIMIT 1;
 
 -- name: OldestRunningTx :one
 SELECT pg_snapshot_xmin(pg_current_snapshot())::text::bigint;

@@ -1,14 +1,12 @@
-package httpapi
+package document
 
 import (
-	"context"
 	"math"
 	"strconv"
 	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
-	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"souk/internal/fault"
 	"souk/internal/page"
@@ -22,58 +20,48 @@ const (
 	inherited = math.MaxInt32 // no limit of its own
 )
 
-// limits refuses an operation that is too deep or too costly, before any of it runs.
-type limits struct {
-	schema   *ast.Schema
-	maxDepth int
-	maxCost  int
+// Limits bound what one operation may ask for.
+type Limits struct {
+	Schema   *ast.Schema
+	MaxDepth int
+	MaxCost  int
 }
 
-// measure describes a selection.
-type measure struct {
-	depth  int
-	cost   int // roughly, the fields in its response
-	maxAge int // seconds for which it may be shared
+// Measure describes a selection.
+type Measure struct {
+	Cost        int // roughly, the fields in its response
+	MaxAge      int // seconds for which it may be shared
+	Defers      bool
+	Introspects bool
+	depth       int
 }
 
-func (limits) ExtensionName() string                   { return "Limits" }
-func (limits) Validate(graphql.ExecutableSchema) error { return nil }
-
-func (l limits) MutateOperationContext(_ context.Context, op *graphql.OperationContext) *gqlerror.Error {
-	for _, variable := range op.Operation.VariableDefinitions {
-		if err := checkEnums(l.schema, variable.Definition, op.Variables[variable.Variable]); err != nil {
-			return err
-		}
+// Measure refuses a validated operation that is too deep or too costly. With nil variables, it assumes their defaults.
+func (l Limits) Measure(operation *ast.OperationDefinition, variables map[string]any) (Measure, error) {
+	w := walker{Limits: l, variables: variables}
+	m := w.selections(operation.SelectionSet, assumedListSize)
+	m.Defers, m.Introspects = w.defers, w.introspects
+	if operation.Operation != ast.Query || m.MaxAge == inherited {
+		m.MaxAge = private
 	}
-	w := walker{limits: l, variables: op.Variables}
-	m := w.selections(op.Operation.SelectionSet, assumedListSize)
 	switch {
 	case w.err != nil:
-		return w.err
-	case op.Operation.Operation == ast.Subscription && len(graphql.CollectFields(op, op.Operation.SelectionSet, nil)) != 1:
-		return coded(fault.BadInput, "a subscription selects exactly one field")
-	case m.depth > l.maxDepth:
-		return coded(fault.BadInput, "the query is %d fields deep; the limit is %d", m.depth, l.maxDepth)
-	case m.cost > l.maxCost:
-		return coded(fault.BadInput, "the query's cost is over the limit of %d; ask for fewer fields or smaller pages", l.maxCost)
+		return m, w.err
+	case m.depth > l.MaxDepth:
+		return m, fault.New(fault.BadInput, "the query is %d fields deep; the limit is %d", m.depth, l.MaxDepth)
+	case m.Cost > l.MaxCost:
+		return m, fault.New(fault.BadInput, "the query's cost is over the limit of %d; ask for fewer fields or smaller pages", l.MaxCost)
 	}
-	if op.Operation.Operation == ast.Query && m.maxAge != inherited {
-		op.Stats.SetExtension(l.ExtensionName(), m.maxAge)
-	}
-	return nil
-}
-
-// maxAgeOf returns the seconds for which the operation's response may be shared.
-func maxAgeOf(op *graphql.OperationContext) int {
-	maxAge, _ := op.Stats.GetExtension(limits{}.ExtensionName()).(int)
-	return maxAge
+	return m, nil
 }
 
 type walker struct {
-	limits
-	variables map[string]any
-	fragments map[fragmentUse]measure // so that nested spreads take linear time
-	err       *gqlerror.Error
+	Limits
+	variables   map[string]any
+	fragments   map[fragmentUse]Measure // so that nested spreads take linear time
+	defers      bool
+	introspects bool
+	err         error
 }
 
 type fragmentUse struct {
@@ -82,10 +70,10 @@ type fragmentUse struct {
 }
 
 // selections measures a set. pageSize is the `first` of the connection that it belongs to.
-func (w *walker) selections(set ast.SelectionSet, pageSize int) measure {
-	total := measure{maxAge: inherited}
+func (w *walker) selections(set ast.SelectionSet, pageSize int) Measure {
+	total := Measure{MaxAge: inherited}
 	for _, selection := range set {
-		var m measure
+		var m Measure
 		switch s := selection.(type) {
 		case *ast.Field:
 			w.checkDirectives(s.Directives)
@@ -98,29 +86,29 @@ func (w *walker) selections(set ast.SelectionSet, pageSize int) measure {
 			m = w.fragment(s, pageSize)
 		}
 		total.depth = max(total.depth, m.depth)
-		total.maxAge = min(total.maxAge, m.maxAge)
+		total.MaxAge = min(total.MaxAge, m.MaxAge)
 		// Capping each sum keeps the products above it from overflowing.
-		total.cost = min(total.cost+m.cost, w.maxCost+1)
+		total.Cost = min(total.Cost+m.Cost, w.MaxCost+1)
 	}
 	return total
 }
 
-func (w *walker) fragment(spread *ast.FragmentSpread, pageSize int) measure {
+func (w *walker) fragment(spread *ast.FragmentSpread, pageSize int) Measure {
 	use := fragmentUse{spread.Name, pageSize}
 	m, seen := w.fragments[use]
 	if !seen {
 		m = w.selections(spread.Definition.SelectionSet, pageSize)
 		if w.fragments == nil {
-			w.fragments = map[fragmentUse]measure{}
+			w.fragments = map[fragmentUse]Measure{}
 		}
 		w.fragments[use] = m
 	}
 	return m
 }
 
-func (w *walker) field(f *ast.Field, parentPageSize int) measure {
+func (w *walker) field(f *ast.Field, parentPageSize int) Measure {
 	if f.Name == "__typename" {
-		return measure{depth: 1, cost: 1, maxAge: inherited}
+		return Measure{depth: 1, Cost: 1, MaxAge: inherited}
 	}
 	size := w.first(f)
 	m := w.selections(f.SelectionSet, size)
@@ -129,13 +117,14 @@ func (w *walker) field(f *ast.Field, parentPageSize int) measure {
 		size = parentPageSize
 	}
 	if f.Definition.Type.Elem != nil {
-		m.cost *= max(size, 1)
+		m.Cost *= max(size, 1)
 	}
-	m.cost += fieldCost(f)
+	m.Cost += fieldCost(f)
 	m.depth++
-	m.maxAge = min(m.maxAge, declaredMaxAge(f))
+	m.MaxAge = min(m.MaxAge, declaredMaxAge(f))
 	if strings.HasPrefix(f.Name, "__") {
 		m.depth = 1 // introspection is deep by nature, and validation bounds it
+		w.introspects = true
 	}
 	return m
 }
@@ -153,7 +142,7 @@ func (w *walker) first(f *ast.Field) int {
 	}
 	size, err := graphql.UnmarshalInt(given)
 	if err != nil || size < 0 || size > page.MaxSize {
-		w.err = coded(fault.BadInput, "`first` of `%s` must be from 0 to %d", f.Name, page.MaxSize)
+		w.err = fault.New(fault.BadInput, "`first` of `%s` must be from 0 to %d", f.Name, page.MaxSize)
 		return 0
 	}
 	return size
@@ -162,12 +151,12 @@ func (w *walker) first(f *ast.Field) int {
 func (w *walker) checkDirectives(directives ast.DirectiveList) {
 	for _, directive := range directives {
 		if directive.Name == "defer" {
-			w.err = coded(fault.BadInput, "@defer is not supported")
-		} else if condition := directive.Arguments.ForName("if"); condition != nil {
+			w.defers = true
+		} else if condition := directive.Arguments.ForName("if"); condition != nil && w.variables != nil {
 			// Validation lets a variable with a default be null, and gqlgen panics on it.
 			value, _ := condition.Value.Value(w.variables)
 			if _, ok := value.(bool); !ok {
-				w.err = coded(fault.BadInput, "`if` of @%s must be true or false", directive.Name)
+				w.err = fault.New(fault.BadInput, "`if` of @%s must be true or false", directive.Name)
 			}
 		}
 	}

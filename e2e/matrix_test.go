@@ -1,0 +1,290 @@
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"souk/graph"
+	"souk/internal/testenv"
+)
+
+// admitted says who may use each field. It is written apart from the schema's directives, to check them.
+var admitted = map[string]string{
+	"anyone": `shop node product products category categories search suggestions recommendedProducts cart order me giftCard
+		userRegister sessionCreate openIdStart openIdComplete passwordResetRequest passwordReset cartCreate cartCreateFromOrder
+		cartLinesAdd cartLinesSet cartUpdate checkoutComplete paymentStart orderCancel orderUpdated cartUpdated stockUpdated`,
+	"users": `myReviews userUpdate passwordChange emailVerificationRequest emailChange emailVerify addressCreate addressUpdate
+		addressDelete savedItemAdd savedItemRemove paymentMethodSetup paymentMethodDelete userExport userErase reviewCreate
+		reviewUpdate reviewDelete productView sessionDelete`,
+	"partners": `partner webhookReplay`,
+	"CATALOG": `reviews synonymSets imports import categoryCreate categoryUpdate categoryDelete productCreate productUpdate
+		productArchive productImageAdd productImageRemove variantCreate variantDelete variantUpdate inventoryAdjust inventoryTrack
+		reviewModerate synonymSetCreate synonymSetUpdate synonymSetDelete importUpdated`,
+	"PRICING": `discounts taxes shippingZones discountCreate discountUpdate taxRateSet taxRateDelete taxInclusionSet
+		shippingZoneCreate shippingZoneUpdate shippingZoneDelete shippingMethodCreate shippingMethodUpdate shippingMethodDelete`,
+	"ORDERS":    `orders orderShip orderMarkDelivered orderFeed`,
+	"REFUNDS":   `orderRefund`,
+	"CUSTOMERS": `users personExport personErase`,
+	"CREDIT":    `giftCards storeCreditGrant storeCreditRevoke giftCardIssue giftCardVoid`,
+	"ADMIN": `staffActions userPermissionsSet partners operations partnerCreate partnerUpdate partnerDelete apiKeyCreate
+		apiKeyRevoke operationsPush operationsDelete webhookCreate webhookUpdate webhookSecretRotate webhookDelete`,
+}
+
+// allBut is the most that can be held without a permission.
+var allBut = map[string][]string{
+	"CATALOG":   {"PRICING", "REFUNDS", "CREDIT"},
+	"PRICING":   {"CATALOG", "REFUNDS", "CREDIT"},
+	"ORDERS":    {"CATALOG", "PRICING", "CREDIT"},
+	"REFUNDS":   {"CATALOG", "PRICING", "ORDERS", "CREDIT"},
+	"CUSTOMERS": {"CATALOG", "PRICING", "REFUNDS"},
+	"CREDIT":    {"CATALOG", "PRICING", "REFUNDS", "CUSTOMERS"},
+	"ADMIN":     {"CATALOG", "PRICING", "REFUNDS", "CREDIT"},
+}
+
+// matrix is a shop full of things that are not the callers'. Each of them has "private" in it.
+type matrix struct {
+	t       *testing.T
+	shop    *testenv.Shop
+	schema  *ast.Schema
+	victim  *testenv.Client
+	callers map[string]*testenv.Client
+	aims    map[string][]string // by field, arguments that name those things
+	tried   map[string]bool     // fields, as Type.name
+}
+
+func newMatrix(t *testing.T) *matrix {
+	shop := testenv.New(t, settings{"SOUK_MAX_QUERY_COST": "1000000000"})
+	victim, staff := shop.Register("private@example.com"), shop.Staff
+	variant := staff.CreateVariant("10.00", 100)
+	product := shop.Field(`{ products { nodes { id } } }`, nil).Get("nodes.0.id").String()
+	draft := staff.CreateProduct(vars{"name": "private", "status": "DRAFT", "variants": []vars{{"prices": []vars{usd("1")}, "onHand": 1}}})
+	details := vars{"email": "private@example.com"}
+	order, cart := place(victim, quote(victim, details, line(variant, 1))).ID, quote(victim, details, line(variant, 1)).Get("id").String()
+	review := victim.Must("reviewCreate", vars{"productId": product, "input": vars{"rating": 1, "body": "private"}}, "review { id }").Get("id")
+	home := victim.Must("addressCreate", vars{"address": with(address("US", "TX"), vars{"name": "private"})}, "user { addresses { id } }").Get("addresses.0.id")
+	discount := createDiscount(shop, vars{"name": "private", "code": "OFF", "percentOff": "5"})
+	newPartner(shop, "private", []string{"ORDERS"})
+	hook := staff.Must("webhookCreate", vars{"partner": "private", "input": vars{"url": shop.URL + "/private", "topics": []string{"ORDER_SHIPPED"}}}, "webhook { id }").Get("id")
+
+	m := &matrix{t: t, shop: shop, victim: victim, schema: graph.NewExecutableSchema(graph.Config{}).Schema(), tried: map[string]bool{}}
+	m.callers = map[string]*testenv.Client{
+		"guest": shop.Client, "customer": shop.Register("customer@example.com"),
+		"staff": shop.Register("clerk@example.com"), "partner": newPartner(shop, "acme", nil),
+	}
+	each := func(format string, values ...any) (list []string) {
+		for _, value := range values {
+			list = append(list, fmt.Sprintf(format, value))
+		}
+		return list
+	}
+	draftID, draftVariant := draft.Get("id"), draft.Get("variants.nodes.0.id")
+	m.aims = map[string][]string{
+		"node":                each(`id: %q`, victim.ID(), order, cart, review, discount, draftID, draftVariant, home, hook),
+		"product":             {fmt.Sprintf(`id: %q`, draftID), `slug: "private"`},
+		"products":            {``, `filter: {status: [DRAFT]}`},
+		"search":              {`query: "private"`},
+		"suggestions":         {`prefix: "priv"`},
+		"partner":             {`name: "private"`},
+		"cart":                each(`id: %q`, cart),
+		"cartUpdated":         each(`id: %q`, cart),
+		"cartCreate":          each(`input: {lines: [{variantId: %q, quantity: 1}]}`, draftVariant),
+		"cartLinesAdd":        each(`cartId: %q, lines: []`, cart),
+		"cartLinesSet":        each(`cartId: %q, lines: [{variantId: "`+variant+`", quantity: 0}]`, cart),
+		"cartUpdate":          each(`cartId: %q, input: {email: null}`, cart),
+		"checkoutComplete":    each(`input: {cartId: %q, expectedTotal: {amount: "10", currency: "USD"}}`, cart),
+		"cartCreateFromOrder": each(`orderId: %q`, order),
+		"paymentStart":        each(`orderId: %q`, order),
+		"order":               each(`id: %q`, order),
+		"orderCancel":         each(`id: %q`, order),
+		"orderUpdated":        each(`id: %q`, order),
+		"stockUpdated":        each(`variantId: %q`, draftVariant),
+		"savedItemAdd":        each(`variantId: %q`, draftVariant),
+		"addressUpdate":       each(`id: %q, address: {name: "a", line1: "a", city: "a", country: "PL"}`, home),
+		"addressDelete":       each(`id: %q`, home),
+		"reviewUpdate":        each(`id: %q, input: {rating: 5}`, review),
+		"reviewDelete":        each(`id: %q`, review),
+		"webhookReplay":       each(`id: %q`, hook),
+	}
+	return m
+}
+
+// selection selects every field under a type, but those with a rule of their own, whose errors would hide the rest.
+func (m *matrix) selection(name string, seen map[string]bool) string {
+	definition := m.schema.Types[name]
+	if definition.IsLeafType() {
+		return ""
+	}
+	parts := []string{"__typename"}
+	if !seen[name] {
+		seen[name] = true
+		for _, field := range definition.Fields {
+			if field.Directives.ForName("access") == nil {
+				m.tried[name+"."+field.Name] = true
+				parts = append(parts, field.Name+m.selection(field.Type.Name(), seen))
+			}
+		}
+	}
+	return " { " + strings.Join(parts, " ") + " }"
+}
+
+// required makes up the arguments or input fields that cannot be left out.
+func (m *matrix) required(name string, kind *ast.Type, fallback *ast.Value) string {
+	if !kind.NonNull || fallback != nil {
+		return ""
+	}
+	definition := m.schema.Types[kind.Name()]
+	value, known := map[string]string{"Int": "1", "Boolean": "true", "Decimal": `"1"`, "CurrencyCode": `"USD"`, "CountryCode": `"PL"`, "URL": `"https://example.com"`}[kind.Name()]
+	switch {
+	case kind.Elem != nil:
+		value = "[]"
+	case definition.Kind == ast.Enum:
+		value = definition.EnumValues[0].Name
+	case definition.Kind == ast.InputObject:
+		for _, field := range definition.Fields {
+			value += m.required(field.Name, field.Type, field.DefaultValue)
+		}
+		value = "{" + value + "}"
+	case !known:
+		value = `"x"`
+	}
+	return name + ": " + value + " "
+}
+
+func (m *matrix) operations(root *ast.Definition, field *ast.FieldDefinition) (operations []string) {
+	m.tried[root.Name+"."+field.Name] = true
+	aims := m.aims[field.Name]
+	if aims == nil {
+		aims = []string{""}
+		for _, argument := range field.Arguments {
+			aims[0] += m.required(argument.Name, argument.Type, argument.DefaultValue)
+		}
+	}
+	selections := []string{m.selection(field.Type.Name(), map[string]bool{})}
+	for _, object := range m.schema.GetPossibleTypes(m.schema.Types[field.Type.Name()]) {
+		if object.Name != field.Type.Name() {
+			selections = append(selections, " { ... on "+object.Name+m.selection(object.Name, map[string]bool{})+" }")
+		}
+	}
+	for _, arguments := range aims {
+		if arguments != "" {
+			arguments = "(" + arguments + ")"
+		}
+		for _, selection := range selections {
+			operations = append(operations, strings.ToLower(root.Name)+" { "+field.Name+arguments+selection+" }")
+		}
+	}
+	return operations
+}
+
+func (m *matrix) grant(permissions ...string) {
+	m.shop.Staff.Must("userPermissionsSet", vars{"userId": m.callers["staff"].ID(), "permissions": permissions}, "")
+	m.shop.Staff.Must("partnerUpdate", vars{"name": "acme", "input": vars{"scopes": permissions}}, "")
+}
+
+// run registers the operation behind the checks of a push, to see that it would be refused all the same.
+func (m *matrix) run(caller, operation string) gjson.Result {
+	request := vars{"query": operation}
+	if caller == "partner" {
+		request = vars{"documentId": sha256Hex(operation)}
+		m.shop.Exec(`WITH raised AS (UPDATE partner_revision SET revision = revision + 1)
+			INSERT INTO operations (owner, document_id, name, document, cost)
+			SELECT id, $1, '', $2, 0 FROM partners WHERE name = 'acme' ON CONFLICT DO NOTHING`, request["documentId"], operation)
+	}
+	if strings.HasPrefix(operation, "subscription") {
+		return m.callers[caller].StartSSE(request).Next()
+	}
+	return send(m.callers[caller], request).Result
+}
+
+func (m *matrix) try(who, caller, operation string) {
+	response, about := m.run(caller, operation), fmt.Sprintf("%s: %.150s", caller, operation)
+	code := response.Get("errors.0.extensions.code").String()
+	require.NotContains(m.t, []string{"GRAPHQL_VALIDATION_FAILED", "GRAPHQL_PARSE_FAILED", "INTERNAL"}, code, "%s\n%s", about, response.Raw)
+	isUser := caller == "customer" || caller == "staff"
+	switch open := who == "anyone" || (who == "users" && isUser) || (who == "partners" && caller == "partner"); {
+	case open && caller == "staff" && strings.Contains(response.Raw, "DRAFT"): // all staff see drafts
+	case open:
+		assert.NotContains(m.t, response.Raw, "private", about)
+	case caller == "guest":
+		assert.Equal(m.t, `["UNAUTHENTICATED"]`, response.Get("errors.#.extensions.code").Raw, about)
+	default:
+		assert.Equal(m.t, `["FORBIDDEN"]`, response.Get("errors.#.extensions.code").Raw, about)
+	}
+}
+
+func TestEveryFieldAsEveryCallerWhoHasNoRightToIt(t *testing.T) {
+	t.Parallel()
+	m := newMatrix(t)
+	roots := []*ast.Definition{m.schema.Query, m.schema.Mutation, m.schema.Subscription}
+	export := func() string { return m.victim.Must("userExport", nil, "data").String() }
+	before := export()
+
+	// "users" comes last, because it ends with signing out.
+	for _, who := range []string{"CATALOG", "PRICING", "ORDERS", "REFUNDS", "CUSTOMERS", "CREDIT", "ADMIN", "partners", "nested", "anyone", "users"} {
+		switch who {
+		case "partners":
+			m.grant(allBut["ADMIN"]...)
+		case "nested":
+			m.tryNestedFields()
+		case "anyone", "users":
+			m.grant("PRICING")
+			m.aims["node"] = slices.DeleteFunc(m.aims["node"], func(aim string) bool { return strings.Contains(aim, "dsc_") })
+		default:
+			m.grant(allBut[who]...)
+		}
+		for _, name := range strings.Fields(admitted[who]) {
+			root := roots[slices.IndexFunc(roots, func(root *ast.Definition) bool { return root.Fields.ForName(name) != nil })]
+			for _, operation := range m.operations(root, root.Fields.ForName(name)) {
+				for caller := range m.callers {
+					m.try(who, caller, operation)
+				}
+			}
+		}
+	}
+	assert.JSONEq(t, before, export(), "nobody changed the victim's data")
+
+	for name, definition := range m.schema.Types {
+		for _, field := range definition.Fields {
+			if definition.Kind == ast.Object && !definition.BuiltIn && !strings.HasPrefix(field.Name, "__") {
+				assert.True(t, m.tried[name+"."+field.Name], "%s.%s was not tried", name, field.Name)
+			}
+		}
+	}
+}
+
+// tryNestedFields is for private fields of objects that the caller may reach.
+func (m *matrix) tryNestedFields() {
+	m.tried["Product.history"], m.tried["Variant.inventory"] = true, true
+	history := `{ products { nodes { history` + m.selection("ProductChangeConnection", map[string]bool{}) + ` } } }`
+	inventory := `{ products { nodes { variants { nodes { inventory` + m.selection("Inventory", map[string]bool{}) + ` } } } } }`
+	m.grant(allBut["CATALOG"]...)
+	for caller := range m.callers {
+		m.try("CATALOG", caller, history)
+		if caller != "staff" {
+			m.try("CATALOG", caller, inventory)
+		}
+	}
+
+	m.grant(allBut["PRICING"]...)
+	discount := m.aims["node"][slices.IndexFunc(m.aims["node"], func(aim string) bool { return strings.Contains(aim, "dsc_") })]
+	user := `{ node(` + m.aims["node"][0] + `) { ... on User { email cart { id } paymentMethods { id } } } }`
+	for caller := range m.callers {
+		m.try("anyone", caller, `{ node(`+discount+`) { ... on Discount { name } } }`)
+	}
+	for _, caller := range []string{"staff", "partner"} {
+		assert.Equal(m.t, `["private@example.com",null,null]`, m.run(caller, user).Get("data.node.@values").Raw, caller)
+	}
+
+	// The same operations do show these things to those who may see them.
+	for _, name := range []string{"product", "order", "cart", "partner"} {
+		owner := map[bool]*testenv.Client{true: m.victim, false: m.shop.Staff}[name == "cart"]
+		assert.Contains(m.t, owner.Do(m.operations(m.schema.Query, m.schema.Query.Fields.ForName(name))[0], nil).Body, "private", name)
+	}
+}

@@ -1,0 +1,110 @@
+// Package budget limits how much each client may ask for in a minute, over all servers.
+package budget
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"souk/store/cache"
+)
+
+const (
+	window = time.Minute
+
+	// A slow Redis must not slow every request, so after one miss each server counts alone for a while.
+	redisTimeout = 500 * time.Millisecond
+	alonePeriod  = 2 * time.Second
+
+	maxBar     = time.Second
+	maxClients = 100_000
+)
+
+// Bucket holds a minute's budget, and refills evenly.
+type Bucket struct {
+	Key   string
+	Limit int
+}
+
+// Balance is how a bucket stands after a request.
+type Balance struct {
+	Limit      int
+	Remaining  int
+	Reset      time.Duration // until it is full
+	RetryAfter time.Duration // 0 unless the request was refused
+}
+
+// Limiter keeps buckets in Redis.
+type Limiter struct {
+	redis      *cache.Redis
+	aloneUntil atomic.Pointer[time.Time]
+	barred     cache.Local[string, refusal]
+
+	mu     sync.Mutex
+	fullAt cache.Local[string, time.Time] // while counting alone
+}
+
+type refusal struct {
+	Balance
+	until time.Time
+}
+
+// New returns a limiter.
+func New(redis *cache.Redis) *Limiter {
+	l := &Limiter{
+		redis:  redis,
+		barred: otter.Must(&otter.Options[string, refusal]{MaximumSize: maxClients, ExpiryCalculator: otter.ExpiryWriting[string, refusal](maxBar)}),
+		fullAt: otter.Must(&otter.Options[string, time.Time]{MaximumSize: maxClients, ExpiryCalculator: otter.ExpiryWriting[string, time.Time](window)}),
+	}
+	l.aloneUntil.Store(new(time.Time))
+	return l
+}
+
+// Bar has this server remember a refusal for a moment, so that a flood is turned away before any work is done for it.
+func (l *Limiter) Bar(key string, refused Balance) {
+	l.barred.Set(key, refusal{Balance: refused, until: time.Now().Add(min(refused.RetryAfter, maxBar))})
+}
+
+// Barred returns the refusal, while it holds.
+func (l *Limiter) Barred(key string) (Balance, bool) {
+	last, ok := l.barred.GetIfPresent(key)
+	return last.Balance, ok && time.Now().Before(last.until)
+}
+
+// Take spends the cost, or the whole limit if that is less. It spends nothing if the bucket lacks that much.
+func (l *Limiter) Take(ctx context.Context, bucket Bucket, cost int) Balance {
+	perUnit := float64(window) / float64(bucket.Limit)
+	price := min(time.Duration(float64(cost)*perUnit), window)
+	spent, owed := l.spend(ctx, bucket.Key, price)
+
+	balance := Balance{Limit: bucket.Limit, Remaining: int(float64(window-owed)/perUnit + 0.5), Reset: owed}
+	if !spent {
+		balance.RetryAfter = max(owed+price-window, time.Microsecond)
+	}
+	return balance
+}
+
+func (l *Limiter) spend(ctx context.Context, key string, price time.Duration) (spent bool, owed time.Duration) {
+	if time.Now().After(*l.aloneUntil.Load()) {
+		// A client that hangs up must neither escape the charge nor seem like an outage.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), redisTimeout)
+		defer cancel()
+		spent, owed, err := l.redis.Spend(ctx, "budget:"+key, price, window)
+		if err == nil {
+			return spent, owed
+		}
+		l.aloneUntil.Store(new(time.Now().Add(alonePeriod)))
+	}
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	fullAt, _ := l.fullAt.GetIfPresent(key)
+	if owed = max(time.Until(fullAt), 0); owed+price > window {
+		return false, owed
+	}
+	l.fullAt.Set(key, time.Now().Add(owed+price))
+	return true, owed + price
+}

@@ -1,0 +1,147 @@
+package checkout
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"strconv"
+	"time"
+
+	"souk/internal/account"
+	"souk/internal/fault"
+	"souk/internal/order"
+	"souk/internal/postal"
+	"souk/store/cache"
+)
+
+const (
+	// Many people may share a network address.
+	addressOrders, addressUnits = 10, 4
+
+	// A hold that has had no order for this long never will: its server died while placing it.
+	placingTime = time.Minute
+)
+
+// Unpaid bounds what one buyer's unpaid orders may hold. Its zero value is no bound.
+type Unpaid struct {
+	Orders int
+	Units  int // of tracked stock
+}
+
+// Buyer is who places an order.
+type Buyer struct {
+	User *account.User
+	// Address is their network's. It is empty for staff and partners, who order for many people.
+	Address string
+}
+
+type allowance struct {
+	Unpaid
+	key string
+	who string
+}
+
+// allowances counts a customer by account alone, so that nobody can use theirs up by giving their e-mail address.
+func (c *Checkout) allowances(from Buyer, email string) []allowance {
+	keyOf := func(name string) string {
+		sum := sha256.Sum256([]byte(name))
+		return "unpaid:" + hex.EncodeToString(sum[:16])
+	}
+	list := []allowance{{Unpaid: c.Unpaid, key: keyOf("guest " + postal.EmailKey(email)), who: "one buyer"}}
+	if from.User != nil {
+		list[0].key = keyOf("user " + strconv.FormatInt(from.User.ID, 10))
+	}
+	if from.Address != "" {
+		shared := Unpaid{Orders: c.Unpaid.Orders * addressOrders, Units: c.Unpaid.Units * addressUnits}
+		list = append(list, allowance{Unpaid: shared, key: keyOf("address " + from.Address), who: "one network address"})
+	}
+	return list
+}
+
+// withinAllowance places a draft unless its buyer's unpaid orders would then hold too much.
+//
+// Holds are counted in Redis, off the batch's locks. Paying does not touch them: only a buyer who
+// seems to be at the limit has them compared with Postgres.
+func (c *Checkout) withinAllowance(ctx context.Context, from Buyer, d draft) (o *order.Order, err error) {
+	if c.Unpaid == (Unpaid{}) {
+		return c.placing.Do(ctx, d)
+	}
+	hold := cache.Hold{Name: string(d.key[:]), Start: c.Now(), Lifetime: c.Hold}
+	if hold.Units, err = c.trackedUnits(ctx, d.Quote); err != nil {
+		return nil, err
+	}
+	if hold.Units > c.Unpaid.Units {
+		return nil, fault.New(fault.UnpaidLimit, "an unpaid order may hold at most %d units", c.Unpaid.Units)
+	}
+
+	var taken []string
+	defer func() {
+		// After any other error the order may exist, and with this one a twin request has made it.
+		if _, refused := fault.Refusal(err); refused && !fault.Is(err, fault.CartCompleted) {
+			for _, key := range taken {
+				_ = c.Redis.DropHolds(ctx, key, hold.Name) // it lapses by itself
+			}
+		}
+	}()
+	for _, a := range c.allowances(from, d.email) {
+		if err := c.takeHold(ctx, a, hold); err != nil {
+			return nil, err
+		}
+		taken = append(taken, a.key)
+	}
+	return c.placing.Do(ctx, d)
+}
+
+func (c *Checkout) trackedUnits(ctx context.Context, q *Quote) (units int, err error) {
+	stocks, err := c.Inventory.Displayed(ctx, q.ProductIDs())
+	for _, line := range q.Lines {
+		if _, tracked := stocks[line.Variant.Product.ID][line.Variant.ID]; tracked {
+			units += line.Quantity
+		}
+	}
+	return units, err
+}
+
+func (c *Checkout) takeHold(ctx context.Context, a allowance, hold cache.Hold) error {
+	for checked := false; ; checked = true {
+		others, err := c.Redis.AddHold(ctx, a.key, hold, a.Orders, a.Units)
+		switch {
+		case err != nil:
+			return fault.Down("the cart store", err)
+		case len(others) == 0:
+			return nil
+		case checked:
+			return fault.New(fault.UnpaidLimit, "%s may have at most %d unpaid orders, of %d units in all; pay for or cancel one first",
+				a.who, a.Orders, a.Units)
+		}
+		if err := c.dropEnded(ctx, a.key, others); err != nil {
+			return err
+		}
+	}
+}
+
+// dropEnded removes the holds whose orders no longer wait for payment.
+func (c *Checkout) dropEnded(ctx context.Context, key string, starts map[string]time.Time) error {
+	var carts []order.CartKey
+	for name := range starts {
+		carts = append(carts, order.CartKey([]byte(name)))
+	}
+	statuses, err := c.Orders.StatusOfCarts(ctx, carts)
+	if err != nil {
+		return err
+	}
+	var ended []string
+	for name, start := range starts {
+		status, placed := statuses[order.CartKey([]byte(name))]
+		if (placed && status != order.Pending) || (!placed && c.Now().Sub(start) > placingTime) {
+			ended = append(ended, name)
+		}
+	}
+	if len(ended) == 0 {
+		return nil
+	}
+	if err := c.Redis.DropHolds(ctx, key, ended...); err != nil {
+		return fault.Down("the cart store", err)
+	}
+	return nil
+}

@@ -1,0 +1,60 @@
+package checkout
+
+import (
+	"context"
+	"reflect"
+
+	"souk/internal/account"
+	"souk/internal/catalog"
+	"souk/internal/fault"
+	"souk/internal/inventory"
+	"souk/internal/live"
+)
+
+// WatchCart sends a cart as it is now, then after each change. It ends with nil once the cart is no longer open to the user.
+func (c *Checkout) WatchCart(ctx context.Context, user *account.User, id string) (<-chan *Quote, error) {
+	if _, err := c.Carts.Get(ctx, user.Key(), id); err != nil {
+		return nil, err
+	}
+	return live.Relay(ctx, c.Log, c.Carts.Watch(ctx, id), func(_ string, send func(*Quote)) (bool, error) {
+		q, err := c.Cart(ctx, user, id)
+		if fault.Is(err, fault.NotFound) || (err == nil && q.Completed) {
+			send(nil)
+			return true, nil
+		}
+		if err == nil {
+			send(q)
+		}
+		return false, err
+	}), nil
+}
+
+// WatchStock sends a variant's stock as it is now, then after each change. If at a change the variant is
+// no longer visible, it ends with none in stock.
+func (c *Checkout) WatchStock(ctx context.Context, variant *catalog.Variant, seesDrafts bool) <-chan *inventory.Update {
+	key, last := variant.Key(), (*inventory.Update)(nil)
+	return live.Relay(ctx, c.Log, c.Inventory.Watch(ctx, key.Product), func(stock inventory.Stock, send func(*inventory.Update)) (bool, error) {
+		level, tracked := stock[key.Variant]
+		read := c.Catalog.Products
+		if seesDrafts || (!tracked && last != nil) {
+			read = c.Catalog.FreshProducts // a deleted variant looks untracked, and the cache may still have it
+		}
+		products, err := read(ctx, []int64{key.Product})
+		if err != nil {
+			return false, err
+		}
+
+		product, update := products[key.Product], &inventory.Update{VariantID: key.String()}
+		gone := product.Variant(key.Variant) == nil || (!seesDrafts && !product.ForSale())
+		if gone {
+			update.QuantityAvailable = new(0)
+		} else if tracked {
+			update.QuantityAvailable = new(level.Available())
+		}
+		if !reflect.DeepEqual(last, update) {
+			last = update
+			send(update)
+		}
+		return gone, nil
+	})
+}

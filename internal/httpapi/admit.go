@@ -1,0 +1,96 @@
+package httpapi
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"souk/internal/budget"
+	"souk/internal/document"
+	"souk/internal/fault"
+	"souk/internal/partner"
+	"souk/resolvers"
+)
+
+const maxRejections = 20 // errors listed for an invalid operation
+
+// operation is a request on its way through admit, which every transport uses.
+type operation struct {
+	*graphql.OperationContext
+	document.Measure
+	caller     *resolvers.Caller
+	registered *partner.Operation // nil for one that is not
+	balance    budget.Balance     // zero without rate limits
+	charged    int
+
+	idempotencyKey string
+	replayed       bool
+}
+
+func (op *operation) is(kind ast.Operation) bool { return op.Operation.Operation == kind }
+
+// admit decides whether a request may run, and charges for it. op is never nil.
+func (api *API) admit(ctx context.Context, from origin, req *request) (op *operation, errs gqlerror.List) {
+	op = &operation{caller: &resolvers.Caller{Address: from.address}}
+	if refused := api.checkBar(op, from); refused != nil {
+		return op, gqlerror.List{refused}
+	}
+	var err error
+	if op.caller, err = api.identify(ctx, from); err != nil {
+		errs = gqlerror.List{api.present(ctx, err)}
+	} else {
+		errs = api.prepare(ctx, op, req)
+	}
+
+	cost := max(op.Cost, minCost)
+	if errs != nil {
+		cost = refusalCost(errs[0])
+	}
+	if refused := api.charge(ctx, op, from, cost); refused != nil {
+		return op, gqlerror.List{refused}
+	}
+	return op, errs
+}
+
+// prepare finds, parses, validates and measures the operation.
+func (api *API) prepare(ctx context.Context, op *operation, req *request) (errs gqlerror.List) {
+	err := api.findText(ctx, op, req)
+	if err == nil {
+		if op.OperationContext, errs = api.executor.CreateOperationContext(ctx, &req.RawParams); errs == nil {
+			err = api.check(op, req)
+		}
+	}
+	if err != nil {
+		return gqlerror.List{api.present(ctx, err)}
+	}
+	errs = errs[:min(len(errs), maxRejections)]
+	for _, err := range errs {
+		if err.Extensions["code"] == nil {
+			err.Extensions = map[string]any{"code": string(fault.BadInput)}
+		}
+	}
+	return errs
+}
+
+func (api *API) check(op *operation, req *request) (err error) {
+	limits := api.config.Root.Limits
+	if err := limits.CheckEnums(op.Operation, op.Variables); err != nil {
+		return err
+	}
+	if op.Measure, err = limits.Measure(op.Operation, op.Variables); err != nil {
+		return err
+	}
+	switch {
+	case op.Introspects && !api.config.Introspection:
+		return fault.New(fault.Forbidden, "introspection is off")
+	case op.is(ast.Subscription) && len(graphql.CollectFields(op.OperationContext, op.Operation.SelectionSet, nil)) != 1:
+		return fault.New(fault.BadInput, "a subscription selects exactly one field")
+	case op.is(ast.Mutation):
+		if err := op.takeIdempotencyKey(req); err != nil {
+			return err
+		}
+	}
+	return api.checkAffordable(op)
+}

@@ -1,0 +1,131 @@
+package httpapi
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"souk/internal/account"
+	"souk/internal/fault"
+	"souk/resolvers"
+)
+
+const sweepInterval = 2 * time.Second
+
+var errChanged = fault.New(fault.Forbidden, "your permissions have changed; subscribe again")
+
+// tally counts what each client has open on this server.
+type tally struct {
+	mu   sync.Mutex
+	open map[string]int
+}
+
+// add counts one more until ctx ends, and reports whether that is within the limit. A limit of 0 is none.
+func (t *tally) add(ctx context.Context, client string, limit int) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if limit > 0 && t.open[client] >= limit {
+		return false
+	}
+	if t.open == nil {
+		t.open = map[string]int{}
+	}
+	t.open[client]++
+	context.AfterFunc(ctx, func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if t.open[client]--; t.open[client] == 0 {
+			delete(t.open, client)
+		}
+	})
+	return true
+}
+
+// subscribe starts a subscription, which lasts no longer than its caller's right to it.
+func (api *API) subscribe(ctx context.Context, op *operation) graphql.ResponseHandler {
+	ctx, end := context.WithCancelCause(resolvers.WithCaller(ctx, op.caller))
+	limit := api.config.Budgets.Subscriptions
+	if !api.subscriptions.add(ctx, cmp.Or(nameOf(op.caller), op.caller.Address), limit) {
+		end(nil)
+		return failed(coded(fault.RateLimited, "a client may have at most %d subscriptions on one server", limit))
+	}
+	if op.caller.Token != "" {
+		api.signedIn.Store(op, end)
+		context.AfterFunc(ctx, func() { api.signedIn.Delete(op) })
+	}
+
+	respond, ctx := api.executor.DispatchOperation(ctx, op.whole())
+	ended := false
+	return func(context.Context) *graphql.Response {
+		if ended {
+			return nil
+		}
+		response := respond(ctx)
+		// The sweep is for a quiet subscription. No event may slip out before it.
+		if response != nil && op.caller.Token != "" {
+			if err := api.recheck(ctx, op); err != nil {
+				end(api.present(ctx, err))
+			}
+		}
+		if response != nil && ctx.Err() == nil {
+			return response
+		}
+		ended = true
+		end(nil)
+		if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {
+			return api.failure(ctx, cause)
+		}
+		return nil
+	}
+}
+
+// recheck fails if the caller could no longer start the same subscription.
+func (api *API) recheck(ctx context.Context, op *operation) error {
+	was := op.caller
+	now, err := api.identify(ctx, origin{token: was.Token})
+	switch {
+	case err != nil:
+		return err
+	case was.User != nil && !slices.Equal(was.User.Permissions, now.User.Permissions):
+		return errChanged
+	case was.Partner == nil:
+		return nil
+	case !slices.Equal(was.Partner.Scopes, now.Partner.Scopes):
+		return errChanged
+	case api.config.Root.Partners.ByID(now.Partner, op.registered.ID) == nil:
+		return fault.New(fault.Forbidden, "this operation is no longer registered")
+	}
+	return nil
+}
+
+// sweep ends the subscriptions whose session or key has ended. One query finds the sessions.
+func (api *API) sweep(ctx context.Context) error {
+	sessions := map[string]*account.User{}
+	for op := range api.signedIn.Range {
+		if caller := op.(*operation).caller; caller.User != nil {
+			sessions[caller.Token] = caller.User
+		}
+	}
+	var lapsed []string
+	var err error
+	if len(sessions) > 0 {
+		lapsed, err = api.config.Root.Accounts.Lapsed(ctx, sessions)
+		slices.Sort(lapsed)
+	}
+	for key, end := range api.signedIn.Range {
+		op := key.(*operation)
+		if _, suspect := slices.BinarySearch(lapsed, op.caller.Token); suspect || op.caller.Partner != nil {
+			if cause := api.recheck(ctx, op); fault.Is(cause, fault.Unauthenticated, fault.Forbidden) {
+				end.(context.CancelCauseFunc)(cause)
+			} else if cause != nil {
+				return cause
+			}
+		}
+	}
+	return err
+}

@@ -1,0 +1,108 @@
+package order
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/internal/live"
+	"souk/internal/outbox"
+	"souk/internal/page"
+)
+
+const (
+	feedInterval = 250 * time.Millisecond
+	maxCursorAge = outbox.Retention - time.Hour
+)
+
+// Topics are those of the orders that the shop itself takes.
+var Topics = []outbox.Topic{
+	outbox.OrderPlaced, outbox.OrderPaid, outbox.OrderShipped, outbox.OrderCancelled, outbox.OrderRefunded, outbox.OrderChanged,
+}
+
+// FeedEvent is a change to an order.
+type FeedEvent struct {
+	Topic outbox.Topic
+	Order *Order
+	at    feedCursor
+}
+
+type feedCursor struct {
+	outbox.Position
+	Time int64 // of the event, which tells whether those after it may have been trimmed
+}
+
+// Cursor resumes the feed after this event.
+func (e *FeedEvent) Cursor() string { return page.Encode(e.at) }
+
+// Feed sends every change to an order from now on, or from after a cursor, until ctx ends. It reads the
+// outbox at its client's pace, so it skips nothing and holds little.
+func (s *Orders) Feed(ctx context.Context, cursor string, now time.Time) (<-chan *FeedEvent, error) {
+	at, err := s.feedStart(ctx, cursor, now)
+	if err != nil {
+		return nil, err
+	}
+	return live.Relay(ctx, s.log, s.newest.Watch(ctx, struct{}{}), func(_ outbox.Position, send func(*FeedEvent)) (bool, error) {
+		for {
+			events, next, err := s.feedAfter(ctx, at)
+			if err != nil || next == at {
+				return false, err
+			}
+			for _, event := range events {
+				send(event)
+			}
+			at = next
+		}
+	}), nil
+}
+
+func (s *Orders) feedStart(ctx context.Context, cursor string, now time.Time) (outbox.Position, error) {
+	if cursor == "" {
+		return outbox.Newest(ctx, s.db.Queries)
+	}
+	var after feedCursor
+	if err := page.Decode(cursor, &after); err != nil || after.Tx <= 0 {
+		return after.Position, page.ErrCursor
+	}
+	if now.Sub(time.Unix(after.Time, 0)) > maxCursorAge {
+		return after.Position, fault.New(fault.BadInput, "`after` is over %.0f hours old; subscribe without it, and then read `orders`", maxCursorAge.Hours())
+	}
+	return after.Position, nil
+}
+
+func (s *Orders) feedAfter(ctx context.Context, at outbox.Position) ([]*FeedEvent, outbox.Position, error) {
+	events, next, err := outbox.Read(ctx, s.db.Queries, at)
+	events = slices.DeleteFunc(events, func(e outbox.Event) bool { return !slices.Contains(Topics, e.Topic) })
+	if err != nil || len(events) == 0 {
+		return nil, next, err
+	}
+	orders, err := s.OfEvents(ctx, events)
+	if err != nil {
+		return nil, at, err
+	}
+	feed := make([]*FeedEvent, len(events))
+	for i, e := range events {
+		feed[i] = &FeedEvent{Topic: e.Topic, Order: orders[ids.Order.ParseUUID(e.Subject)], at: feedCursor{e.Position, e.At.Unix()}}
+	}
+	return feed, next, nil
+}
+
+// OfEvents returns the orders that events name, with their lines.
+func (s *Orders) OfEvents(ctx context.Context, events []outbox.Event) (map[uuid.UUID]*Order, error) {
+	var orderIDs []uuid.UUID
+	for _, e := range events {
+		if slices.Contains(Topics, e.Topic) {
+			orderIDs = append(orderIDs, ids.Order.ParseUUID(e.Subject))
+		}
+	}
+	return s.getMany(ctx, orderIDs)
+}
+
+func (s *Orders) loadNewest(ctx context.Context, _ []struct{}) (map[struct{}]outbox.Position, error) {
+	newest, err := outbox.Newest(ctx, s.db.Queries)
+	return map[struct{}]outbox.Position{{}: newest}, err
+}

@@ -1,0 +1,183 @@
+// Package partner holds the businesses that call the API with a key, and the operations that they and the
+// shop's own apps have registered.
+package partner
+
+import (
+	"context"
+	"log/slog"
+	"regexp"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"souk/internal/account"
+	"souk/internal/batch"
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/store"
+)
+
+const maxPartners = 1000
+
+// Partner is another business.
+type Partner struct {
+	Terms
+	ID        int64
+	Name      string
+	CreatedAt time.Time
+}
+
+// Terms are what staff grant a partner.
+type Terms struct {
+	Scopes []account.Permission
+	Quota  int // cost in a minute
+}
+
+// GlobalID is the partner's id in the API.
+func (p *Partner) GlobalID() string { return ids.Partner.Format(p.ID) }
+
+// Actor stands for the partner wherever permissions are checked or changes are logged. It owns no cart or order.
+func (p *Partner) Actor() *account.User {
+	return &account.User{ID: p.ID, Profile: account.Profile{Name: p.Name}, Permissions: p.Scopes}
+}
+
+// Can is false for a nil partner.
+func (p *Partner) Can(needed account.Permission) bool { return p != nil && p.Actor().Can(needed) }
+
+// FromRow reads a partner.
+func FromRow(row store.Partner) *Partner {
+	p := &Partner{ID: row.ID, Name: row.Name, CreatedAt: row.CreatedAt, Terms: Terms{Quota: int(row.Quota)}}
+	for _, scope := range row.Scopes {
+		p.Scopes = append(p.Scopes, account.Permission(scope))
+	}
+	return p
+}
+
+// clean returns the scopes as they are stored.
+func (t Terms) clean() (scopes []string, err error) {
+	if slices.Contains(t.Scopes, account.Admin) {
+		return nil, fault.New(fault.Invalid, "a partner cannot have %s", account.Admin).At("input", "scopes")
+	}
+	scopes = []string{}
+	for _, scope := range t.Scopes {
+		scopes = append(scopes, string(scope))
+	}
+	slices.Sort(scopes)
+	return slices.Compact(scopes), fault.At(fault.AtLeast("quota", &t.Quota, 1), "input")
+}
+
+// Partners keeps them in Postgres, and a copy in memory for requests to use.
+type Partners struct {
+	db  *store.DB
+	now func() time.Time
+	log *slog.Logger
+
+	known     atomic.Pointer[directory]
+	refreshes *batch.Queue[struct{}, struct{}]
+}
+
+// New returns partners whose copy is not yet loaded.
+func New(db *store.DB, now func() time.Time, log *slog.Logger) *Partners {
+	s := &Partners{db: db, now: now, log: log}
+	s.known.Store(new(directory))
+	s.refreshes = batch.NewQueue(s.refreshForAll)
+	return s
+}
+
+// change runs work while no other change can, and has this server follow it at once.
+func (s *Partners) change(ctx context.Context, work func(*store.Tx) error) error {
+	err := s.db.InTx(ctx, func(tx *store.Tx) error {
+		if err := tx.RaisePartnerRevision(ctx); err != nil {
+			return err
+		}
+		return work(tx)
+	})
+	if err == nil {
+		_ = s.Refresh(ctx) // the next poll makes up for a failure
+	}
+	return err
+}
+
+var namePattern = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,63}$`)
+
+// Create registers a partner.
+func (s *Partners) Create(ctx context.Context, name string, terms Terms) (created *Partner, err error) {
+	if !namePattern.MatchString(name) {
+		return nil, fault.New(fault.Invalid, "name must be up to 64 lower-case letters, digits and hyphens").At("input", "name")
+	}
+	scopes, err := terms.clean()
+	if err != nil {
+		return nil, err
+	}
+	err = s.change(ctx, func(tx *store.Tx) error {
+		existing, err := tx.Partners(ctx)
+		if err != nil {
+			return err
+		}
+		if len(existing) >= maxPartners {
+			return fault.New(fault.Invalid, "a shop may have at most %d partners", maxPartners)
+		}
+		row, err := tx.InsertPartner(ctx, name, scopes, int32(terms.Quota))
+		created = FromRow(row)
+		return err
+	})
+	if store.Violates(err, "partners_name_key") {
+		return nil, fault.New(fault.AlreadyExists, "a partner has this name").At("input", "name")
+	}
+	return created, err
+}
+
+// Update changes a partner's terms.
+func (s *Partners) Update(ctx context.Context, name string, edit func(*Terms)) (updated *Partner, err error) {
+	err = s.change(ctx, func(tx *store.Tx) error {
+		p, err := Found(tx.PartnerByName(ctx, name))
+		if err != nil {
+			return fault.At(err, "name")
+		}
+		edit(&p.Terms)
+		scopes, err := p.clean()
+		if err != nil {
+			return err
+		}
+		updated = FromRow(store.Partner{ID: p.ID, Name: p.Name, Scopes: scopes, Quota: int32(p.Quota), CreatedAt: p.CreatedAt})
+		return tx.UpdatePartner(ctx, scopes, int32(p.Quota), p.ID)
+	})
+	return updated, err
+}
+
+// Delete removes a partner with its keys, operations and webhooks.
+func (s *Partners) Delete(ctx context.Context, name string) error {
+	return s.change(ctx, func(tx *store.Tx) error {
+		p, err := Found(tx.PartnerByName(ctx, name))
+		if err != nil {
+			return fault.At(err, "name")
+		}
+		return tx.DeletePartner(ctx, p.ID)
+	})
+}
+
+// Named reads a partner from Postgres.
+func (s *Partners) Named(ctx context.Context, name string) (*Partner, error) {
+	return Found(s.db.PartnerByName(ctx, name))
+}
+
+// All reads every partner from Postgres.
+func (s *Partners) All(ctx context.Context) ([]*Partner, error) {
+	rows, err := s.db.Partners(ctx)
+	partners := make([]*Partner, len(rows))
+	for i, row := range rows {
+		partners[i] = FromRow(row)
+	}
+	return partners, err
+}
+
+// Found takes the result of a query for a partner by name.
+func Found(row store.Partner, err error) (*Partner, error) {
+	if store.IsNoRows(err) {
+		return nil, fault.New(fault.NotFound, "no partner has this name")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return FromRow(row), nil
+}

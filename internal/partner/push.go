@@ -1,0 +1,197 @@
+package partner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"souk/internal/account"
+	"souk/internal/document"
+	"souk/internal/fault"
+	"souk/internal/manifest"
+	"souk/store"
+)
+
+const maxProblems = 100
+
+// Problems refuse a push. Each one's field is the id of the operation at fault.
+type Problems []*fault.Error
+
+func (p Problems) Error() string {
+	lines := []string{"nothing was registered:"}
+	for _, problem := range p {
+		lines = append(lines, "  "+problem.Message)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// ownerNamed returns nil for the shop's own apps.
+func ownerNamed(ctx context.Context, q *store.Queries, name *string) (*Partner, error) {
+	if name == nil {
+		return nil, nil
+	}
+	p, err := Found(q.PartnerByName(ctx, *name))
+	return p, fault.At(err, "partner")
+}
+
+// Push registers all of the entries or none, and returns how many were new. A nil name is the shop.
+func (s *Partners) Push(ctx context.Context, limits document.Limits, name *string, entries []manifest.Entry) (added int, err error) {
+	owner, err := ownerNamed(ctx, s.db.Queries, name)
+	if err != nil {
+		return 0, err
+	}
+	// This is the slow part, and an open write would hold back the outbox.
+	rows, err := checkEntries(ctx, limits, owner, entries)
+	if err != nil {
+		return 0, err
+	}
+	err = s.change(ctx, func(tx *store.Tx) error {
+		if now, err := ownerNamed(ctx, tx.Queries, name); err != nil || now.key() != owner.key() {
+			return cmp.Or(err, error(fault.New(fault.Unavailable, "the partner has just changed; try again")))
+		}
+		existing, err := tx.OperationsOf(ctx, owner.key())
+		if err != nil {
+			return err
+		}
+		if rows, err = onlyNew(rows, existing); err != nil {
+			return err
+		}
+		_, err = tx.InsertOperations(ctx, rows)
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	return len(rows), nil
+}
+
+func checkEntries(ctx context.Context, limits document.Limits, owner *Partner, entries []manifest.Entry) ([]store.InsertOperationsParams, error) {
+	var rows []store.InsertOperationsParams
+	var problems Problems
+	for _, entry := range entries {
+		if ctx.Err() != nil || len(problems) == maxProblems {
+			return nil, cmp.Or(ctx.Err(), error(problems))
+		}
+		checked, err := owner.check(limits, entry.Text)
+		if err != nil {
+			problems = append(problems, fault.New(fault.Invalid, "%s: %s", title(entry.ID, nameOf(entry.Text)), messageOf(err)).At(entry.ID))
+			continue
+		}
+		rows = append(rows, store.InsertOperationsParams{
+			Owner:      owner.key(),
+			DocumentID: entry.ID,
+			Name:       checked.Operations[0].Name,
+			Document:   entry.Text,
+			Cost:       int32(checked.Cost),
+		})
+	}
+	if len(problems) > 0 {
+		return nil, problems
+	}
+	return rows, nil
+}
+
+// check says why the owner could not run an operation. The shop's apps may ask for anything, as any user may sign in to them.
+func (p *Partner) check(limits document.Limits, text string) (document.Checked, error) {
+	checked, err := limits.Check(text)
+	if err != nil || p == nil {
+		return checked, err
+	}
+	for _, field := range checked.Fields() {
+		rule, needs := document.Access(field.Definition)
+		if err := p.Admit(rule, account.Permission(needs)); err != nil {
+			return checked, fault.New(fault.Forbidden, "`%s`: %v", field.Name, err)
+		}
+	}
+	if checked.Cost > p.Quota {
+		return checked, fault.New(fault.BadInput, "it costs %d, and the partner's quota is %d", checked.Cost, p.Quota)
+	}
+	return checked, nil
+}
+
+// Admit applies a field's @access to the partner.
+func (p *Partner) Admit(rule string, needs account.Permission) error {
+	switch needs = cmp.Or(needs, account.Catalog); {
+	case rule == "USER":
+		return fault.New(fault.Forbidden, "this is for a signed-in user, not for a partner")
+	case rule == "STAFF" && !p.Can(needs):
+		return fault.New(fault.Forbidden, "this needs the %s scope", needs)
+	}
+	return nil
+}
+
+// onlyNew refuses an id that has another text, because apps and CDNs that know the id expect the old one.
+func onlyNew(rows []store.InsertOperationsParams, existing []store.Operation) (added []store.InsertOperationsParams, err error) {
+	texts, size := make(map[string]string, len(existing)), 0
+	for _, row := range existing {
+		texts[row.DocumentID], size = row.Document, size+len(row.Document)
+	}
+	var problems Problems
+	for _, row := range rows {
+		if text, known := texts[row.DocumentID]; !known {
+			added, size = append(added, row), size+len(row.Document)
+		} else if text != row.Document && len(problems) < maxProblems {
+			const message = "%s: the id is registered with another text"
+			problems = append(problems, fault.New(fault.AlreadyExists, message, title(row.DocumentID, row.Name)).At(row.DocumentID))
+		}
+	}
+	if len(problems) > 0 {
+		return nil, problems
+	}
+	if len(existing)+len(added) > manifest.MaxOperations || size > manifest.MaxBytes {
+		return nil, fault.New(fault.Invalid, "at most %d operations of %d bytes in all may be registered; delete unused ones",
+			manifest.MaxOperations, manifest.MaxBytes).At("manifest")
+	}
+	return added, nil
+}
+
+func nameOf(text string) string {
+	if parsed, err := document.Parse(text); err == nil && len(parsed.Operations) > 0 {
+		return parsed.Operations[0].Name
+	}
+	return ""
+}
+
+func title(id, name string) string {
+	if name == "" {
+		return id
+	}
+	return name + " (" + id + ")"
+}
+
+func messageOf(err error) string {
+	if located, ok := errors.AsType[*gqlerror.Error](err); ok {
+		return located.Message
+	}
+	return err.Error()
+}
+
+// DeleteOperations removes all of the operations or none, and returns their number. A nil name is the shop.
+func (s *Partners) DeleteOperations(ctx context.Context, name *string, documentIDs []string) (count int, err error) {
+	if err := fault.AtMost("ids", len(documentIDs), manifest.MaxOperations); err != nil {
+		return 0, err
+	}
+	err = s.change(ctx, func(tx *store.Tx) error {
+		owner, err := ownerNamed(ctx, tx.Queries, name)
+		if err != nil {
+			return err
+		}
+		deleted, err := tx.DeleteOperations(ctx, owner.key(), documentIDs)
+		if err != nil {
+			return err
+		}
+		slices.Sort(deleted)
+		for i, id := range documentIDs {
+			if _, found := slices.BinarySearch(deleted, id); !found {
+				return fault.New(fault.NotFound, "no operation has the id %.100q", id).At("ids", i)
+			}
+		}
+		count = len(deleted)
+		return nil
+	})
+	return count, err
+}

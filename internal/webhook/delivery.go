@@ -1,0 +1,115 @@
+package webhook
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/google/uuid"
+
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/internal/outbox"
+	"souk/internal/page"
+	"souk/store"
+)
+
+const retention = 7 * 24 * time.Hour
+
+// Status is how a delivery stands. Its values are stored.
+type Status string
+
+// The statuses.
+const (
+	Pending   Status = "PENDING"
+	Delivered Status = "DELIVERED"
+	Failed    Status = "FAILED"
+)
+
+// Delivery is one event for one endpoint.
+type Delivery struct {
+	ID            uuid.UUID
+	Topic         outbox.Topic
+	Body          string
+	Status        Status
+	Attempts      []Attempt
+	NextAttemptAt *time.Time
+	CreatedAt     time.Time
+	tries         int // since it was queued or replayed
+}
+
+// Attempt is one try. Its tags are a storage format. The answer's body is never kept, so the log cannot be
+// used to read a page through the shop.
+type Attempt struct {
+	At           time.Time `json:"at"`
+	HTTPStatus   *int      `json:"status,omitempty"`
+	Failure      *string   `json:"failure,omitempty"`
+	Milliseconds int       `json:"ms"`
+}
+
+// GlobalID is the delivery's id in the API, and its webhook-id.
+func (d *Delivery) GlobalID() string { return ids.Delivery.FormatUUID(d.ID) }
+
+func deliveriesOf(rows []store.Delivery, err error) ([]*Delivery, error) {
+	deliveries := make([]*Delivery, len(rows))
+	for i, row := range rows {
+		deliveries[i] = &Delivery{
+			ID:            row.ID,
+			Topic:         outbox.Topic(row.Topic),
+			Body:          row.Body,
+			Status:        Status(row.Status),
+			NextAttemptAt: row.DueAt,
+			CreatedAt:     row.CreatedAt,
+			tries:         int(row.Tries),
+		}
+		if err := json.Unmarshal(row.Attempts, &deliveries[i].Attempts); err != nil {
+			return nil, err
+		}
+	}
+	return deliveries, err
+}
+
+// Deliveries returns a page of an endpoint's log, newest first.
+func (w *Webhooks) Deliveries(ctx context.Context, e *Endpoint, status *Status, req page.Request) (page.Page[*Delivery], error) {
+	before := uuid.Max
+	if req.After != "" {
+		if before = ids.Delivery.ParseUUID(req.After); before == uuid.Nil {
+			return page.Page[*Delivery]{}, page.ErrCursor
+		}
+	}
+	var deliveries []*Delivery
+	var err error
+	if status == nil {
+		deliveries, err = deliveriesOf(w.DB.ListDeliveries(ctx, e.ID, before, req.Limit()))
+	} else {
+		query := store.ListDeliveriesInParams{WebhookID: e.ID, Status: string(*status), BeforeID: before, MaxRows: req.Limit()}
+		deliveries, err = deliveriesOf(w.DB.ListDeliveriesIn(ctx, query))
+	}
+	return page.New(deliveries, req, (*Delivery).GlobalID), err
+}
+
+// Replay queues one delivery again, or with nil, all that have failed. It returns their number.
+func (w *Webhooks) Replay(ctx context.Context, e *Endpoint, deliveryID *uuid.UUID) (queued int64, err error) {
+	err = w.DB.InTx(ctx, func(tx *store.Tx) (err error) {
+		// The endpoint's row comes first, as it does when a round ends.
+		if err := tx.WakeWebhook(ctx, e.ID); err != nil {
+			return err
+		}
+		if deliveryID == nil {
+			queued, err = tx.ReplayFailed(ctx, w.Now(), e.ID)
+		} else if queued, err = tx.ReplayDelivery(ctx, w.Now(), e.ID, *deliveryID); err == nil && queued == 0 {
+			err = fault.New(fault.NotFound, "the webhook has no such delivery").At("deliveryId")
+		}
+		return err
+	})
+	return queued, err
+}
+
+// Trim deletes old deliveries, sent or not.
+func (w *Webhooks) Trim(ctx context.Context) error {
+	for {
+		if deleted, err := w.DB.TrimDeliveries(ctx, w.Now().Add(-retention)); err != nil || deleted == 0 {
+			return err
+		}
+	}
+}

@@ -1,0 +1,48 @@
+package webhook
+
+import (
+	"errors"
+	"net"
+	"net/http"
+	"net/netip"
+	"slices"
+	"syscall"
+	"time"
+
+	"code.dny.dev/ssrf"
+)
+
+var errPrivate = errors.New("the address is not on the public internet")
+
+// publicOnly knows IANA's registries of special addresses.
+var publicOnly = ssrf.New()
+
+// Permits reports whether a webhook may go to an address: a public one, or one in the allowed networks.
+func Permits(address netip.Addr, allowed []netip.Prefix) bool {
+	address = address.Unmap().WithZone("")
+	return slices.ContainsFunc(allowed, func(network netip.Prefix) bool { return network.Contains(address) }) ||
+		publicOnly.SafeAddr(address) == nil
+}
+
+// NewClient checks each address as it connects, so no answer from DNS can slip past. It uses no proxy and
+// follows no redirect.
+func NewClient(allowed []netip.Prefix) *http.Client {
+	dialer := net.Dialer{Timeout: postTimeout, Control: func(_, address string, _ syscall.RawConn) error {
+		if target, err := netip.ParseAddrPort(address); err != nil || !Permits(target.Addr(), allowed) {
+			return errPrivate
+		}
+		return nil
+	}}
+	return &http.Client{
+		Timeout:       postTimeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		Transport: &http.Transport{
+			DialContext:            dialer.DialContext,
+			TLSHandshakeTimeout:    postTimeout,
+			MaxIdleConnsPerHost:    roundSize,
+			IdleConnTimeout:        30 * time.Second,
+			MaxResponseHeaderBytes: maxAnswer,
+			DisableCompression:     true,
+		},
+	}
+}

@@ -1,0 +1,76 @@
+package webhook
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"souk/internal/order"
+	"souk/internal/outbox"
+	"souk/internal/partner"
+	"souk/store"
+)
+
+func (w *Webhooks) consumer() outbox.Consumer {
+	return outbox.Consumer{
+		Name:     "webhooks",
+		Topics:   append([]outbox.Topic{outbox.ProductChanged, outbox.StockChanged}, order.Topics...),
+		Interval: 250 * time.Millisecond,
+		Handle:   w.queue,
+	}
+}
+
+// audience holds the endpoints that get each topic.
+type audience map[outbox.Topic][]int64
+
+// loadAudience checks scopes anew, so a partner that loses one is told no more.
+func loadAudience(ctx context.Context, tx *store.Tx) (audience, error) {
+	rows, err := tx.Subscribers(ctx)
+	wanting := audience{}
+	for _, row := range rows {
+		owner := partner.FromRow(row.Partner)
+		for _, name := range row.Topics {
+			if topic := outbox.Topic(name); owner.Can(scopeFor(topic)) {
+				wanting[topic] = append(wanting[topic], row.ID)
+			}
+		}
+	}
+	return wanting, err
+}
+
+// queue writes with the consumer's position, so each event makes its deliveries once.
+func (w *Webhooks) queue(ctx context.Context, tx *store.Tx, events []outbox.Event) error {
+	wanting, err := loadAudience(ctx, tx)
+	if err != nil {
+		return err
+	}
+	wantsStock := len(wanting[outbox.StockChanged]) > 0
+	events = slices.DeleteFunc(events, func(e outbox.Event) bool {
+		return len(wanting[e.Topic]) == 0 && (e.Topic != outbox.OrderPlaced || !wantsStock)
+	})
+	if len(events) == 0 {
+		return nil
+	}
+	messages, err := w.describe(ctx, events, wantsStock)
+	if err != nil {
+		return err
+	}
+
+	var rows []store.InsertDeliveriesParams
+	now := w.Now()
+	for _, m := range messages {
+		body, err := m.encode()
+		if err != nil {
+			return err
+		}
+		for _, endpoint := range wanting[m.Type] {
+			rows = append(rows, store.InsertDeliveriesParams{
+				WebhookID: endpoint, ID: uuid.Must(uuid.NewV7()), Topic: string(m.Type), Body: body, DueAt: &now, CreatedAt: now,
+			})
+		}
+	}
+	_, err = tx.Later.InsertDeliveries(ctx, rows)
+	return err
+}

@@ -1,0 +1,110 @@
+package resolvers
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"souk/graph"
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/internal/manifest"
+	"souk/internal/partner"
+)
+
+func (r queryResolver) Partners(ctx context.Context) ([]partner.Partner, error) {
+	partners, err := r.Root.Partners.All(ctx)
+	r.records(ctx).expectPartners(partners)
+	return values(partners), err
+}
+
+func (r queryResolver) Partner(ctx context.Context, name *string) (*partner.Partner, error) {
+	self := callerOf(ctx).Partner
+	switch {
+	case self != nil && (name == nil || *name == self.Name):
+		return self, nil
+	case self != nil || name == nil:
+		return nil, nil
+	}
+	return orNull(r.Root.Partners.Named(ctx, *name))
+}
+
+func (r partnerResolver) Keys(ctx context.Context, p *partner.Partner) ([]partner.Key, error) {
+	return r.records(ctx).keys.load(ctx, p.ID)
+}
+
+func (r partnerResolver) Operations(ctx context.Context, p *partner.Partner, first *int, after *string) (*graph.OperationConnection, error) {
+	operations, err := r.Partners.Operations(ctx, p, pageOf(ctx, first, after))
+	return &operations, err
+}
+
+func (r queryResolver) Operations(ctx context.Context, first *int, after *string) (*graph.OperationConnection, error) {
+	return partnerResolver(r).Operations(ctx, nil, first, after)
+}
+
+func partnerPayload(p *partner.Partner, err error) (*graph.PartnerPayload, error) {
+	p, refusals, err := outcome(p, err)
+	return &graph.PartnerPayload{Partner: p, UserErrors: refusals}, err
+}
+
+func (r mutationResolver) PartnerCreate(ctx context.Context, in graph.PartnerCreateInput) (*graph.PartnerPayload, error) {
+	return partnerPayload(r.Partners.Create(ctx, in.Name, partner.Terms{Scopes: in.Scopes, Quota: in.Quota}))
+}
+
+func (r mutationResolver) PartnerUpdate(ctx context.Context, name string, in graph.PartnerUpdateInput) (*graph.PartnerPayload, error) {
+	return partnerPayload(r.Partners.Update(ctx, name, func(terms *partner.Terms) {
+		if in.Scopes != nil {
+			terms.Scopes = in.Scopes
+		}
+		if in.Quota != nil {
+			terms.Quota = *in.Quota
+		}
+	}))
+}
+
+func (r mutationResolver) PartnerDelete(ctx context.Context, name string) (*graph.EmptyPayload, error) {
+	return emptyPayload(r.Partners.Delete(ctx, name))
+}
+
+func (r mutationResolver) APIKeyCreate(ctx context.Context, name string, retireOthersIn *int) (*graph.APIKeyPayload, error) {
+	var overlap *time.Duration
+	if retireOthersIn != nil {
+		overlap = new(time.Duration(*retireOthersIn) * time.Second)
+	}
+	key, secret, err := r.Partners.CreateKey(ctx, name, overlap)
+	if _, refusals, failure := outcome(&key, err); err != nil {
+		return &graph.APIKeyPayload{UserErrors: refusals}, failure
+	}
+	return &graph.APIKeyPayload{APIKey: &key, Secret: &secret}, nil
+}
+
+func (r mutationResolver) APIKeyRevoke(ctx context.Context, id string) (*graph.EmptyPayload, error) {
+	return emptyPayload(r.Partners.RevokeKey(ctx, ids.APIKey.Parse(id)))
+}
+
+func (r mutationResolver) OperationsPush(ctx context.Context, name *string, text string) (*graph.OperationsPayload, error) {
+	entries, err := manifest.Read(strings.NewReader(text))
+	if err != nil {
+		return operationsPayload(0, fault.At(err, "manifest"))
+	}
+	added, err := r.Partners.Push(ctx, r.Limits, name, entries)
+	problems, refused := errors.AsType[partner.Problems](err)
+	if !refused {
+		return operationsPayload(added, err)
+	}
+	payload := new(graph.OperationsPayload)
+	for _, problem := range problems {
+		payload.UserErrors = append(payload.UserErrors, *problem.At("manifest"))
+	}
+	return payload, nil
+}
+
+func (r mutationResolver) OperationsDelete(ctx context.Context, name *string, documentIDs []string) (*graph.OperationsPayload, error) {
+	return operationsPayload(r.Partners.DeleteOperations(ctx, name, documentIDs))
+}
+
+func operationsPayload(changed int, err error) (*graph.OperationsPayload, error) {
+	_, refusals, err := outcome(&changed, err)
+	return &graph.OperationsPayload{Changed: changed, UserErrors: refusals}, err
+}

@@ -1,0 +1,80 @@
+package resolvers
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"souk/graph"
+	"souk/internal/ids"
+	"souk/internal/partner"
+	"souk/internal/webhook"
+)
+
+func (r partnerResolver) Webhooks(ctx context.Context, p *partner.Partner) ([]webhook.Endpoint, error) {
+	return r.records(ctx).webhooks.load(ctx, p.ID)
+}
+
+func (r webhookResolver) Deliveries(
+	ctx context.Context, endpoint *webhook.Endpoint, status *webhook.Status, first *int, after *string,
+) (*graph.DeliveryConnection, error) {
+	deliveries, err := r.Webhooks.Deliveries(ctx, endpoint, status, pageOf(ctx, first, after))
+	return &deliveries, err
+}
+
+func webhookPayload(endpoint *webhook.Endpoint, secret string, err error) (*graph.WebhookPayload, error) {
+	endpoint, refusals, err := outcome(endpoint, err)
+	payload := &graph.WebhookPayload{Webhook: endpoint, UserErrors: refusals}
+	if endpoint != nil && secret != "" {
+		payload.Secret = &secret
+	}
+	return payload, err
+}
+
+func (r mutationResolver) WebhookCreate(ctx context.Context, name string, in graph.WebhookCreateInput) (*graph.WebhookPayload, error) {
+	return webhookPayload(r.Webhooks.Create(ctx, name, webhook.Settings{URL: in.URL, Topics: in.Topics}))
+}
+
+func (r mutationResolver) WebhookUpdate(ctx context.Context, id string, in graph.WebhookUpdateInput) (*graph.WebhookPayload, error) {
+	endpoint, err := r.Webhooks.Update(ctx, ids.Webhook.Parse(id), func(settings *webhook.Settings) {
+		if in.URL != nil {
+			settings.URL = *in.URL
+		}
+		if in.Topics != nil {
+			settings.Topics = in.Topics
+		}
+		if in.Paused != nil {
+			settings.Paused = *in.Paused
+		}
+	})
+	return webhookPayload(endpoint, "", err)
+}
+
+func (r mutationResolver) WebhookSecretRotate(ctx context.Context, id string) (*graph.WebhookPayload, error) {
+	return webhookPayload(r.Webhooks.RotateSecret(ctx, ids.Webhook.Parse(id)))
+}
+
+func (r mutationResolver) WebhookDelete(ctx context.Context, id string) (*graph.EmptyPayload, error) {
+	return emptyPayload(r.Webhooks.Delete(ctx, ids.Webhook.Parse(id)))
+}
+
+func (r mutationResolver) WebhookReplay(ctx context.Context, id string, deliveryID *string) (*graph.WebhookReplayPayload, error) {
+	queued, err := r.replay(ctx, id, deliveryID)
+	_, refusals, err := outcome(&queued, err)
+	return &graph.WebhookReplayPayload{Queued: int(queued), UserErrors: refusals}, err
+}
+
+func (r *Root) replay(ctx context.Context, id string, deliveryID *string) (queued int64, err error) {
+	endpoint, err := r.Webhooks.Get(ctx, ids.Webhook.Parse(id))
+	if err != nil {
+		return 0, err
+	}
+	if self := callerOf(ctx).Partner; self != nil && self.ID != endpoint.PartnerID {
+		return 0, webhook.ErrNotFound
+	}
+	var only *uuid.UUID
+	if deliveryID != nil {
+		only = new(ids.Delivery.ParseUUID(*deliveryID))
+	}
+	return r.Webhooks.Replay(ctx, endpoint, only)
+}

@@ -1,0 +1,75 @@
+package cache
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// The key holds the microsecond at which the bucket will be full again, by Redis's own clock.
+var spendScript = redis.NewScript(`
+local time = redis.call('TIME')
+local now = time[1] * 1000000 + time[2]
+local owed = math.min(math.max((tonumber(redis.call('GET', KEYS[1])) or 0) - now, 0), ARGV[2])
+if owed + ARGV[1] > tonumber(ARGV[2]) then return {0, owed} end
+owed = owed + ARGV[1]
+redis.call('SET', KEYS[1], string.format('%d', now + owed), 'PX', math.floor(owed / 1000) + 1)
+return {1, owed}`)
+
+// Spend takes from a bucket that refills in window, and is measured in the time that it needs to refill.
+// It takes nothing if the price does not fit, and returns what is owed either way.
+func (r *Redis) Spend(ctx context.Context, key string, price, window time.Duration) (spent bool, owed time.Duration, err error) {
+	result, err := spendScript.Run(ctx, r.client, []string{r.prefix + key}, max(price.Microseconds(), 1), window.Microseconds()).Int64Slice()
+	if err != nil {
+		return false, 0, err
+	}
+	return result[0] == 1, time.Duration(result[1]) * time.Microsecond, nil
+}
+
+// Each field of the hash is a hold, and its value is "UNITS START", in milliseconds.
+var holdScript = redis.NewScript(`
+local name, units, now, lifetime = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
+local fields, others, total = redis.call('HGETALL', KEYS[1]), {}, units
+for i = 1, #fields, 2 do
+  local held, start = string.match(fields[i + 1], '(%d+) (%d+)')
+  if start + lifetime <= now then
+    redis.call('HDEL', KEYS[1], fields[i])
+  elseif fields[i] ~= name then
+    total = total + held
+    others[#others + 1] = fields[i]
+    others[#others + 1] = start
+  end
+end
+if #others > 0 and (#others / 2 >= tonumber(ARGV[5]) or total > tonumber(ARGV[6])) then return others end
+redis.call('HSET', KEYS[1], name, ARGV[2] .. ' ' .. ARGV[3])
+redis.call('PEXPIRE', KEYS[1], lifetime)
+return {}`)
+
+// Hold is a claim on some units, which lapses by itself.
+type Hold struct {
+	Name     string
+	Units    int
+	Start    time.Time
+	Lifetime time.Duration
+}
+
+// AddHold adds a hold to a key's, or renews it. If with the others it would pass a limit, it returns
+// their starts by name instead.
+func (r *Redis) AddHold(ctx context.Context, key string, h Hold, maxHolds, maxUnits int) (others map[string]time.Time, err error) {
+	args := []any{h.Name, h.Units, h.Start.UnixMilli(), h.Lifetime.Milliseconds(), maxHolds, maxUnits}
+	pairs, err := holdScript.Run(ctx, r.client, []string{r.prefix + key}, args...).StringSlice()
+	others = make(map[string]time.Time, len(pairs)/2)
+	for pair := range slices.Chunk(pairs, 2) {
+		start, _ := strconv.ParseInt(pair[1], 10, 64)
+		others[pair[0]] = time.UnixMilli(start)
+	}
+	return others, err
+}
+
+// DropHolds ends holds before they lapse.
+func (r *Redis) DropHolds(ctx context.Context, key string, names ...string) error {
+	return r.client.HDel(ctx, r.prefix+key, names...).Err()
+}
