@@ -62,16 +62,16 @@ func TestAKeyReplaysTheFirstResponseToItsCallerForADay(t *testing.T) {
 func TestTwinsWithOneKeyRunOnce(t *testing.T) {
 	t.Parallel()
 	shop, server := twoServers(t)
-	cart := shop.Cart(line(shop.Staff.CreateVariant("10.00", 100), 1))
-	given := vars{"cartId": cart.Get("id").String(), "lines": []vars{line(cart.Get("lines.0.variant.id").String(), 1)}}
-	add := testenv.Mutation("cartLinesAdd", given, "cart { lines { quantity } }")
+	slowWrites(shop, "addresses")
+	given := vars{"address": address("US", "TX")}
+	add := testenv.Mutation("addressCreate", given, "user { addresses { id } }")
 
-	for _, res := range atOnce(20, func(i int) testenv.Response { return keyed(server(i), someKey, add, given) }) {
+	for _, res := range atOnce(20, func(i int) testenv.Response { return keyed(server(i).As(shop.Staff.Token), "k", add, given) }) {
 		if res.Code() != "IDEMPOTENCY_KEY_IN_USE" {
-			assert.EqualValues(t, 2, res.Get("data.cartLinesAdd.cart.lines.0.quantity").Int(), res.Body)
+			assert.Len(t, res.Get("data.addressCreate.user.addresses").Array(), 1, res.Body)
 		}
 	}
-	assert.EqualValues(t, 2, readCart(shop.Client, cart).Get("lines.0.quantity").Int())
+	assert.Equal(t, 1, shop.Count(`SELECT count(*) FROM addresses`))
 }
 
 // blockTable holds up all use of a table until release.
