@@ -302,6 +302,7 @@ models:
   Delivery:
     model: souk/internal/webhook.Delivery
     fields:
+      body: { resolver: true }
       id: { fieldName: GlobalID }
   DeliveryStatus: { model: souk/internal/webhook.Status }
   DeliveryAttempt: { model: souk/internal/webhook.Attempt }

@@ -24,13 +24,18 @@ func numbered(format string, count int) string {
 	return text.String()
 }
 
+// doubling defines the fragment F0, which selects core 2ⁿ times.
+func doubling(n int, core string) string {
+	text := fmt.Sprintf("fragment F%d on Query { %s }", n, core)
+	for i := range n {
+		text += fmt.Sprintf(" fragment F%d on Query { ...F%d ...F%d }", i, i+1, i+1)
+	}
+	return text
+}
+
 func TestOperationsPastALimitAreRefusedBeforeTheyRun(t *testing.T) {
 	t.Parallel()
 	shop := testenv.New(t)
-	doubling := `{ ...F0 } fragment F40 on Query { shop { name } }`
-	for i := range 40 {
-		doubling += fmt.Sprintf(" fragment F%d on Query { ...F%d ...F%d }", i, i+1, i+1)
-	}
 	signIns := numbered(`a%d: sessionCreate(input: {email: "a@example.com", password: "x"}) { token } `, 6)
 
 	for name, c := range map[string]struct{ query, says string }{
@@ -38,7 +43,7 @@ func TestOperationsPastALimitAreRefusedBeforeTheyRun(t *testing.T) {
 		"lists":        {`query($n: Int = 250) { products(first: $n) { nodes { variants(first: $n) { nodes { product { variants { nodes { id } } } } } } } }`, "cost"},
 		"page":         {`{ products(first: 251) { totalCount } }`, "from 0 to 250"},
 		"negative":     {`{ products(first: -1) { totalCount } }`, "from 0 to 250"},
-		"fragments":    {doubling, "cost"},
+		"fragments":    {"{ ...F0 } " + doubling(40, "shop { name }"), "cost"},
 		"passwords":    {"mutation { " + signIns + "}", "cost"},
 		"tokens":       {"{ " + strings.Repeat("shop { name } ", 4000) + "}", "token limit"},
 		"same field":   {"{ shop { " + strings.Repeat("name ", 14_000) + "} }", "repeats"},
@@ -179,8 +184,10 @@ func TestIntrospectionAndThePlaygroundAreSettings(t *testing.T) {
 		assert.Equal(t, "FORBIDDEN", nextCode(closed.SubscribeWS(query, nil)))
 	}
 	assert.Equal(t, "Query", closed.Field(`{ __typename }`, nil).String())
-	assert.Contains(t, shop.Do(`{ shopp { name } }`, nil).Body, "Did you mean")
-	assert.NotContains(t, closed.Do(`{ shopp { name } }`, nil).Body, "Did you mean")
+	for _, typo := range []string{`{ shopp { name } }`, `{ products(frst: 1) { totalCount } }`, `{ products(sort: NEWES) { totalCount } }`} {
+		assert.Contains(t, shop.Do(typo, nil).Body, "Did you mean")
+		assert.NotContains(t, closed.Do(typo, nil).Body, "Did you mean")
+	}
 	assert.NotEqual(t, http.StatusNotFound, shop.Request(http.MethodGet, "/playground", nil).Status)
 	assert.Equal(t, http.StatusNotFound, closed.Request(http.MethodGet, "/playground", nil).Status)
 }
@@ -198,18 +205,20 @@ func TestHugeRequestsAreRefusedInLittleMemory(t *testing.T) {
 	}
 
 	for name, body := range map[string][]byte{
-		"100 MB":         make([]byte, 100<<20),
-		"deep fields":    query(nested("{a", "", "}", 300_000)),
-		"valid and deep": query(`{ categories ` + nested("{ parent ", "{ id }", "}", 500) + "}"),
-		"deep fragments": query("{" + nested("... {", "__typename", "}", 900) + "}"),
-		"deep literal":   query("{ node(id: " + nested("[", "", "]", 400_000) + ") { id } }"),
-		"many fields":    query("{" + numbered("f%d ", 100_000) + "}"),
-		"unknown fields": query("{" + numbered("f%d ", 14_000) + "}"),
-		"many arguments": query("{ shop(" + numbered("a%d: 1 ", 4000) + ") { name } }"),
-		"directives":     query("{ __typename " + strings.Repeat("@a ", 7000) + "}"),
-		"operations":     query(numbered("query q%d { __typename } ", 2500)),
-		"deep variable":  variable(nested("[", "", "]", 400_000)),
-		"wide variable":  variable("[" + strings.Repeat(`{"a":1},`, 120_000) + "1]"),
+		"100 MB":           make([]byte, 100<<20),
+		"deep fields":      query(nested("{a", "", "}", 300_000)),
+		"valid and deep":   query(`{ categories ` + nested("{ parent ", "{ id }", "}", 500) + "}"),
+		"deep fragments":   query("{" + nested("... {", "__typename", "}", 900) + "}"),
+		"deep literal":     query("{ node(id: " + nested("[", "", "]", 400_000) + ") { id } }"),
+		"many fields":      query("{" + numbered("f%d ", 100_000) + "}"),
+		"unknown fields":   query("{" + numbered("f%d ", 14_000) + "}"),
+		"many arguments":   query("{ shop(" + numbered("a%d: 1 ", 4000) + ") { name } }"),
+		"directives":       query("{ __typename " + strings.Repeat("@a ", 7000) + "}"),
+		"operations":       query(numbered("query q%d { __typename } ", 2500)),
+		"long alias":       query("{ categories { " + strings.Repeat("a", 500_000) + ": id } }"),
+		"deferred spreads": query("{ ...F0 ... @defer { __typename } } " + doubling(17, "__typename")),
+		"deep variable":    variable(nested("[", "", "]", 400_000)),
+		"wide variable":    variable("[" + strings.Repeat(`{"a":1},`, 120_000) + "1]"),
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
@@ -221,7 +230,7 @@ func TestHugeRequestsAreRefusedInLittleMemory(t *testing.T) {
 		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(memoryCap), name)
 	}
 
-	socket := shop.Dial()
-	socket.Start("1", `{ __typename }`, vars{"v": json.RawMessage(nested("[", "", "]", 100))})
-	assert.False(t, socket.Read().Exists(), "the socket is closed")
+	for _, payload := range []vars{{"query": 5}, {"query": `{ __typename }`, "variables": vars{"v": json.RawMessage(nested("[", "", "]", 100))}}} {
+		assert.False(t, shop.StartWS(payload).Next().Exists(), "the socket is closed")
+	}
 }

@@ -106,6 +106,20 @@ func TestAClientThatHangsUpFindsItsResponse(t *testing.T) {
 	})
 }
 
+func TestAnOutageDoesNotUseUpACheckoutsKey(t *testing.T) {
+	t.Parallel()
+	shop := testenv.New(t)
+	proxy := testenv.NewProxy(t, shop.Settings["SOUK_REDIS_URL"])
+	server := shop.AddServer(settings{"SOUK_REDIS_URL": proxy.URL})
+	given := testenv.CheckoutVars(shop.Cart(line(shop.Staff.CreateVariant("10.00", 1), 1)))
+
+	proxy.Cut()
+	assert.Equal(t, "UNAVAILABLE", keyed(server.Client, someKey, testenv.CheckoutMutation, given).Code())
+	assert.Equal(t, "UNAVAILABLE", keyed(server.Client, someKey+"2", newCart, nil).Code())
+	assert.Empty(t, keyed(shop.Client, someKey, testenv.CheckoutMutation, given).Code())
+	assert.Equal(t, "UNAVAILABLE", keyed(shop.Client, someKey+"2", newCart, nil).Code(), "this one may have made its change")
+}
+
 func TestAKeyWhoseServerDiedNeverRunsAgain(t *testing.T) {
 	t.Parallel()
 	shop := testenv.New(t)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -54,7 +55,7 @@ func TestABudgetIsSharedByServersAndTransports(t *testing.T) {
 	testenv.Eventually(t, func(c *assert.CollectT) {
 		assert.Empty(c, b.Do(`{ me { id } }`, nil).Code(), "a refusal spends nothing")
 	})
-	assert.Contains(t, b.Do(`{ me { a: paymentMethods { id } b: paymentMethods { id } c: paymentMethods { id } } }`, nil).Body, "your budget")
+	assert.Contains(t, b.Do(`{ me { a: paymentMethods { id } b: paymentMethods { id } c: paymentMethods { id } } }`, nil).Body, "your budget for a minute")
 }
 
 func TestEachCustomerAndPartnerHasABudget(t *testing.T) {
@@ -93,6 +94,38 @@ func TestBadRequestsAreCharged(t *testing.T) {
 		assert.NotEqual(t, "RATE_LIMITED", codes[0], c)
 		assert.Equal(t, "RATE_LIMITED", codes[7], c)
 	}
+}
+
+func TestWrongTokensShutOutNoGoodOne(t *testing.T) {
+	t.Parallel()
+	shop := testenv.New(t, settings{"SOUK_ADDRESS_BUDGET": "10000"})
+	staff := shop.Staff.ID()
+	for i := range 10 {
+		code := shop.As(fmt.Sprint("guess", i)).Do(`{ me { id } }`, nil).Code()
+		assert.True(t, i < 3 || code == "RATE_LIMITED", code)
+		assert.Equal(t, staff, shop.Staff.ID())
+	}
+}
+
+func TestEventsAndKeptResponsesAreCharged(t *testing.T) {
+	t.Parallel()
+	shop := testenv.New(t, settings{"SOUK_CUSTOMER_BUDGET": smallBudget})
+	variant := shop.Staff.CreateProduct(vars{
+		"name": "Novel", "descriptionHtml": strings.Repeat("word ", 2500), "variants": []vars{{"prices": []vars{usd("10")}}},
+	}).Get("variants.nodes.0.id").String()
+	const slow = `subscription($id: ID!) { cartUpdated(id: $id) { lines { variant { product { a: description b: description c: description } } } } }`
+
+	watcher := shop.Register("watcher@example.com")
+	stream := watcher.SubscribeSSE(slow, vars{"id": shop.Cart(line(variant, 1)).Get("id").String()})
+	require.Empty(t, nextCode(stream))
+	testenv.Eventually(t, func(c *assert.CollectT) {
+		remaining, _ := strconv.Atoi(watcher.Do(`{ __typename }`, nil).Header.Get("RateLimit-Remaining"))
+		assert.Less(c, remaining, 70_000, "it has paid 30,000 to start, and as much for its event")
+	})
+
+	keeper, given := shop.Register("keeper@example.com"), vars{"input": vars{"lines": []vars{line(variant, 1)}}}
+	assert.Empty(t, keyed(keeper, "k", testenv.Mutation("cartCreate", given, "cart { lines { variant { product { description } } } }"), given).Code())
+	assert.Equal(t, "RATE_LIMITED", keeper.Do(costly, nil).Code())
 }
 
 func TestWithoutRedisEachServerCountsAlone(t *testing.T) {

@@ -64,7 +64,7 @@ func newMatrix(t *testing.T) *matrix {
 	victim, staff := shop.Register("private@example.com"), shop.Staff
 	variant := staff.CreateVariant("10.00", 100)
 	product := shop.Field(`{ products { nodes { id } } }`, nil).Get("nodes.0.id").String()
-	draft := staff.CreateProduct(vars{"name": "private", "status": "DRAFT", "variants": []vars{{"prices": []vars{usd("1")}, "onHand": 1}}})
+	draft := staff.CreateProduct(vars{"name": "private-draft", "status": "DRAFT", "variants": []vars{{"prices": []vars{usd("1")}, "onHand": 1}}})
 	details := vars{"email": "private@example.com"}
 	order, cart := place(victim, quote(victim, details, line(variant, 1))).ID, quote(victim, details, line(variant, 1)).Get("id").String()
 	review := victim.Must("reviewCreate", vars{"productId": product, "input": vars{"rating": 1, "body": "private"}}, "review { id }").Get("id")
@@ -87,7 +87,7 @@ func newMatrix(t *testing.T) *matrix {
 	draftID, draftVariant := draft.Get("id"), draft.Get("variants.nodes.0.id")
 	m.aims = map[string][]string{
 		"node":                each(`id: %q`, victim.ID(), order, cart, review, discount, draftID, draftVariant, home, hook),
-		"product":             {fmt.Sprintf(`id: %q`, draftID), `slug: "private"`},
+		"product":             {fmt.Sprintf(`id: %q`, draftID), `slug: "private-draft"`},
 		"products":            {``, `filter: {status: [DRAFT]}`},
 		"search":              {`query: "private"`},
 		"suggestions":         {`prefix: "priv"`},
@@ -209,9 +209,13 @@ func (m *matrix) try(who, caller, operation string) {
 	require.NotContains(m.t, []string{"GRAPHQL_VALIDATION_FAILED", "GRAPHQL_PARSE_FAILED", "INTERNAL"}, code, "%s\n%s", about, response.Raw)
 	isUser := caller == "customer" || caller == "staff"
 	switch open := who == "anyone" || (who == "users" && isUser) || (who == "partners" && caller == "partner"); {
-	case open && caller == "staff" && strings.Contains(response.Raw, "DRAFT"): // all staff see drafts
 	case open:
-		assert.NotContains(m.t, response.Raw, "private", about)
+		seen := response.Raw
+		if caller == "staff" {
+			seen = strings.ReplaceAll(seen, "private-draft", "") // all staff see drafts
+		}
+		assert.NotContains(m.t, seen, "private", about)
+		assert.True(m.t, response.Get("data").Exists() || response.Get("errors.0.path").Exists(), "it never ran: %s\n%s", about, seen)
 	case caller == "guest":
 		assert.Equal(m.t, `["UNAUTHENTICATED"]`, response.Get("errors.#.extensions.code").Raw, about)
 	default:
@@ -283,8 +287,12 @@ func (m *matrix) tryNestedFields() {
 	}
 
 	// The same operations do show these things to those who may see them.
-	for _, name := range []string{"product", "order", "cart", "partner"} {
-		owner := map[bool]*testenv.Client{true: m.victim, false: m.shop.Staff}[name == "cart"]
-		assert.Contains(m.t, owner.Do(m.operations(m.schema.Query, m.schema.Query.Fields.ForName(name))[0], nil).Body, "private", name)
+	for name, shown := range map[string]int{"node": 6, "product": 2, "products": 1, "order": 1, "cart": 1, "partner": 1} {
+		for _, operation := range m.operations(m.schema.Query, m.schema.Query.Fields.ForName(name)) {
+			if strings.Contains(m.victim.Do(operation, nil).Body+m.shop.Staff.Do(operation, nil).Body, "private") {
+				shown--
+			}
+		}
+		assert.LessOrEqual(m.t, shown, 0, name)
 	}
 }

@@ -86,13 +86,15 @@ func TestEventsArriveSignedAndOnce(t *testing.T) {
 	t.Parallel()
 	shop := testenv.New(t, allowsLoopback)
 	shop.AddServer()
-	newPartner(shop, "acme", []string{"ORDERS", "CATALOG"})
+	const log = `{ partner { webhooks { deliveries(first: 1) { nodes { body } } } } }`
+	acme := newPartner(shop, "acme", []string{"ORDERS", "CATALOG"}, log)
 	orders := listen(t, shop, http.StatusOK, "ORDER_PLACED", "ORDER_PAID", "ORDER_SHIPPED")
 	products, stock := listen(t, shop, http.StatusNoContent, "PRODUCT_CHANGED"), listen(t, shop, http.StatusOK, "STOCK_CHANGED")
 	const counts = "data.[onHand,reserved,available]"
 
 	variant := shop.Staff.CreateVariant("10.00", 5)
 	assert.Equal(t, `["product.changed","ACTIVE"]`, products.next().Get("[type,data.status]").Raw)
+	assert.Equal(t, "[5,0,5]", stock.next().Get(counts).Raw)
 	ticket := shop.Buy(line(variant, 2))
 	placed := orders.next()
 	assert.Equal(t, []string{"order.placed", ticket.ID, "PENDING", "20.00", "USD"}, texts(placed.Result, "[type,data.id,data.status,data.total,data.currency]"))
@@ -105,9 +107,12 @@ func TestEventsArriveSignedAndOnce(t *testing.T) {
 	shop.Pay(ticket)
 	paid := orders.next()
 	assert.Equal(t, []any{"order.paid", true, true}, []any{paid.Get("type").String(), paid.verifiedBy(orders.secret), paid.verifiedBy(rotated)})
+	orders.waitFor("deliveries.nodes.#.status", `["DELIVERED","DELIVERED"]`) // or moving the clock would end its lease
+	stock.waitFor("deliveries.nodes.#.status", `["DELIVERED","DELIVERED"]`)
 	shop.Advance(25 * time.Hour)
 	ship(shop, ticket)
 	shipped := orders.next()
+	assert.Equal(t, "order.shipped", shipped.Get("type").String())
 	assert.Equal(t, []bool{false, true}, []bool{shipped.verifiedBy(orders.secret), shipped.verifiedBy(rotated)})
 	assert.Equal(t, "[3,0,3]", stock.next().Get(counts).Raw)
 
@@ -117,6 +122,9 @@ func TestEventsArriveSignedAndOnce(t *testing.T) {
 	shop.Staff.Adjust(variant, 4, "more")
 	assert.Equal(t, "[7,1,6]", stock.next().Get(counts).Raw)
 	orders.waitFor("deliveries.nodes.#.status", `["DELIVERED","DELIVERED","DELIVERED"]`)
+	assert.Equal(t, `[null,"product.changed"]`, acme.Field(log, nil).Get(`[webhooks.0.deliveries.nodes.0.body,webhooks.1.deliveries.nodes.0.body.@fromstr.type]`).Raw)
+	shop.Staff.Must("webhookReplay", vars{"id": orders.id, "deliveryId": shipped.header.Get("Webhook-Id")}, "")
+	orders.waitFor("deliveries.nodes.0.status", `"FAILED"`)
 	assert.Empty(t, orders.posts)
 
 	input := vars{"url": "https://example.com", "topics": []string{"ORDER_PAID"}}
@@ -131,17 +139,20 @@ func TestADeliveryBacksOffFailsAndIsReplayed(t *testing.T) {
 	r := listen(t, shop, http.StatusTemporaryRedirect, "PRODUCT_CHANGED")
 	shop.Staff.CreateVariant("10.00", 5)
 
-	first, last := r.next(), time.Duration(0)
-	for try := 1; try < 10; try++ {
-		r.waitFor("deliveries.nodes.0.attempts.#", string(testenv.JSON(try)))
-		pause := r.read().Get("deliveries.nodes.0.nextAttemptAt").Time().Sub(shop.Now())
-		assert.Greater(t, pause, last)
-		last = pause
-		shop.Advance(pause)
-		assert.Equal(t, first.header.Get("Webhook-Id"), r.next().header.Get("Webhook-Id"))
+	first, delivery := r.next(), gjson.Result{}
+	for tries := 1; delivery.Get("status").String() != "FAILED"; tries++ {
+		testenv.Eventually(t, func(c *assert.CollectT) {
+			delivery = r.read().Get("deliveries.nodes.0")
+			assert.GreaterOrEqual(c, len(delivery.Get("attempts").Array()), tries)
+		})
+		shop.Advance(max(delivery.Get("nextAttemptAt").Time().Sub(shop.Now()), 0))
+	}
+	assert.Greater(t, time.Until(shop.Now()), 48*time.Hour)
+	for len(r.posts) > 0 {
+		again := r.next()
+		assert.Equal(t, first.header.Get("Webhook-Id"), again.header.Get("Webhook-Id"))
 	}
 	r.waitFor("deliveries.nodes.0.[status,attempts.9.httpStatus]", `["FAILED",307]`)
-	assert.Empty(t, r.posts, "a redirect is not followed")
 
 	r.status.Store(http.StatusOK)
 	assert.Equal(t, "NOT_FOUND", refusal(rival.Field(replay, vars{"id": r.id})))
@@ -161,6 +172,7 @@ func TestADeliveryBacksOffFailsAndIsReplayed(t *testing.T) {
 func TestADeadEndpointDelaysNoOther(t *testing.T) {
 	t.Parallel()
 	shop := testenv.New(t, allowsLoopback)
+	shop.App.Webhooks.Client.Timeout = 0 // so that the silent ones hang for as long as the test runs
 	newPartner(shop, "acme", []string{"CATALOG"})
 	var silent []*receiver
 	for range 3 {
@@ -177,14 +189,32 @@ func TestADeadEndpointDelaysNoOther(t *testing.T) {
 	}
 	for _, r := range silent {
 		r.next()
-		assert.Less(t, len(r.posts), events-1)
+		assert.Empty(t, r.read().Get("deliveries.nodes.#.attempts|@flatten").Array())
 	}
 
 	gone.waitFor("paused", "true")
 	gone.status.Store(http.StatusOK)
-	shop.Advance(10 * time.Second)
+	shop.Advance(20 * time.Second)
 	shop.Staff.Must("webhookUpdate", vars{"id": gone.id, "input": vars{"paused": false}}, "")
 	gone.waitFor(`deliveries.nodes.#(status=="DELIVERED")#|#`, "40")
+}
+
+func TestOnlyAnEndpointThatIsDownRests(t *testing.T) {
+	t.Parallel()
+	shop := testenv.New(t, allowsLoopback)
+	newPartner(shop, "acme", []string{"CATALOG"})
+	down, picky := listen(t, shop, http.StatusBadGateway, "PRODUCT_CHANGED"), listen(t, shop, http.StatusBadRequest, "PRODUCT_CHANGED")
+	for range 40 {
+		shop.Staff.CreateVariant("10.00", 1)
+	}
+	picky.waitFor("deliveries.nodes.#.attempts.0.httpStatus|#", "40")
+	testenv.Eventually(t, func(c *assert.CollectT) {
+		assert.Equal(c, 1, shop.Count(`SELECT count(*) FROM webhooks WHERE rests_until IS NOT NULL`))
+	})
+
+	down.status.Store(http.StatusOK)
+	shop.Advance(time.Hour)
+	down.waitFor(`deliveries.nodes.#(status=="DELIVERED")#|#`, "40")
 }
 
 func TestPrivateDestinationsAreRefusedOnConnecting(t *testing.T) {

@@ -53,6 +53,7 @@ type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 type ResolverRoot interface {
 	Cart() CartResolver
 	Category() CategoryResolver
+	Delivery() DeliveryResolver
 	GiftCard() GiftCardResolver
 	Mutation() MutationResolver
 	Order() OrderResolver
@@ -86,6 +87,9 @@ type CartResolver interface {
 }
 type CategoryResolver interface {
 	Children(ctx context.Context, obj *catalog.Category) ([]catalog.Category, error)
+}
+type DeliveryResolver interface {
+	Body(ctx context.Context, obj *webhook.Delivery) (*string, error)
 }
 type GiftCardResolver interface {
 	History(ctx context.Context, obj *ledger.Account, first *int, after *string) (*page.Page[*ledger.Entry], error)
@@ -739,7 +743,7 @@ type Mutation {
   webhookUpdate(id: ID!, input: WebhookUpdateInput!): WebhookPayload! @access(rule: STAFF, needs: ADMIN) @cost(weight: 1000)
   "Makes a new secret. For 24 hours, deliveries are signed with the last one too."
   webhookSecretRotate(id: ID!): WebhookPayload! @access(rule: STAFF, needs: ADMIN) @cost(weight: 1000)
-  "Deletes an endpoint and its deliveries."
+  "Deletes an endpoint. Deliveries that wait are not sent."
   webhookDelete(id: ID!): EmptyPayload! @access(rule: STAFF, needs: ADMIN) @cost(weight: 1000)
   "Sends a delivery again, with the same body and ` + "`" + `webhook-id` + "`" + `. Without ` + "`" + `deliveryId` + "`" + `, sends all that have failed."
   webhookReplay(id: ID!, deliveryId: ID): WebhookReplayPayload! @access(rule: PARTNER) @cost(weight: 5000)
@@ -2876,8 +2880,8 @@ type Delivery {
   id: ID!
   "What happened."
   topic: EventTopic!
-  "The JSON that is posted."
-  body: String! @cost(weight: 10)
+  "The JSON that is posted. Null to a partner that has lost the topic's scope."
+  body: String @cost(weight: 10)
   "How it stands."
   status: DeliveryStatus!
   "The last 20 tries, oldest first."
@@ -9043,18 +9047,18 @@ func (ec *executionContext) _Delivery_body(ctx context.Context, field graphql.Co
 			return ec.fieldContext_Delivery_body(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Body, nil
+			return ec.Resolvers.Delivery().Body(ctx, obj)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNString2string(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
 		},
 		true,
-		true,
+		false,
 	)
 }
 func (ec *executionContext) fieldContext_Delivery_body(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Delivery", field, false, false, "String")
+	return graphql.NewScalarFieldContext("Delivery", field, true, true, "String")
 }
 
 func (ec *executionContext) _Delivery_status(ctx context.Context, field graphql.CollectedField, obj *webhook.Delivery) (ret graphql.Marshaler) {
@@ -32879,37 +32883,38 @@ func (ec *executionContext) _Delivery(ctx context.Context, sel ast.SelectionSet,
 		case "id":
 			out.Values[i] = ec._Delivery_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "topic":
 			out.Values[i] = ec._Delivery_topic(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "body":
-			out.Values[i] = ec._Delivery_body(ctx, field, obj)
-			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Delivery_body(ctx, field, obj)
+				})
 		case "status":
 			out.Values[i] = ec._Delivery_status(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "attempts":
 			out.Values[i] = ec._Delivery_attempts(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "nextAttemptAt":
 			out.Values[i] = ec._Delivery_nextAttemptAt(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "createdAt":
 			out.Values[i] = ec._Delivery_createdAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))

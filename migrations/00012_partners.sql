@@ -48,7 +48,7 @@ CREATE TABLE replays (
 );
 CREATE INDEX ON replays (started_at);
 
--- leased_until is set while a server posts to the endpoint, and rests_until while it seems to be down.
+-- rests_until is set while the endpoint seems to be down.
 CREATE TABLE webhooks (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     partner_id bigint NOT NULL REFERENCES partners ON DELETE CASCADE,
@@ -58,7 +58,6 @@ CREATE TABLE webhooks (
     secret text NOT NULL,
     old_secret text,
     old_secret_until timestamptz,
-    leased_until timestamptz,
     rests_until timestamptz,
     created_at timestamptz NOT NULL DEFAULT now()
 );
@@ -66,6 +65,7 @@ CREATE INDEX ON webhooks (partner_id);
 
 -- No foreign key, so that deleting a busy endpoint is quick: its deliveries go when they are old.
 -- Ids are UUIDv7. tries counts since the last replay, and due_at is null unless the status is PENDING.
+-- A server that is about to post a delivery moves its due_at ahead, as a lease.
 CREATE TABLE deliveries (
     webhook_id bigint NOT NULL,
     id uuid NOT NULL,

@@ -83,7 +83,7 @@ func (r *Root) complete(ctx context.Context, in graph.CheckoutCompleteInput) (*o
 	}
 	caller := callerOf(ctx)
 	buyer := checkout.Buyer{User: caller.User}
-	if caller.Partner == nil && !caller.User.IsStaff() {
+	if caller.Partner == nil {
 		buyer.Address = caller.Address
 	}
 	o, err := r.Checkout.Complete(ctx, buyer, in.CartID, *expected)

@@ -67,6 +67,7 @@ type (
 	subscriptionResolver struct{ *Root }
 	cartResolver         struct{ *Root }
 	categoryResolver     struct{ *Root }
+	deliveryResolver     struct{ *Root }
 	giftCardResolver     struct{ *Root }
 	listingResolver      struct{ *Root }
 	orderResolver        struct{ *Root }
@@ -87,6 +88,7 @@ func (r resolvers) Mutation() graph.MutationResolver         { return mutationRe
 func (r resolvers) Subscription() graph.SubscriptionResolver { return subscriptionResolver{r.root} }
 func (r resolvers) Cart() graph.CartResolver                 { return cartResolver{r.root} }
 func (r resolvers) Category() graph.CategoryResolver         { return categoryResolver{r.root} }
+func (r resolvers) Delivery() graph.DeliveryResolver         { return deliveryResolver{r.root} }
 func (r resolvers) GiftCard() graph.GiftCardResolver         { return giftCardResolver{r.root} }
 func (r resolvers) Order() graph.OrderResolver               { return orderResolver{r.root} }
 func (r resolvers) OrderLine() graph.OrderLineResolver       { return orderLineResolver{r.root} }

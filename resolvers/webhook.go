@@ -22,6 +22,13 @@ func (r webhookResolver) Deliveries(
 	return &deliveries, err
 }
 
+func (deliveryResolver) Body(ctx context.Context, delivery *webhook.Delivery) (*string, error) {
+	if self := callerOf(ctx).Partner; self != nil && !delivery.OpenTo(self) {
+		return nil, nil
+	}
+	return &delivery.Body, nil
+}
+
 func webhookPayload(endpoint *webhook.Endpoint, secret string, err error) (*graph.WebhookPayload, error) {
 	endpoint, refusals, err := outcome(endpoint, err)
 	payload := &graph.WebhookPayload{Webhook: endpoint, UserErrors: refusals}

@@ -376,7 +376,6 @@ type Webhook struct {
 	Secret         string
 	OldSecret      *string
 	OldSecretUntil *time.Time
-	LeasedUntil    *time.Time
 	RestsUntil     *time.Time
 	CreatedAt      time.Time
 }

@@ -36,6 +36,15 @@ func (q *Queries) ClaimReplay(ctx context.Context, arg ClaimReplayParams) (int64
 	return result.RowsAffected(), nil
 }
 
+const deleteReplay = `-- name: DeleteReplay :exec
+DELETE FROM replays WHERE key_hash = $1 AND started_at = $2
+`
+
+func (q *Queries) DeleteReplay(ctx context.Context, keyHash []byte, startedAt time.Time) error {
+	_, err := q.db.Exec(ctx, deleteReplay, keyHash, startedAt)
+	return err
+}
+
 const idempotentInput = `-- name: IdempotentInput :one
 SELECT input_hash FROM idempotency_keys WHERE operation = $1 AND key = $2
 `

@@ -12,24 +12,31 @@ import (
 	"github.com/google/uuid"
 )
 
-const deleteWebhook = `-- name: DeleteWebhook :execrows
-DELETE FROM webhooks WHERE id = $1
+const claimDeliveries = `-- name: ClaimDeliveries :many
+WITH due AS MATERIALIZED (
+    SELECT waiting.id FROM deliveries waiting
+    WHERE waiting.webhook_id = $2 AND waiting.due_at <= $3::timestamptz
+    ORDER BY waiting.due_at LIMIT $4
+    FOR UPDATE SKIP LOCKED
+)
+UPDATE deliveries d SET due_at = $1::timestamptz FROM due WHERE d.webhook_id = $2 AND d.id = due.id
+RETURNING d.webhook_id, d.id, d.topic, d.body, d.status, d.tries, d.attempts, d.due_at, d.created_at
 `
 
-func (q *Queries) DeleteWebhook(ctx context.Context, id int64) (int64, error) {
-	result, err := q.db.Exec(ctx, deleteWebhook, id)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected(), nil
+type ClaimDeliveriesParams struct {
+	Until     time.Time
+	WebhookID int64
+	Now       time.Time
+	MaxRows   int32
 }
 
-const dueDeliveries = `-- name: DueDeliveries :many
-SELECT webhook_id, id, topic, body, status, tries, attempts, due_at, created_at FROM deliveries WHERE webhook_id = $1 AND due_at <= $2::timestamptz ORDER BY due_at LIMIT $3
-`
-
-func (q *Queries) DueDeliveries(ctx context.Context, webhookID int64, now time.Time, maxRows int32) ([]Delivery, error) {
-	rows, err := q.db.Query(ctx, dueDeliveries, webhookID, now, maxRows)
+func (q *Queries) ClaimDeliveries(ctx context.Context, arg ClaimDeliveriesParams) ([]Delivery, error) {
+	rows, err := q.db.Query(ctx, claimDeliveries,
+		arg.Until,
+		arg.WebhookID,
+		arg.Now,
+		arg.MaxRows,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -58,6 +65,40 @@ func (q *Queries) DueDeliveries(ctx context.Context, webhookID int64, now time.T
 	return items, nil
 }
 
+const deleteWebhook = `-- name: DeleteWebhook :execrows
+DELETE FROM webhooks WHERE id = $1
+`
+
+func (q *Queries) DeleteWebhook(ctx context.Context, id int64) (int64, error) {
+	result, err := q.db.Exec(ctx, deleteWebhook, id)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const haltWebhook = `-- name: HaltWebhook :exec
+UPDATE webhooks SET rests_until = $1::timestamptz, paused = paused OR $2::boolean WHERE id = $3 AND url = $4
+`
+
+type HaltWebhookParams struct {
+	Until time.Time
+	Gone  bool
+	ID    int64
+	URL   string
+}
+
+// It leaves an endpoint that has moved meanwhile.
+func (q *Queries) HaltWebhook(ctx context.Context, arg HaltWebhookParams) error {
+	_, err := q.db.Exec(ctx, haltWebhook,
+		arg.Until,
+		arg.Gone,
+		arg.ID,
+		arg.URL,
+	)
+	return err
+}
+
 type InsertDeliveriesParams struct {
 	WebhookID int64
 	ID        uuid.UUID
@@ -68,7 +109,7 @@ type InsertDeliveriesParams struct {
 }
 
 const insertWebhook = `-- name: InsertWebhook :one
-INSERT INTO webhooks (partner_id, url, topics, secret) VALUES ($1, $2, $3, $4) RETURNING id, partner_id, url, topics, paused, secret, old_secret, old_secret_until, leased_until, rests_until, created_at
+INSERT INTO webhooks (partner_id, url, topics, secret) VALUES ($1, $2, $3, $4) RETURNING id, partner_id, url, topics, paused, secret, old_secret, old_secret_until, rests_until, created_at
 `
 
 type InsertWebhookParams struct {
@@ -95,55 +136,10 @@ func (q *Queries) InsertWebhook(ctx context.Context, arg InsertWebhookParams) (W
 		&i.Secret,
 		&i.OldSecret,
 		&i.OldSecretUntil,
-		&i.LeasedUntil,
 		&i.RestsUntil,
 		&i.CreatedAt,
 	)
 	return i, err
-}
-
-const leaseWebhooks = `-- name: LeaseWebhooks :many
-UPDATE webhooks SET leased_until = $1::timestamptz
-WHERE id IN (
-    SELECT w.id FROM webhooks w
-    WHERE NOT w.paused
-      AND coalesce(greatest(w.leased_until, w.rests_until) <= $2::timestamptz, true)
-      AND EXISTS (SELECT FROM deliveries d WHERE d.webhook_id = w.id AND d.due_at <= $2::timestamptz)
-    FOR UPDATE SKIP LOCKED
-)
-RETURNING id, partner_id, url, topics, paused, secret, old_secret, old_secret_until, leased_until, rests_until, created_at
-`
-
-func (q *Queries) LeaseWebhooks(ctx context.Context, until time.Time, now time.Time) ([]Webhook, error) {
-	rows, err := q.db.Query(ctx, leaseWebhooks, until, now)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []Webhook
-	for rows.Next() {
-		var i Webhook
-		if err := rows.Scan(
-			&i.ID,
-			&i.PartnerID,
-			&i.URL,
-			&i.Topics,
-			&i.Paused,
-			&i.Secret,
-			&i.OldSecret,
-			&i.OldSecretUntil,
-			&i.LeasedUntil,
-			&i.RestsUntil,
-			&i.CreatedAt,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
 }
 
 const listDeliveries = `-- name: ListDeliveries :many
@@ -244,7 +240,7 @@ func (q *Queries) LockPartner(ctx context.Context, name string) (Partner, error)
 }
 
 const lockWebhook = `-- name: LockWebhook :one
-SELECT w.id, w.partner_id, w.url, w.topics, w.paused, w.secret, w.old_secret, w.old_secret_until, w.leased_until, w.rests_until, w.created_at, p.id, p.name, p.scopes, p.quota, p.created_at FROM webhooks w JOIN partners p ON p.id = w.partner_id WHERE w.id = $1 FOR UPDATE OF w
+SELECT w.id, w.partner_id, w.url, w.topics, w.paused, w.secret, w.old_secret, w.old_secret_until, w.rests_until, w.created_at, p.id, p.name, p.scopes, p.quota, p.created_at FROM webhooks w JOIN partners p ON p.id = w.partner_id WHERE w.id = $1 FOR UPDATE OF w
 `
 
 type LockWebhookRow struct {
@@ -264,7 +260,6 @@ func (q *Queries) LockWebhook(ctx context.Context, id int64) (LockWebhookRow, er
 		&i.Webhook.Secret,
 		&i.Webhook.OldSecret,
 		&i.Webhook.OldSecretUntil,
-		&i.Webhook.LeasedUntil,
 		&i.Webhook.RestsUntil,
 		&i.Webhook.CreatedAt,
 		&i.Partner.ID,
@@ -276,18 +271,67 @@ func (q *Queries) LockWebhook(ctx context.Context, id int64) (LockWebhookRow, er
 	return i, err
 }
 
+const readyWebhooks = `-- name: ReadyWebhooks :many
+SELECT w.id, w.partner_id, w.url, w.topics, w.paused, w.secret, w.old_secret, w.old_secret_until, w.rests_until, w.created_at, p.id, p.name, p.scopes, p.quota, p.created_at FROM webhooks w JOIN partners p ON p.id = w.partner_id
+WHERE NOT w.paused
+  AND coalesce(w.rests_until <= $1::timestamptz, true)
+  AND (SELECT min(d.due_at) FROM deliveries d WHERE d.webhook_id = w.id) <= $1::timestamptz
+`
+
+type ReadyWebhooksRow struct {
+	Webhook Webhook
+	Partner Partner
+}
+
+func (q *Queries) ReadyWebhooks(ctx context.Context, now time.Time) ([]ReadyWebhooksRow, error) {
+	rows, err := q.db.Query(ctx, readyWebhooks, now)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ReadyWebhooksRow
+	for rows.Next() {
+		var i ReadyWebhooksRow
+		if err := rows.Scan(
+			&i.Webhook.ID,
+			&i.Webhook.PartnerID,
+			&i.Webhook.URL,
+			&i.Webhook.Topics,
+			&i.Webhook.Paused,
+			&i.Webhook.Secret,
+			&i.Webhook.OldSecret,
+			&i.Webhook.OldSecretUntil,
+			&i.Webhook.RestsUntil,
+			&i.Webhook.CreatedAt,
+			&i.Partner.ID,
+			&i.Partner.Name,
+			&i.Partner.Scopes,
+			&i.Partner.Quota,
+			&i.Partner.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const recordDelivery = `-- name: RecordDelivery :exec
 UPDATE deliveries SET status = $1, tries = $2, attempts = $3, due_at = $4
-WHERE webhook_id = $5 AND id = $6
+WHERE webhook_id = $5 AND id = $6 AND due_at = $7::timestamptz
 `
 
 type RecordDeliveryParams struct {
-	Status    string
-	Tries     int32
-	Attempts  []byte
-	DueAt     *time.Time
-	WebhookID int64
-	ID        uuid.UUID
+	Status      string
+	Tries       int32
+	Attempts    []byte
+	DueAt       *time.Time
+	WebhookID   int64
+	ID          uuid.UUID
+	LeasedUntil time.Time
 }
 
 func (q *Queries) RecordDelivery(ctx context.Context, arg RecordDeliveryParams) error {
@@ -298,16 +342,8 @@ func (q *Queries) RecordDelivery(ctx context.Context, arg RecordDeliveryParams) 
 		arg.DueAt,
 		arg.WebhookID,
 		arg.ID,
+		arg.LeasedUntil,
 	)
-	return err
-}
-
-const releaseWebhook = `-- name: ReleaseWebhook :exec
-UPDATE webhooks SET leased_until = NULL, rests_until = $1, paused = paused OR $2::boolean WHERE id = $3
-`
-
-func (q *Queries) ReleaseWebhook(ctx context.Context, restsUntil *time.Time, gone bool, iD int64) error {
-	_, err := q.db.Exec(ctx, releaseWebhook, restsUntil, gone, iD)
 	return err
 }
 
@@ -323,20 +359,39 @@ func (q *Queries) ReplayDelivery(ctx context.Context, now time.Time, webhookID i
 	return result.RowsAffected(), nil
 }
 
-const replayFailed = `-- name: ReplayFailed :execrows
-UPDATE deliveries SET status = 'PENDING', tries = 0, due_at = $1::timestamptz WHERE webhook_id = $2 AND status = 'FAILED'
+const replayFailed = `-- name: ReplayFailed :many
+UPDATE deliveries d SET status = 'PENDING', tries = 0, due_at = $1::timestamptz
+WHERE d.webhook_id = $2 AND d.id IN (
+    SELECT failed.id FROM deliveries failed
+    WHERE failed.webhook_id = $2 AND failed.status = 'FAILED' AND failed.id > $3
+    ORDER BY failed.id LIMIT 2000
+    FOR UPDATE SKIP LOCKED
+)
+RETURNING d.id
 `
 
-func (q *Queries) ReplayFailed(ctx context.Context, now time.Time, webhookID int64) (int64, error) {
-	result, err := q.db.Exec(ctx, replayFailed, now, webhookID)
+func (q *Queries) ReplayFailed(ctx context.Context, now time.Time, webhookID int64, afterID uuid.UUID) ([]uuid.UUID, error) {
+	rows, err := q.db.Query(ctx, replayFailed, now, webhookID, afterID)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return result.RowsAffected(), nil
+	defer rows.Close()
+	var items []uuid.UUID
+	for rows.Next() {
+		var id uuid.UUID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const rotateWebhookSecret = `-- name: RotateWebhookSecret :one
-UPDATE webhooks SET old_secret = secret, old_secret_until = $1::timestamptz, secret = $2 WHERE id = $3 RETURNING id, partner_id, url, topics, paused, secret, old_secret, old_secret_until, leased_until, rests_until, created_at
+UPDATE webhooks SET old_secret = secret, old_secret_until = $1::timestamptz, secret = $2 WHERE id = $3 RETURNING id, partner_id, url, topics, paused, secret, old_secret, old_secret_until, rests_until, created_at
 `
 
 func (q *Queries) RotateWebhookSecret(ctx context.Context, until time.Time, secret string, iD int64) (Webhook, error) {
@@ -351,7 +406,6 @@ func (q *Queries) RotateWebhookSecret(ctx context.Context, until time.Time, secr
 		&i.Secret,
 		&i.OldSecret,
 		&i.OldSecretUntil,
-		&i.LeasedUntil,
 		&i.RestsUntil,
 		&i.CreatedAt,
 	)
@@ -398,7 +452,11 @@ func (q *Queries) Subscribers(ctx context.Context) ([]SubscribersRow, error) {
 
 const trimDeliveries = `-- name: TrimDeliveries :execrows
 DELETE FROM deliveries
-WHERE (webhook_id, id) IN (SELECT old.webhook_id, old.id FROM deliveries old WHERE old.created_at < $1 LIMIT 10000)
+WHERE (webhook_id, id) IN (
+    SELECT old.webhook_id, old.id FROM deliveries old WHERE old.created_at < $1
+    ORDER BY old.created_at LIMIT 10000
+    FOR UPDATE SKIP LOCKED
+)
 `
 
 func (q *Queries) TrimDeliveries(ctx context.Context, before time.Time) (int64, error) {
@@ -440,7 +498,7 @@ func (q *Queries) WakeWebhook(ctx context.Context, id int64) error {
 }
 
 const webhookByID = `-- name: WebhookByID :one
-SELECT id, partner_id, url, topics, paused, secret, old_secret, old_secret_until, leased_until, rests_until, created_at FROM webhooks WHERE id = $1
+SELECT id, partner_id, url, topics, paused, secret, old_secret, old_secret_until, rests_until, created_at FROM webhooks WHERE id = $1
 `
 
 func (q *Queries) WebhookByID(ctx context.Context, id int64) (Webhook, error) {
@@ -455,7 +513,6 @@ func (q *Queries) WebhookByID(ctx context.Context, id int64) (Webhook, error) {
 		&i.Secret,
 		&i.OldSecret,
 		&i.OldSecretUntil,
-		&i.LeasedUntil,
 		&i.RestsUntil,
 		&i.CreatedAt,
 	)
@@ -463,7 +520,7 @@ func (q *Queries) WebhookByID(ctx context.Context, id int64) (Webhook, error) {
 }
 
 const webhooksOfPartners = `-- name: WebhooksOfPartners :many
-SELECT id, partner_id, url, topics, paused, secret, old_secret, old_secret_until, leased_until, rests_until, created_at FROM webhooks WHERE partner_id = ANY($1::bigint[]) ORDER BY id
+SELECT id, partner_id, url, topics, paused, secret, old_secret, old_secret_until, rests_until, created_at FROM webhooks WHERE partner_id = ANY($1::bigint[]) ORDER BY id
 `
 
 func (q *Queries) WebhooksOfPartners(ctx context.Context, partnerIds []int64) ([]Webhook, error) {
@@ -484,7 +541,6 @@ func (q *Queries) WebhooksOfPartners(ctx context.Context, partnerIds []int64) ([
 			&i.Secret,
 			&i.OldSecret,
 			&i.OldSecretUntil,
-			&i.LeasedUntil,
 			&i.RestsUntil,
 			&i.CreatedAt,
 		); err != nil {

@@ -31,11 +31,13 @@ const (
 type (
 	expireJob    struct{}
 	tidyJob      struct{}
+	trimLogsJob  struct{}
 	reconcileJob struct{}
 )
 
 func (expireJob) Kind() string    { return "expire_holds" }
 func (tidyJob) Kind() string      { return "tidy" }
+func (trimLogsJob) Kind() string  { return "trim_logs" }
 func (reconcileJob) Kind() string { return "reconcile" }
 
 // newJobs returns the queue's client. One server at a time schedules the periodic jobs, and any may run them.
@@ -50,17 +52,21 @@ func (a *App) newJobs() (*store.JobClient, error) {
 
 	expire := chore[expireJob](a, workers, jobTimeout, a.Checkout.ExpireHolds)
 	tidy := chore[tidyJob](a, workers, jobTimeout, a.tidy)
+	trimLogs := chore[trimLogsJob](a, workers, longJobTimeout, func(ctx context.Context) error {
+		return errors.Join(a.replays.Trim(ctx), a.Webhooks.Trim(ctx))
+	})
 	reconcile := chore[reconcileJob](a, workers, longJobTimeout, a.reconcile)
 	atStart := &river.PeriodicJobOpts{RunOnStart: true}
 	periodic := []*river.PeriodicJob{
 		river.NewPeriodicJob(river.PeriodicInterval(min(sweepPeriod, a.config.OrderHold)), expire, atStart),
 		river.NewPeriodicJob(river.PeriodicInterval(10*time.Minute), tidy, atStart),
+		river.NewPeriodicJob(river.PeriodicInterval(10*time.Minute), trimLogs, atStart),
 	}
 	if period := a.config.ReconcileEvery; period > 0 {
 		periodic = append(periodic, river.NewPeriodicJob(onTheClock(period), reconcile, nil))
 	}
 
-	queues := map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 8}, choreQueue: {MaxWorkers: 4}}
+	queues := map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 8}, choreQueue: {MaxWorkers: 5}}
 	if a.notifier.Sender != nil {
 		queues[account.MailQueue] = river.QueueConfig{MaxWorkers: 8}
 	}
@@ -128,8 +134,6 @@ func (a *App) tidy(ctx context.Context) error {
 		a.Accounts.TrimSessions(ctx),
 		payment.TrimEvents(ctx, a.DB, a.now()),
 		a.DB.TrimImports(ctx),
-		a.replays.Trim(ctx),
-		a.Webhooks.Trim(ctx),
 		outbox.Trim(ctx, a.DB, a.now()),
 	)
 }

@@ -3,6 +3,7 @@ package budget
 
 import (
 	"context"
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -44,7 +45,7 @@ type Limiter struct {
 	barred     cache.Local[string, refusal]
 
 	mu     sync.Mutex
-	fullAt cache.Local[string, time.Time] // while counting alone
+	fullAt cache.Local[string, time.Time] // to go on from, when counting alone
 }
 
 type refusal struct {
@@ -76,24 +77,34 @@ func (l *Limiter) Barred(key string) (Balance, bool) {
 
 // Take spends the cost, or the whole limit if that is less. It spends nothing if the bucket lacks that much.
 func (l *Limiter) Take(ctx context.Context, bucket Bucket, cost int) Balance {
-	perUnit := float64(window) / float64(bucket.Limit)
-	price := min(time.Duration(float64(cost)*perUnit), window)
-	spent, owed := l.spend(ctx, bucket.Key, price)
-
-	balance := Balance{Limit: bucket.Limit, Remaining: int(float64(window-owed)/perUnit + 0.5), Reset: owed}
+	price := bucket.price(cost)
+	spent, owed := l.spend(ctx, bucket.Key, price, false)
+	remaining := math.Round(float64(window-owed) / float64(window) * float64(bucket.Limit))
+	balance := Balance{Limit: bucket.Limit, Remaining: int(remaining), Reset: owed}
 	if !spent {
 		balance.RetryAfter = max(owed+price-window, time.Microsecond)
 	}
 	return balance
 }
 
-func (l *Limiter) spend(ctx context.Context, key string, price time.Duration) (spent bool, owed time.Duration) {
+// Bill is for work that is already done. If the bucket lacks the cost, it is left empty.
+func (l *Limiter) Bill(ctx context.Context, bucket Bucket, cost int) {
+	l.spend(ctx, bucket.Key, bucket.price(cost), true)
+}
+
+// price is the time that the bucket needs to earn the cost back.
+func (b Bucket) price(cost int) time.Duration {
+	return time.Duration(min(float64(cost)/float64(b.Limit), 1) * float64(window))
+}
+
+func (l *Limiter) spend(ctx context.Context, key string, price time.Duration, force bool) (spent bool, owed time.Duration) {
 	if time.Now().After(*l.aloneUntil.Load()) {
 		// A client that hangs up must neither escape the charge nor seem like an outage.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), redisTimeout)
 		defer cancel()
-		spent, owed, err := l.redis.Spend(ctx, "budget:"+key, price, window)
+		spent, owed, err := l.redis.Spend(ctx, "budget:"+key, price, window, force)
 		if err == nil {
+			l.fullAt.Set(key, time.Now().Add(owed))
 			return spent, owed
 		}
 		l.aloneUntil.Store(new(time.Now().Add(alonePeriod)))
@@ -102,9 +113,11 @@ func (l *Limiter) spend(ctx context.Context, key string, price time.Duration) (s
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	fullAt, _ := l.fullAt.GetIfPresent(key)
-	if owed = max(time.Until(fullAt), 0); owed+price > window {
+	owed = max(time.Until(fullAt), 0)
+	if !force && owed+price > window {
 		return false, owed
 	}
-	l.fullAt.Set(key, time.Now().Add(owed+price))
-	return true, owed + price
+	owed = min(owed+price, window)
+	l.fullAt.Set(key, time.Now().Add(owed))
+	return true, owed
 }

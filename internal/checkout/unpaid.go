@@ -4,10 +4,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"strconv"
+	"errors"
 	"time"
 
 	"souk/internal/account"
+	"souk/internal/batch"
 	"souk/internal/fault"
 	"souk/internal/order"
 	"souk/internal/postal"
@@ -31,7 +32,7 @@ type Unpaid struct {
 // Buyer is who places an order.
 type Buyer struct {
 	User *account.User
-	// Address is their network's. It is empty for staff and partners, who order for many people.
+	// Address is their network's. It is empty for a partner, which orders for many people.
 	Address string
 }
 
@@ -41,16 +42,17 @@ type allowance struct {
 	who string
 }
 
-// allowances counts a customer by account alone, so that nobody can use theirs up by giving their e-mail address.
+// allowances counts a guest by e-mail and network address together, so that a stranger cannot use theirs up.
 func (c *Checkout) allowances(from Buyer, email string) []allowance {
 	keyOf := func(name string) string {
 		sum := sha256.Sum256([]byte(name))
 		return "unpaid:" + hex.EncodeToString(sum[:16])
 	}
-	list := []allowance{{Unpaid: c.Unpaid, key: keyOf("guest " + postal.EmailKey(email)), who: "one buyer"}}
+	name := "guest " + from.Address + " " + postal.EmailKey(email)
 	if from.User != nil {
-		list[0].key = keyOf("user " + strconv.FormatInt(from.User.ID, 10))
+		name = from.User.GlobalID()
 	}
+	list := []allowance{{Unpaid: c.Unpaid, key: keyOf(name), who: "one buyer"}}
 	if from.Address != "" {
 		shared := Unpaid{Orders: c.Unpaid.Orders * addressOrders, Units: c.Unpaid.Units * addressUnits}
 		list = append(list, allowance{Unpaid: shared, key: keyOf("address " + from.Address), who: "one network address"})
@@ -63,12 +65,15 @@ func (c *Checkout) allowances(from Buyer, email string) []allowance {
 // Holds are counted in Redis, off the batch's locks. Paying does not touch them: only a buyer who
 // seems to be at the limit has them compared with Postgres.
 func (c *Checkout) withinAllowance(ctx context.Context, from Buyer, d draft) (o *order.Order, err error) {
-	if c.Unpaid == (Unpaid{}) {
+	if c.Unpaid == (Unpaid{}) || from.User.IsStaff() {
 		return c.placing.Do(ctx, d)
 	}
 	hold := cache.Hold{Name: string(d.key[:]), Start: c.Now(), Lifetime: c.Hold}
 	if hold.Units, err = c.trackedUnits(ctx, d.Quote); err != nil {
 		return nil, err
+	}
+	if hold.Units == 0 {
+		return c.placing.Do(ctx, d)
 	}
 	if hold.Units > c.Unpaid.Units {
 		return nil, fault.New(fault.UnpaidLimit, "an unpaid order may hold at most %d units", c.Unpaid.Units)
@@ -76,10 +81,10 @@ func (c *Checkout) withinAllowance(ctx context.Context, from Buyer, d draft) (o 
 
 	var taken []string
 	defer func() {
-		// After any other error the order may exist, and with this one a twin request has made it.
-		if _, refused := fault.Refusal(err); refused && !fault.Is(err, fault.CartCompleted) {
+		// After any other error the order may exist.
+		if _, refused := fault.Refusal(err); refused || errors.Is(err, batch.ErrBusy) {
 			for _, key := range taken {
-				_ = c.Redis.DropHolds(ctx, key, hold.Name) // it lapses by itself
+				_ = c.Redis.WithdrawHold(ctx, key, hold.Name) // it lapses by itself
 			}
 		}
 	}()

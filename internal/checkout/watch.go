@@ -35,17 +35,21 @@ func (c *Checkout) WatchStock(ctx context.Context, variant *catalog.Variant, see
 	key, last := variant.Key(), (*inventory.Update)(nil)
 	return live.Relay(ctx, c.Log, c.Inventory.Watch(ctx, key.Product), func(stock inventory.Stock, send func(*inventory.Update)) (bool, error) {
 		level, tracked := stock[key.Variant]
-		read := c.Catalog.Products
-		if seesDrafts || (!tracked && last != nil) {
-			read = c.Catalog.FreshProducts // a deleted variant looks untracked, and the cache may still have it
+		isGone := func(read func(context.Context, []int64) (map[int64]*catalog.Product, error)) (bool, error) {
+			products, err := read(ctx, []int64{key.Product})
+			product := products[key.Product]
+			return product.Variant(key.Variant) == nil || (!seesDrafts && !product.ForSale()), err
 		}
-		products, err := read(ctx, []int64{key.Product})
+		// A deleted variant looks untracked, and the cache may be behind either way.
+		gone, err := isGone(c.Catalog.Products)
+		if gone || (!tracked && last != nil && last.QuantityAvailable != nil) {
+			gone, err = isGone(c.Catalog.FreshProducts)
+		}
 		if err != nil {
 			return false, err
 		}
 
-		product, update := products[key.Product], &inventory.Update{VariantID: key.String()}
-		gone := product.Variant(key.Variant) == nil || (!seesDrafts && !product.ForSale())
+		update := &inventory.Update{VariantID: key.String()}
 		if gone {
 			update.QuantityAvailable = new(0)
 		} else if tracked {

@@ -15,6 +15,9 @@ import (
 // assumedListSize stands in for the length of a list that has neither `first` nor a declared size.
 const assumedListSize = 10
 
+// maxSpelledOut bounds what Split copies.
+const maxSpelledOut = 10_000
+
 const (
 	private   = 0
 	inherited = math.MaxInt32 // no limit of its own
@@ -34,6 +37,7 @@ type Measure struct {
 	Defers      bool
 	Introspects bool
 	depth       int
+	spelledOut  int // selections, with each fragment written in wherever it is spread
 }
 
 // Measure refuses a validated operation that is too deep or too costly. With nil variables, it assumes their defaults.
@@ -49,6 +53,8 @@ func (l Limits) Measure(operation *ast.OperationDefinition, variables map[string
 		return m, w.err
 	case m.depth > l.MaxDepth:
 		return m, fault.New(fault.BadInput, "the query is %d fields deep; the limit is %d", m.depth, l.MaxDepth)
+	case m.Defers && m.spelledOut > maxSpelledOut:
+		return m, fault.New(fault.BadInput, "with @defer, an operation may have at most %d selections, counting a fragment's at each use", maxSpelledOut)
 	case m.Cost > l.MaxCost:
 		return m, fault.New(fault.BadInput, "the query's cost is over the limit of %d; ask for fewer fields or smaller pages", l.MaxCost)
 	}
@@ -85,6 +91,7 @@ func (w *walker) selections(set ast.SelectionSet, pageSize int) Measure {
 			w.checkDirectives(s.Directives)
 			m = w.fragment(s, pageSize)
 		}
+		total.spelledOut = min(total.spelledOut+m.spelledOut+1, maxSpelledOut+1)
 		total.depth = max(total.depth, m.depth)
 		total.MaxAge = min(total.MaxAge, m.MaxAge)
 		// Capping each sum keeps the products above it from overflowing.
@@ -119,7 +126,7 @@ func (w *walker) field(f *ast.Field, parentPageSize int) Measure {
 	if f.Definition.Type.Elem != nil {
 		m.Cost *= max(size, 1)
 	}
-	m.Cost += fieldCost(f)
+	m.Cost += Weight(f)
 	m.depth++
 	m.MaxAge = min(m.MaxAge, declaredMaxAge(f))
 	if strings.HasPrefix(f.Name, "__") {
@@ -152,6 +159,9 @@ func (w *walker) checkDirectives(directives ast.DirectiveList) {
 	for _, directive := range directives {
 		if directive.Name == "defer" {
 			w.defers = true
+			if label, _ := valueOf(directive, "label", w.variables).(string); len(label) > maxName {
+				w.err = fault.New(fault.BadInput, "a label has at most %d characters", maxName)
+			}
 		} else if condition := directive.Arguments.ForName("if"); condition != nil && w.variables != nil {
 			// Validation lets a variable with a default be null, and gqlgen panics on it.
 			value, _ := condition.Value.Value(w.variables)
@@ -162,8 +172,8 @@ func (w *walker) checkDirectives(directives ast.DirectiveList) {
 	}
 }
 
-// fieldCost is 1, unless the schema says that the field does more work than the data it returns.
-func fieldCost(f *ast.Field) int {
+// Weight is 1, unless the schema says that the field does more work than the data it returns.
+func Weight(f *ast.Field) int {
 	return argumentOf(f.Definition.Directives.ForName("cost"), "weight", 1)
 }
 

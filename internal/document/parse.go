@@ -2,13 +2,8 @@
 package document
 
 import (
-	"crypto/sha256"
-	"slices"
-	"strings"
-
 	"github.com/99designs/gqlgen/graphql/errcode"
 	"github.com/vektah/gqlparser/v2/ast"
-	"github.com/vektah/gqlparser/v2/formatter"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/parser"
 
@@ -19,6 +14,8 @@ const (
 	maxTokens    = 15_000
 	maxAliases   = 250
 	maxVariables = 250
+	// maxName is for aliases and labels, which a response repeats for each item of a list.
+	maxName = 64
 	// maxValidationSteps allows, for example, one field name in some 600 places.
 	maxValidationSteps = 200_000
 )
@@ -46,6 +43,8 @@ func Parse(text string) (*ast.QueryDocument, error) {
 	switch {
 	case s.aliases > maxAliases:
 		return nil, fault.New(fault.BadInput, "the document has %d aliases; the limit is %d", s.aliases, maxAliases)
+	case s.longestAlias > maxName:
+		return nil, fault.New(fault.BadInput, "an alias has at most %d characters", maxName)
 	case variables > maxVariables:
 		return nil, fault.New(fault.BadInput, "the operation has %d variables; the limit is %d", variables, maxVariables)
 	case max(s.pairs, walks) > maxValidationSteps:
@@ -55,10 +54,11 @@ func Parse(text string) (*ast.QueryDocument, error) {
 }
 
 type shape struct {
-	seen       map[string]int
-	pairs      int
-	selections int
-	aliases    int
+	seen         map[string]int
+	pairs        int
+	selections   int
+	aliases      int
+	longestAlias int
 }
 
 // add counts a set whose pairs are compared the given number of times: once more for each inline fragment around it.
@@ -70,6 +70,7 @@ func (s *shape) add(set ast.SelectionSet, times int) {
 		case *ast.Field:
 			if name = selection.Alias; name != selection.Name {
 				s.aliases++
+				s.longestAlias = max(s.longestAlias, len(name))
 			}
 			s.add(selection.SelectionSet, times)
 		case *ast.InlineFragment:
@@ -78,39 +79,4 @@ func (s *shape) add(set ast.SelectionSet, times int) {
 		s.pairs += s.seen[name] * times
 		s.seen[name]++
 	}
-}
-
-// Fingerprint is the same for texts that differ only as clients make them differ: in layout, in the
-// order of fragments, and in `__typename`.
-type Fingerprint [sha256.Size]byte
-
-// FingerprintOf fails as Parse does.
-func FingerprintOf(text string) (Fingerprint, error) {
-	document, err := Parse(text)
-	if err != nil {
-		return Fingerprint{}, err
-	}
-	for _, operation := range document.Operations {
-		dropTypenames(&operation.SelectionSet)
-	}
-	for _, fragment := range document.Fragments {
-		dropTypenames(&fragment.SelectionSet)
-	}
-	slices.SortFunc(document.Fragments, func(a, b *ast.FragmentDefinition) int { return strings.Compare(a.Name, b.Name) })
-	hash := sha256.New()
-	formatter.NewFormatter(hash, formatter.WithIndent("")).FormatQueryDocument(document)
-	return Fingerprint(hash.Sum(nil)), nil
-}
-
-func dropTypenames(set *ast.SelectionSet) {
-	*set = slices.DeleteFunc(*set, func(selection ast.Selection) bool {
-		switch s := selection.(type) {
-		case *ast.Field:
-			dropTypenames(&s.SelectionSet)
-			return s.Name == "__typename" && s.Alias == s.Name
-		case *ast.InlineFragment:
-			dropTypenames(&s.SelectionSet)
-		}
-		return false
-	})
 }

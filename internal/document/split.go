@@ -71,19 +71,19 @@ func (s *splitter) fragment(on string, directives ast.DirectiveList, set ast.Sel
 	around := func(set ast.SelectionSet) ast.Selection {
 		return &ast.InlineFragment{TypeCondition: on, Directives: others, SelectionSet: set}
 	}
-	if deferral == nil || s.left == 0 || s.argument(deferral, "if") == false {
+	if deferral == nil || s.left == 0 || valueOf(deferral, "if", s.variables) == false {
 		inner := s.split(set)
 		return around(inner.Selections), wrap(inner.Deferred, around)
 	}
 	s.left--
 	part := s.split(set)
-	part.Label, _ = s.argument(deferral, "label").(string)
+	part.Label, _ = valueOf(deferral, "label", s.variables).(string)
 	return nil, wrap([]Part{part}, around)
 }
 
-func (s *splitter) argument(directive *ast.Directive, name string) (value any) {
+func valueOf(directive *ast.Directive, name string, variables map[string]any) (value any) {
 	if argument := directive.Arguments.ForName(name); argument != nil {
-		value, _ = argument.Value.Value(s.variables)
+		value, _ = argument.Value.Value(variables)
 	}
 	return value
 }

@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"context"
+	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -24,12 +25,17 @@ type operation struct {
 	registered *partner.Operation // nil for one that is not
 	balance    budget.Balance     // zero without rate limits
 	charged    int
+	barKey     string
 
 	idempotencyKey string
 	replayed       bool
 }
 
 func (op *operation) is(kind ast.Operation) bool { return op.Operation.Operation == kind }
+
+func (op *operation) roots() []graphql.CollectedField {
+	return graphql.CollectFields(op.OperationContext, op.Operation.SelectionSet, nil)
+}
 
 // admit decides whether a request may run, and charges for it. op is never nil.
 func (api *API) admit(ctx context.Context, from origin, req *request) (op *operation, errs gqlerror.List) {
@@ -67,6 +73,9 @@ func (api *API) prepare(ctx context.Context, op *operation, req *request) (errs 
 	}
 	errs = errs[:min(len(errs), maxRejections)]
 	for _, err := range errs {
+		if !api.config.Introspection {
+			err.Message, _, _ = strings.Cut(err.Message, " Did you mean")
+		}
 		if err.Extensions["code"] == nil {
 			err.Extensions = map[string]any{"code": string(fault.BadInput)}
 		}
@@ -85,7 +94,7 @@ func (api *API) check(op *operation, req *request) (err error) {
 	switch {
 	case op.Introspects && !api.config.Introspection:
 		return fault.New(fault.Forbidden, "introspection is off")
-	case op.is(ast.Subscription) && len(graphql.CollectFields(op.OperationContext, op.Operation.SelectionSet, nil)) != 1:
+	case op.is(ast.Subscription) && len(op.roots()) != 1:
 		return fault.New(fault.BadInput, "a subscription selects exactly one field")
 	case op.is(ast.Mutation):
 		if err := op.takeIdempotencyKey(req); err != nil {

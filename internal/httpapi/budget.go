@@ -1,9 +1,9 @@
 package httpapi
 
 import (
-	"cmp"
 	"context"
 	"math"
+	"math/rand/v2"
 	"net/http"
 	"strconv"
 	"time"
@@ -12,6 +12,7 @@ import (
 
 	"souk/internal/budget"
 	"souk/internal/fault"
+	"souk/internal/loop"
 	"souk/resolvers"
 )
 
@@ -80,34 +81,60 @@ func (api *API) charge(ctx context.Context, op *operation, from origin, cost int
 			op.balance = balance
 		}
 		if balance.RetryAfter > 0 {
-			api.config.Limiter.Bar(from.barKey(nameOf(op.caller) != ""), balance)
+			if nameOf(op.caller) != "" {
+				op.barKey = from.tokenHash()
+			}
+			api.config.Limiter.Bar(op.barKey, balance)
 			return op.overBudget()
 		}
 	}
 	return nil
 }
 
-// barKey is known before a token is looked up. A token that proved good is barred by itself, and so is an
-// address's traffic without one, so a flood from guests does not shut out staff or partners beside them.
-func (o origin) barKey(goodToken bool) string {
-	switch {
-	case goodToken:
-		return "token " + o.token
-	case o.token != "":
-		return "wrong tokens from " + o.address
+// chargeEvents waits until the caller can pay for a subscription's events. It reports false once ctx has ended.
+func (api *API) chargeEvents(ctx context.Context, caller *resolvers.Caller, cost int) bool {
+	if api.config.Limiter == nil {
+		return true
 	}
-	return o.address
+	for _, bucket := range api.bucketsOf(caller) {
+		for {
+			wait := api.config.Limiter.Take(ctx, bucket, cost).RetryAfter
+			if wait == 0 {
+				break
+			}
+			if !loop.Sleep(ctx, wait+rand.N(time.Second)) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
-// checkBar refuses a client that was refused a moment ago, before any work is done for it.
+// bill charges for work that is already done.
+func (api *API) bill(ctx context.Context, caller *resolvers.Caller, cost int) {
+	if api.config.Limiter == nil || cost <= 0 {
+		return
+	}
+	for _, bucket := range api.bucketsOf(caller) {
+		api.config.Limiter.Bill(ctx, bucket, cost)
+	}
+}
+
+// checkBar refuses a client that was refused a moment ago, before its token is looked up. A token that has
+// proved good is barred by itself, so no flood from its address shuts it out.
 func (api *API) checkBar(op *operation, from origin) *gqlerror.Error {
 	if api.config.Limiter == nil {
 		return nil
 	}
-	balance, barred := api.config.Limiter.Barred(from.barKey(false))
-	if !barred && from.token != "" {
-		balance, barred = api.config.Limiter.Barred(from.barKey(true))
+	op.barKey = from.address
+	if from.token != "" {
+		if good, seen := api.verdicts.GetIfPresent(from.tokenHash()); good {
+			op.barKey = from.tokenHash()
+		} else if !seen {
+			op.barKey = "new tokens from " + from.address
+		}
 	}
+	balance, barred := api.config.Limiter.Barred(op.barKey)
 	if !barred {
 		return nil
 	}
@@ -115,12 +142,20 @@ func (api *API) checkBar(op *operation, from origin) *gqlerror.Error {
 	return op.overBudget()
 }
 
+// chargeAddress is for what comes before any caller is known.
+func (api *API) chargeAddress(ctx context.Context, address string, cost int) (*operation, *gqlerror.Error) {
+	op, from := &operation{caller: &resolvers.Caller{Address: address}}, origin{address: address}
+	if barred := api.checkBar(op, from); barred != nil {
+		return op, barred
+	}
+	return op, api.charge(ctx, op, from, cost)
+}
+
 // turnAway charges the sender of a request that is not even an operation.
 func (api *API) turnAway(w http.ResponseWriter, r *http.Request, refused *refusal) {
-	from := api.originOf(r)
-	op := &operation{caller: &resolvers.Caller{Address: from.address}}
-	if over := cmp.Or(api.checkBar(op, from), api.charge(r.Context(), op, from, invalidCost)); over != nil {
-		op.tellBudget(w.Header())
+	op, over := api.chargeAddress(r.Context(), api.originOf(r).address, invalidCost)
+	op.tellBudget(w.Header())
+	if over != nil {
 		rejected(r, gqlerror.List{over}).write(w, r)
 		return
 	}

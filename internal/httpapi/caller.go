@@ -2,11 +2,13 @@ package httpapi
 
 import (
 	"context"
+	"crypto/sha256"
 	"net/http"
 	"net/netip"
 	"slices"
 	"strings"
 
+	"souk/internal/fault"
 	"souk/internal/partner"
 	"souk/resolvers"
 )
@@ -19,6 +21,11 @@ type origin struct {
 
 func (api *API) originOf(r *http.Request) origin {
 	return origin{address: clientAddress(r, api.config.TrustedProxies), token: bearer(r.Header.Get("Authorization"))}
+}
+
+func (o origin) tokenHash() string {
+	sum := sha256.Sum256([]byte(o.token))
+	return string(sum[:])
 }
 
 func bearer(authorization string) (token string) {
@@ -63,10 +70,14 @@ func (api *API) identify(ctx context.Context, from origin) (caller *resolvers.Ca
 	caller = &resolvers.Caller{Token: from.token, Address: from.address}
 	switch {
 	case from.token == "":
+		return caller, nil
 	case partner.IsKey(from.token):
 		caller.Partner, err = api.config.Root.Partners.Authenticate(ctx, from.token)
 	default:
 		caller.User, err = api.config.Root.Accounts.Authenticate(ctx, from.token)
+	}
+	if err == nil || fault.Is(err, fault.Unauthenticated) {
+		api.verdicts.Set(from.tokenHash(), err == nil)
 	}
 	return caller, err
 }

@@ -43,7 +43,6 @@ func (api *API) setUpExecutor() {
 	api.executor.SetErrorPresenter(api.present)
 	api.executor.SetRecoverFunc(api.recovered)
 	api.executor.SetQueryCache(api.documents)
-	api.executor.SetDisableSuggestion(!api.config.Introspection)
 	api.executor.Use(extension.Introspection{})
 	api.executor.AroundOperations(api.contain)
 	api.executor.Use(api.config.Root)
@@ -75,7 +74,7 @@ func (api *API) failure(ctx context.Context, err error) *graphql.Response {
 	return &graphql.Response{Errors: gqlerror.List{api.present(ctx, err)}}
 }
 
-// stream starts an admitted operation of any kind, for a transport that can carry several responses.
+// stream starts an admitted operation of any kind.
 func (api *API) stream(ctx context.Context, op *operation) graphql.ResponseHandler {
 	if op.is(ast.Subscription) {
 		return api.subscribe(ctx, op)

@@ -55,7 +55,7 @@ func (api *API) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 	op, errs := api.admit(ctx, api.originOf(r), req)
 	op.tellBudget(w.Header())
 	if errs != nil {
-		api.reject(ctx, w, r, errs)
+		respond(w, r, &graphql.Response{Errors: errs})
 		return
 	}
 	if refused := checkTransport(r, op); refused != nil {
@@ -64,12 +64,11 @@ func (api *API) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 	}
 
 	op.registered.Count()
-	start := func(ctx context.Context) graphql.ResponseHandler { return api.stream(ctx, op) }
 	switch {
 	case op.is(ast.Subscription) && acceptsSubscriptionParts(r):
-		api.serveStream(ctx, w, subscriptionParts, start)
-	case op.is(ast.Subscription) || acceptsOnlyStream(r):
-		api.serveStream(ctx, w, eventStream, start)
+		api.serveSubscription(ctx, w, subscriptionParts, op)
+	case op.is(ast.Subscription):
+		api.serveSubscription(ctx, w, eventStream, op)
 	case op.Defers && op.is(ast.Query) && acceptsDeferredParts(r):
 		api.serveDeferred(ctx, w, r, op)
 	case shareable && op.MaxAge > 0:
@@ -79,7 +78,7 @@ func (api *API) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 		if op.replayed {
 			w.Header().Set(replayedHeader, "true")
 		}
-		replyTo(r, response).write(w, r)
+		respond(w, r, response)
 	}
 }
 
@@ -113,16 +112,17 @@ func acceptsDeferredParts(r *http.Request) bool {
 	return false
 }
 
-// reject answers a request that was not admitted. A client of event streams reads errors only from events.
-func (api *API) reject(ctx context.Context, w http.ResponseWriter, r *http.Request, errs gqlerror.List) {
-	answer := rejected(r, errs)
-	if acceptsOnlyStream(r) && answer.retryAfter == nil {
-		api.serveStream(ctx, w, eventStream, func(context.Context) graphql.ResponseHandler {
-			return graphql.OneShot(&graphql.Response{Errors: errs})
-		})
+// respond sends a single response. A client of event streams reads even errors only from events.
+func respond(w http.ResponseWriter, r *http.Request, response *graphql.Response) {
+	answer := replyTo(r, response)
+	if !acceptsOnlyStream(r) || answer.retryAfter != nil {
+		answer.write(w, r)
 		return
 	}
-	answer.write(w, r)
+	only := make(chan []byte, 1)
+	only <- answer.body
+	close(only)
+	eventStream.write(w, only, nil)
 }
 
 func replyTo(r *http.Request, response *graphql.Response) *reply {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql/executor"
 	"github.com/klauspost/compress/gzhttp"
+	"github.com/maypok86/otter/v2"
 	"github.com/rs/cors"
 	"github.com/vektah/gqlparser/v2/ast"
 
@@ -31,6 +32,7 @@ import (
 
 const (
 	operationTimeout = 30 * time.Second
+	maxVerdicts      = 50_000
 	checkTimeout     = 2 * time.Second
 )
 
@@ -73,6 +75,7 @@ type API struct {
 	automatic    textCache[string] // persisted queries, by hash
 	reported     cache.Local[document.Fingerprint, struct{}]
 
+	verdicts      cache.Local[string, bool] // whether a token was last good, by its hash. They admit nobody.
 	openSockets   tally
 	subscriptions tally
 	signedIn      sync.Map // the subscriptions that have a token, each with the function that ends it
@@ -87,6 +90,7 @@ func New(config Config) *API {
 	api := &API{config: config, browsing: newTurnstile(config.MaxBrowsing)}
 	api.streams, api.endStreams = context.WithCancel(context.Background())
 	api.setUpExecutor()
+	api.verdicts = otter.Must(&otter.Options[string, bool]{MaximumSize: maxVerdicts})
 	generation := func() uint64 { return config.Root.Catalog.Generation() + uint64(config.Root.Partners.Revision()) }
 	api.responses = newResponseCache(generation, config.ResponseCache)
 	go loop.Every(api.streams, config.Log, "checking subscribers' sessions", sweepInterval, sweepInterval, api.sweep)

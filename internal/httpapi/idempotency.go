@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -18,8 +19,22 @@ const (
 
 	// Guests cannot be told apart, so their keys must be too long to guess or to share by chance.
 	minGuestKey = 16
-	keyCost     = 2000
+	keyCost     = 2000 // it covers a response of freeBytes
+	freeBytes   = 1000
+	byteCost    = 10
 )
+
+// repeatable holds the steps of a purchase. Each takes effect once however often it runs.
+var repeatable = []string{"checkoutComplete", "paymentStart", "orderCancel"}
+
+// mayRunAgain is true if the response only says to try again, and doing so can do no harm.
+func (op *operation) mayRunAgain(response *graphql.Response) bool {
+	if len(response.Errors) != 1 || len(response.Errors[0].Path) != 1 || len(op.roots()) != 1 {
+		return false
+	}
+	code := codeOf(response.Errors[0])
+	return code == fault.RateLimited || (code == fault.Unavailable && slices.Contains(repeatable, op.roots()[0].Name))
+}
 
 func (op *operation) takeIdempotencyKey(req *request) error {
 	given := req.Extensions["idempotencyKey"]
@@ -48,7 +63,12 @@ func (api *API) runOnce(ctx context.Context, op *operation) *graphql.Response {
 	request := once.Request{Caller: nameOf(op.caller), Key: op.idempotencyKey, Input: input}
 	earlier, err := api.config.Replays.Do(ctx, request, func(ctx context.Context) []byte {
 		response = api.run(ctx, op.whole())
-		return encode(response)
+		if op.mayRunAgain(response) {
+			return nil
+		}
+		kept := encode(response)
+		api.bill(ctx, op.caller, (len(kept)-freeBytes)*byteCost)
+		return kept
 	})
 	if earlier != nil {
 		op.replayed = true

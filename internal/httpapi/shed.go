@@ -26,8 +26,7 @@ func (op *operation) browses() bool {
 	if !op.is(ast.Query) || op.caller.User.IsStaff() {
 		return false
 	}
-	return slices.ContainsFunc(graphql.CollectFields(op.OperationContext, op.Operation.SelectionSet, nil),
-		func(field graphql.CollectedField) bool { return !slices.Contains(buying, field.Name) })
+	return slices.ContainsFunc(op.roots(), func(field graphql.CollectedField) bool { return !slices.Contains(buying, field.Name) })
 }
 
 // turnstile lets only so much browsing run at once. Checkout does not pass through it, so it competes

@@ -55,16 +55,15 @@ var (
 	}
 )
 
-// serveStream sends each response of an operation that start begins.
-func (api *API) serveStream(ctx context.Context, w http.ResponseWriter, f framing, start func(context.Context) graphql.ResponseHandler) {
+func (api *API) serveSubscription(ctx context.Context, w http.ResponseWriter, f framing, op *operation) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
 	messages := make(chan []byte)
 	go func() {
 		defer close(messages)
-		respond := start(ctx)
-		for response := respond(ctx); response != nil; response = respond(ctx) {
+		next := api.subscribe(ctx, op)
+		for response := next(ctx); response != nil; response = next(ctx) {
 			select {
 			case messages <- encode(response):
 			case <-ctx.Done():
@@ -95,7 +94,7 @@ func (api *API) serveDeferred(ctx context.Context, w http.ResponseWriter, r *htt
 	}()
 	select {
 	case response := <-whole:
-		replyTo(r, response).write(w, r)
+		respond(w, r, response)
 	case <-started:
 		deferredParts.write(w, messages, nil)
 	}

@@ -11,11 +11,19 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"souk/internal/account"
+	"souk/internal/document"
 	"souk/internal/fault"
 	"souk/resolvers"
 )
 
-const sweepInterval = 2 * time.Second
+const (
+	sweepInterval = 2 * time.Second
+	// eventBill is the cost that a subscription's events run up before they are charged, to spare Redis.
+	eventBill = 5000
+)
+
+// sweptOnly holds the subscriptions with too many events for the session to be checked before each.
+var sweptOnly = []string{"stockUpdated", "orderFeed"}
 
 var errChanged = fault.New(fault.Forbidden, "your permissions have changed; subscribe again")
 
@@ -60,14 +68,18 @@ func (api *API) subscribe(ctx context.Context, op *operation) graphql.ResponseHa
 	}
 
 	respond, ctx := api.executor.DispatchOperation(ctx, op.whole())
-	ended := false
+	field := op.roots()[0].Field
+	eventCost, owed, ended := op.Cost-document.Weight(field)+minCost, 0, false
 	return func(context.Context) *graphql.Response {
 		if ended {
 			return nil
 		}
+		if owed >= eventBill && api.chargeEvents(ctx, op.caller, owed) {
+			owed = 0
+		}
 		response := respond(ctx)
-		// The sweep is for a quiet subscription. No event may slip out before it.
-		if response != nil && op.caller.Token != "" {
+		owed += eventCost
+		if response != nil && op.caller.Token != "" && !slices.Contains(sweptOnly, field.Name) {
 			if err := api.recheck(ctx, op); err != nil {
 				end(api.present(ctx, err))
 			}

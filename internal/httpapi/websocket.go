@@ -15,7 +15,6 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"souk/internal/fault"
-	"souk/resolvers"
 )
 
 const (
@@ -66,7 +65,8 @@ func (s *socket) open(ctx context.Context) *gqlerror.Error {
 	if !s.api.openSockets.add(ctx, address, limit) {
 		return retryLater(fault.RateLimited, initTimeout, "an address may have at most %d sockets on one server", limit)
 	}
-	return s.api.charge(ctx, &operation{caller: &resolvers.Caller{Address: address}}, origin{address: address}, socketCost)
+	_, refused := s.api.chargeAddress(ctx, address, socketCost)
+	return refused
 }
 
 const operationKey = "operation"
@@ -135,25 +135,39 @@ func (s boundedSocket) NextReader() (int, io.Reader, error) {
 		return kind, nil, err
 	}
 	message, err := io.ReadAll(reader)
-	if refused := checkJSON(string(message)); refused != nil {
+	if err != nil {
+		return kind, nil, err
+	}
+	message, refused := checkMessage(message)
+	if refused != nil {
 		return kind, nil, errors.Join(errors.New(refused.message), s.WriteClose(closeBadRequest, refused.message))
 	}
-	return kind, bytes.NewReader(keepDocumentID(message)), err
+	return kind, bytes.NewReader(message), nil
 }
 
-// keepDocumentID copies an id into the extensions, because gqlgen drops the fields that it does not know.
-func keepDocumentID(message []byte) []byte {
-	var start struct {
-		Type    string  `json:"type"`
-		ID      string  `json:"id"`
-		Payload request `json:"payload"`
+// checkMessage refuses what would not reach admit to be charged. It also copies a document's id into the
+// extensions, because gqlgen drops the fields that it does not know.
+func checkMessage(message []byte) ([]byte, *refusal) {
+	if refused := checkJSON(string(message)); refused != nil {
+		return nil, refused
 	}
-	if !bytes.Contains(message, []byte(`"doc`)) || decodeJSON(string(message), &start) != nil || start.ID == "" {
-		return message
+	var start struct {
+		Type    string   `json:"type"`
+		ID      string   `json:"id"`
+		Payload *request `json:"payload"`
+	}
+	err := decodeJSON(string(message), &start)
+	switch {
+	case start.Type != "subscribe" && start.Type != "start":
+		return message, nil
+	case err != nil || start.Payload == nil:
+		return nil, &refusal{message: "the payload must be an object, with `query` as a string and `variables` as an object"}
+	case start.Payload.documentID() == "":
+		return message, nil
 	}
 	if start.Payload.Extensions == nil {
 		start.Payload.Extensions = map[string]any{}
 	}
 	start.Payload.Extensions["documentId"] = start.Payload.documentID()
-	return mustMarshal(start)
+	return mustMarshal(start), nil
 }

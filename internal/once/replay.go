@@ -63,6 +63,7 @@ func (r Request) seal() cipher.AEAD {
 }
 
 // Do calls run for a key's first use. After that, it returns the first response, or says why it cannot.
+// If run returns nil, the key is unused again.
 func (s Replays) Do(ctx context.Context, r Request, run func(context.Context) []byte) (earlier []byte, err error) {
 	if len(r.Key) > maxKey {
 		return nil, fault.New(fault.BadInput, "an idempotency key has at most %d characters", maxKey)
@@ -79,14 +80,14 @@ func (s Replays) Do(ctx context.Context, r Request, run func(context.Context) []
 		return nil, err
 	}
 	if claimed == 1 {
-		s.keep(ctx, claim.KeyHash, r, run(ctx))
+		s.keep(ctx, claim, r, run(ctx))
 		return nil, nil
 	}
 
 	first, err := s.DB.ReplayByKey(claiming, claim.KeyHash)
 	switch {
 	case store.IsNoRows(err):
-		return nil, errRunning // it has just expired, so the next try runs
+		return nil, errRunning // it has just been freed, so the next try runs
 	case err != nil:
 		return nil, err
 	case !bytes.Equal(first.InputHash, claim.InputHash):
@@ -101,14 +102,20 @@ func (s Replays) Do(ctx context.Context, r Request, run func(context.Context) []
 	return r.seal().Open(nil, nil, first.Response, nil)
 }
 
-func (s Replays) keep(ctx context.Context, keyHash []byte, r Request, response []byte) {
+func (s Replays) keep(ctx context.Context, claim store.ClaimReplayParams, r Request, response []byte) {
 	sealed := []byte{}
 	if len(response) <= maxResponse {
 		sealed = r.seal().Seal(nil, nil, response, nil)
 	}
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	for err := s.DB.StoreReplay(ctx, sealed, keyHash); err != nil; err = s.DB.StoreReplay(ctx, sealed, keyHash) {
+	write := func() error {
+		if response == nil {
+			return s.DB.DeleteReplay(ctx, claim.KeyHash, claim.Now)
+		}
+		return s.DB.StoreReplay(ctx, sealed, claim.KeyHash)
+	}
+	for err := write(); err != nil; err = write() {
 		if !loop.Sleep(ctx, time.Second/2) {
 			s.Log.Warn("could not keep a response for replay", "error", err)
 			return

@@ -84,9 +84,11 @@ func (s *Orders) feedAfter(ctx context.Context, at outbox.Position) ([]*FeedEven
 	if err != nil {
 		return nil, at, err
 	}
-	feed := make([]*FeedEvent, len(events))
-	for i, e := range events {
-		feed[i] = &FeedEvent{Topic: e.Topic, Order: orders[ids.Order.ParseUUID(e.Subject)], at: feedCursor{e.Position, e.At.Unix()}}
+	var feed []*FeedEvent
+	for _, e := range events {
+		if o := orders[ids.Order.ParseUUID(e.Subject)]; o != nil {
+			feed = append(feed, &FeedEvent{Topic: e.Topic, Order: o, at: feedCursor{e.Position, e.At.Unix()}})
+		}
 	}
 	return feed, next, nil
 }

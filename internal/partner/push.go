@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -164,8 +165,8 @@ func title(id, name string) string {
 }
 
 func messageOf(err error) string {
-	if located, ok := errors.AsType[*gqlerror.Error](err); ok {
-		return located.Message
+	if located, ok := errors.AsType[*gqlerror.Error](err); ok && len(located.Locations) > 0 {
+		return fmt.Sprintf("at %d:%d: %s", located.Locations[0].Line, located.Locations[0].Column, located.Message)
 	}
 	return err.Error()
 }

@@ -1,8 +1,11 @@
 package webhook
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -11,6 +14,7 @@ import (
 	"souk/internal/ids"
 	"souk/internal/outbox"
 	"souk/internal/page"
+	"souk/internal/partner"
 	"souk/store"
 )
 
@@ -49,6 +53,9 @@ type Attempt struct {
 
 // GlobalID is the delivery's id in the API, and its webhook-id.
 func (d *Delivery) GlobalID() string { return ids.Delivery.FormatUUID(d.ID) }
+
+// OpenTo is false once the partner has lost the scope for the delivery's topic.
+func (d *Delivery) OpenTo(owner *partner.Partner) bool { return owner.Can(scopeFor(d.Topic)) }
 
 func deliveriesOf(rows []store.Delivery, err error) ([]*Delivery, error) {
 	deliveries := make([]*Delivery, len(rows))
@@ -91,17 +98,22 @@ func (w *Webhooks) Deliveries(ctx context.Context, e *Endpoint, status *Status, 
 // Replay queues one delivery again, or with nil, all that have failed. It returns their number.
 func (w *Webhooks) Replay(ctx context.Context, e *Endpoint, deliveryID *uuid.UUID) (queued int64, err error) {
 	err = w.DB.InTx(ctx, func(tx *store.Tx) (err error) {
-		// The endpoint's row comes first, as it does when a round ends.
-		if err := tx.WakeWebhook(ctx, e.ID); err != nil {
-			return err
+		if deliveryID != nil {
+			if queued, err = tx.ReplayDelivery(ctx, w.Now(), e.ID, *deliveryID); err == nil && queued == 0 {
+				err = fault.New(fault.NotFound, "the webhook has no such delivery").At("deliveryId")
+			}
 		}
-		if deliveryID == nil {
-			queued, err = tx.ReplayFailed(ctx, w.Now(), e.ID)
-		} else if queued, err = tx.ReplayDelivery(ctx, w.Now(), e.ID, *deliveryID); err == nil && queued == 0 {
-			err = fault.New(fault.NotFound, "the webhook has no such delivery").At("deliveryId")
-		}
-		return err
+		return cmp.Or(err, tx.Later.WakeWebhook(ctx, e.ID))
 	})
+	// A long transaction would hold back the outbox, so these go a batch at a time.
+	for after, more := uuid.Nil, deliveryID == nil; more && err == nil; {
+		var batch []uuid.UUID
+		batch, err = w.DB.ReplayFailed(ctx, w.Now(), e.ID, after)
+		if more = len(batch) > 0; more {
+			queued += int64(len(batch))
+			after = slices.MaxFunc(batch, func(a, b uuid.UUID) int { return bytes.Compare(a[:], b[:]) })
+		}
+	}
 	return queued, err
 }
 

@@ -39,7 +39,7 @@ func NewClient(allowed []netip.Prefix) *http.Client {
 		Transport: &http.Transport{
 			DialContext:            dialer.DialContext,
 			TLSHandshakeTimeout:    postTimeout,
-			MaxIdleConnsPerHost:    roundSize,
+			MaxIdleConnsPerHost:    slots,
 			IdleConnTimeout:        30 * time.Second,
 			MaxResponseHeaderBytes: maxAnswer,
 			DisableCompression:     true,

@@ -53,6 +53,8 @@ func (m message) encode() (string, error) {
 	return string(body), err
 }
 
+func isCreation(e outbox.Event) bool { return e.Topic == outbox.ProductChanged && e.Version == 1 }
+
 // describe gives each event the present state of what it names.
 func (w *Webhooks) describe(ctx context.Context, events []outbox.Event, withStock bool) (messages []message, err error) {
 	orders, err := w.Orders.OfEvents(ctx, events)
@@ -60,14 +62,19 @@ func (w *Webhooks) describe(ctx context.Context, events []outbox.Event, withStoc
 		return nil, err
 	}
 	edited, moved := map[int64]time.Time{}, map[ids.VariantKey]time.Time{}
+	opened := map[int64]bool{} // new products, whose stock has no event of its own
 	for _, e := range events {
 		switch e.Topic {
 		case outbox.ProductChanged:
-			edited[ids.Product.Parse(e.Subject)] = e.At
+			id := ids.Product.Parse(e.Subject)
+			edited[id], opened[id] = e.At, opened[id] || (withStock && isCreation(e))
 		case outbox.StockChanged:
 			moved[ids.ParseVariant(e.Subject)] = e.At
 		default:
 			o := orders[ids.Order.ParseUUID(e.Subject)]
+			if o == nil {
+				continue
+			}
 			total := o.Totals.Total
 			messages = append(messages, message{e.Topic, e.At, orderData{
 				ID: o.GlobalID(), Number: o.Number(), Version: o.Version, Status: o.Status, Total: total.Amount(), Currency: total.Currency,
@@ -79,12 +86,14 @@ func (w *Webhooks) describe(ctx context.Context, events []outbox.Event, withStoc
 			}
 		}
 	}
-	ofCatalog, err := w.describeCatalog(ctx, edited, moved)
+	ofCatalog, err := w.describeCatalog(ctx, edited, moved, opened)
 	return append(messages, ofCatalog...), err
 }
 
 // describeCatalog makes one message for all of a batch's changes to one product or variant, as each would say the same.
-func (w *Webhooks) describeCatalog(ctx context.Context, edited map[int64]time.Time, moved map[ids.VariantKey]time.Time) (messages []message, err error) {
+func (w *Webhooks) describeCatalog(
+	ctx context.Context, edited map[int64]time.Time, moved map[ids.VariantKey]time.Time, opened map[int64]bool,
+) (messages []message, err error) {
 	var productIDs []int64
 	for id := range edited {
 		productIDs = append(productIDs, id)
@@ -100,11 +109,19 @@ func (w *Webhooks) describeCatalog(ctx context.Context, edited map[int64]time.Ti
 		return nil, err
 	}
 	stocks, err := inventory.Load(ctx, w.DB.Queries, productIDs)
+	if err != nil {
+		return nil, err
+	}
 	now := w.Now().UTC()
 
 	for id, at := range edited {
 		if p := products[id]; p != nil {
 			messages = append(messages, message{outbox.ProductChanged, at, productData{ID: p.GlobalID(), Slug: p.Slug, Revision: p.Revision, Status: p.Status}})
+		}
+		for variantID := range stocks[id] {
+			if opened[id] {
+				moved[ids.VariantKey{Product: id, Variant: variantID}] = at
+			}
 		}
 	}
 	for key, at := range moved {
@@ -121,5 +138,5 @@ func (w *Webhooks) describeCatalog(ctx context.Context, edited map[int64]time.Ti
 			}})
 		}
 	}
-	return messages, err
+	return messages, nil
 }

@@ -15,6 +15,7 @@ import (
 
 	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"souk/internal/partner"
 	"souk/store"
 )
 
@@ -24,9 +25,31 @@ const (
 	maxRetryAfter = 3600 // seconds
 )
 
-func (w *Webhooks) post(ctx context.Context, endpoint store.Webhook, d *Delivery) (a answer) {
+// answer is how an endpoint took a delivery.
+type answer struct {
+	Attempt
+	retryAfter time.Duration
+	withheld   bool // it was not posted
+}
+
+func (a answer) ok() bool   { return a.HTTPStatus != nil && *a.HTTPStatus/100 == 2 }
+func (a answer) gone() bool { return a.HTTPStatus != nil && *a.HTTPStatus == http.StatusGone }
+
+// down is false for an endpoint that refuses only this delivery.
+func (a answer) down() bool {
+	if a.HTTPStatus == nil {
+		return !a.withheld
+	}
+	return *a.HTTPStatus == http.StatusTooManyRequests || *a.HTTPStatus >= http.StatusInternalServerError
+}
+
+func (w *Webhooks) post(ctx context.Context, owner *partner.Partner, endpoint store.Webhook, d *Delivery) (a answer) {
 	started := time.Now()
 	a.At = w.Now()
+	if !d.OpenTo(owner) {
+		a.Failure, a.withheld = new("the partner no longer has the scope"), true
+		return a
+	}
 	defer func() { a.Milliseconds = int(time.Since(started).Milliseconds()) }()
 
 	var response *http.Response

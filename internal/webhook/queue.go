@@ -25,7 +25,7 @@ func (w *Webhooks) consumer() outbox.Consumer {
 // audience holds the endpoints that get each topic.
 type audience map[outbox.Topic][]int64
 
-// loadAudience checks scopes anew, so a partner that loses one is told no more.
+// loadAudience leaves out the topics whose scope a partner has lost.
 func loadAudience(ctx context.Context, tx *store.Tx) (audience, error) {
 	rows, err := tx.Subscribers(ctx)
 	wanting := audience{}
@@ -48,7 +48,8 @@ func (w *Webhooks) queue(ctx context.Context, tx *store.Tx, events []outbox.Even
 	}
 	wantsStock := len(wanting[outbox.StockChanged]) > 0
 	events = slices.DeleteFunc(events, func(e outbox.Event) bool {
-		return len(wanting[e.Topic]) == 0 && (e.Topic != outbox.OrderPlaced || !wantsStock)
+		movesStock := e.Topic == outbox.OrderPlaced || isCreation(e)
+		return len(wanting[e.Topic]) == 0 && (!wantsStock || !movesStock)
 	})
 	if len(events) == 0 {
 		return nil

@@ -4,21 +4,21 @@ import (
 	"context"
 	"encoding/json"
 	"math/rand/v2"
-	"net/http"
-	"slices"
 	"sync"
 	"time"
 
-	"souk/internal/live"
+	"souk/internal/partner"
 	"souk/store"
 	"souk/store/cache"
 )
 
 const (
 	pollInterval = 250 * time.Millisecond
-	roundSize    = 32 // deliveries posted to one endpoint at once
-	lease        = 3 * postTimeout
-	// rest follows a whole round of failures, so that a dead endpoint's backlog keeps its tries and costs little.
+	backoff      = 5 * time.Second
+	slots        = 32 // posts that one server has open to one endpoint
+	// lease is how long a delivery that is being posted stays away from other servers.
+	lease = 3 * postTimeout
+	// rest follows as many failures in a row as there are slots, so a dead endpoint's backlog keeps its tries and costs little.
 	rest        = 30 * time.Second
 	maxAttempts = 20 // kept in the log
 )
@@ -28,91 +28,139 @@ var pauses = []time.Duration{
 	5 * time.Second, 30 * time.Second, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 5 * time.Hour, 10 * time.Hour, 14 * time.Hour, 20 * time.Hour,
 }
 
+// sender hands out each endpoint's slots. A post holds no connection to Postgres, and waits for no other post.
+type sender struct {
+	*Webhooks
+	finished chan outcome
+	open     map[int64]int // posts, by endpoint
+	failures map[int64]int // in a row, by endpoint
+}
+
+type outcome struct {
+	endpoint store.Webhook
+	delivery *Delivery
+	answer   answer
+}
+
 // Run queues and sends deliveries until ctx ends.
 func (w *Webhooks) Run(ctx context.Context) {
 	var wg sync.WaitGroup
 	defer wg.Wait()
 	wg.Go(func() { w.consumer().Run(ctx, w.DB, w.Log) })
 
-	freed := make(chan struct{}, 1)
-	for pause := time.Duration(0); ; {
-		select {
-		case <-time.After(pause):
-		case <-freed:
-		case <-ctx.Done():
-			return
+	s := sender{Webhooks: w, finished: make(chan outcome, slots), open: map[int64]int{}, failures: map[int64]int{}}
+	for pause := time.Duration(0); ctx.Err() == nil || len(s.open) > 0; {
+		// What cannot be recorded is sent again when its lease ends.
+		err := s.record(ctx, s.collect(ctx, pause))
+		if err == nil && ctx.Err() == nil {
+			err = s.fill(ctx)
 		}
-		now := w.Now()
-		endpoints, err := w.DB.LeaseWebhooks(ctx, now.Add(lease), now)
-		if pause = pollInterval; err != nil && ctx.Err() == nil {
-			pause = 5 * time.Second
+		pause = pollInterval
+		if err != nil && ctx.Err() == nil {
+			pause = backoff
 			w.Log.Warn("webhooks are delayed", "error", err)
-		}
-		for _, endpoint := range endpoints {
-			wg.Go(func() {
-				if err := w.round(ctx, endpoint); err != nil && ctx.Err() == nil {
-					w.Log.Warn("a webhook is delayed", "webhook", endpointOf(endpoint).GlobalID(), "error", err)
-				}
-				live.Signal(freed)
-			})
 		}
 	}
 }
 
-// round posts some of a leased endpoint's deliveries. It holds no connection to Postgres meanwhile.
-func (w *Webhooks) round(ctx context.Context, endpoint store.Webhook) error {
-	due, err := deliveriesOf(w.DB.DueDeliveries(ctx, endpoint.ID, w.Now(), roundSize))
+// collect returns the posts that have ended, after waiting a while for one.
+func (s sender) collect(ctx context.Context, pause time.Duration) (ended []outcome) {
+	stop := ctx.Done()
+	if len(s.open) > 0 {
+		stop = nil // their ending wakes it
+	}
+	select {
+	case first := <-s.finished:
+		ended = append(ended, first)
+	case <-time.After(pause):
+	case <-stop:
+	}
+	for range len(s.finished) {
+		ended = append(ended, <-s.finished)
+	}
+	for _, o := range ended {
+		if s.open[o.endpoint.ID]--; s.open[o.endpoint.ID] == 0 {
+			delete(s.open, o.endpoint.ID)
+		}
+	}
+	return ended
+}
+
+// fill starts a post in each free slot for which a delivery is due.
+func (s sender) fill(ctx context.Context) error {
+	queries, cancel := context.WithTimeout(ctx, postTimeout)
+	defer cancel()
+	now := s.Now()
+	ready, err := s.DB.ReadyWebhooks(queries, now)
 	if err != nil {
 		return err
 	}
-	answers := make([]answer, len(due))
-	var wg sync.WaitGroup
-	for i, delivery := range due {
-		wg.Go(func() { answers[i] = w.post(ctx, endpoint, delivery) })
-	}
-	wg.Wait()
-
-	stopping := ctx.Err() != nil
-	var restsUntil *time.Time
-	if len(due) == roundSize && !stopping && !slices.ContainsFunc(answers, answer.ok) {
-		restsUntil = new(w.Now().Add(rest))
-	}
-	ctx, cancel := cache.Detach(ctx)
-	defer cancel()
-	return w.DB.InTx(ctx, func(tx *store.Tx) error {
-		if err := tx.Later.ReleaseWebhook(ctx, restsUntil, slices.ContainsFunc(answers, answer.gone), endpoint.ID); err != nil {
+	for _, row := range ready {
+		endpoint, owner := row.Webhook, partner.FromRow(row.Partner)
+		claim := store.ClaimDeliveriesParams{WebhookID: endpoint.ID, Now: now, Until: now.Add(lease), MaxRows: int32(slots - s.open[endpoint.ID])}
+		if claim.MaxRows == 0 {
+			continue
+		}
+		due, err := deliveriesOf(s.DB.ClaimDeliveries(queries, claim))
+		if err != nil {
 			return err
 		}
-		for i, delivery := range due {
-			// A try that our own shutdown cut short does not count.
-			if stopping && answers[i].HTTPStatus == nil {
-				continue
+		for _, delivery := range due {
+			s.open[endpoint.ID]++
+			go func() { s.finished <- outcome{endpoint, delivery, s.post(ctx, owner, endpoint, delivery)} }()
+		}
+	}
+	return nil
+}
+
+func (s sender) record(ctx context.Context, ended []outcome) error {
+	if len(ended) == 0 {
+		return nil
+	}
+	stopping := ctx.Err() != nil
+	ctx, cancel := cache.Detach(ctx)
+	defer cancel()
+	err := s.DB.InTx(ctx, func(tx *store.Tx) error {
+		for _, o := range ended {
+			leasedUntil := *o.delivery.NextAttemptAt
+			if stopping && o.answer.HTTPStatus == nil {
+				o.delivery.NextAttemptAt = new(s.Now()) // a try that our own shutdown cut short does not count
+			} else {
+				o.delivery.note(o.answer, s.Now())
 			}
-			delivery.note(answers[i], w.Now())
-			if err := delivery.save(ctx, tx, endpoint.ID); err != nil {
+			if err := o.delivery.save(ctx, tx, o.endpoint.ID, leasedUntil); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+	// This is apart from the transaction, so that no two servers lock endpoints in different orders.
+	for _, o := range ended {
+		if err == nil && !stopping && s.halts(o) {
+			err = s.DB.HaltWebhook(ctx, store.HaltWebhookParams{ID: o.endpoint.ID, URL: o.endpoint.URL, Gone: o.answer.gone(), Until: s.Now().Add(rest)})
+		}
+	}
+	return err
 }
 
-// answer is how an endpoint took a delivery.
-type answer struct {
-	Attempt
-	retryAfter time.Duration
+// halts reports whether the endpoint should get nothing for now.
+func (s sender) halts(o outcome) bool {
+	if !o.answer.down() {
+		delete(s.failures, o.endpoint.ID)
+		return o.answer.gone()
+	}
+	s.failures[o.endpoint.ID]++
+	return s.failures[o.endpoint.ID] >= slots
 }
-
-func (a answer) ok() bool   { return a.HTTPStatus != nil && *a.HTTPStatus/100 == 2 }
-func (a answer) gone() bool { return a.HTTPStatus != nil && *a.HTTPStatus == http.StatusGone }
 
 func (d *Delivery) note(a answer, now time.Time) {
 	d.Attempts = append(d.Attempts[max(len(d.Attempts)+1-maxAttempts, 0):], a.Attempt)
+	d.NextAttemptAt = nil
 	d.tries++
-	switch d.NextAttemptAt = nil; {
+	switch {
 	case a.ok():
 		d.Status = Delivered
-	case d.tries > len(pauses):
+	case a.withheld || d.tries > len(pauses):
 		d.Status = Failed
 	default:
 		pause := max(pauses[d.tries-1], a.retryAfter)
@@ -120,12 +168,19 @@ func (d *Delivery) note(a answer, now time.Time) {
 	}
 }
 
-func (d *Delivery) save(ctx context.Context, tx *store.Tx, endpointID int64) error {
+// save does nothing if the delivery has been replayed meanwhile, or taken by another server.
+func (d *Delivery) save(ctx context.Context, tx *store.Tx, endpointID int64, leasedUntil time.Time) error {
 	attempts, err := json.Marshal(d.Attempts)
 	if err != nil {
 		return err
 	}
 	return tx.Later.RecordDelivery(ctx, store.RecordDeliveryParams{
-		WebhookID: endpointID, ID: d.ID, Status: string(d.Status), Tries: int32(d.tries), Attempts: attempts, DueAt: d.NextAttemptAt,
+		WebhookID:   endpointID,
+		ID:          d.ID,
+		LeasedUntil: leasedUntil,
+		Status:      string(d.Status),
+		Tries:       int32(d.tries),
+		Attempts:    attempts,
+		DueAt:       d.NextAttemptAt,
 	})
 }

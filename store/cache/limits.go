@@ -14,37 +14,39 @@ var spendScript = redis.NewScript(`
 local time = redis.call('TIME')
 local now = time[1] * 1000000 + time[2]
 local owed = math.min(math.max((tonumber(redis.call('GET', KEYS[1])) or 0) - now, 0), ARGV[2])
-if owed + ARGV[1] > tonumber(ARGV[2]) then return {0, owed} end
-owed = owed + ARGV[1]
+if ARGV[3] == '0' and owed + ARGV[1] > tonumber(ARGV[2]) then return {0, owed} end
+owed = math.min(owed + ARGV[1], ARGV[2])
 redis.call('SET', KEYS[1], string.format('%d', now + owed), 'PX', math.floor(owed / 1000) + 1)
 return {1, owed}`)
 
 // Spend takes from a bucket that refills in window, and is measured in the time that it needs to refill.
-// It takes nothing if the price does not fit, and returns what is owed either way.
-func (r *Redis) Spend(ctx context.Context, key string, price, window time.Duration) (spent bool, owed time.Duration, err error) {
-	result, err := spendScript.Run(ctx, r.client, []string{r.prefix + key}, max(price.Microseconds(), 1), window.Microseconds()).Int64Slice()
+// If the price does not fit, it takes nothing, or with force all that is left. It returns what is owed either way.
+func (r *Redis) Spend(ctx context.Context, key string, price, window time.Duration, force bool) (spent bool, owed time.Duration, err error) {
+	result, err := spendScript.Run(ctx, r.client, []string{r.prefix + key}, max(price.Microseconds(), 1), window.Microseconds(), force).Int64Slice()
 	if err != nil {
 		return false, 0, err
 	}
 	return result[0] == 1, time.Duration(result[1]) * time.Microsecond, nil
 }
 
-// Each field of the hash is a hold, and its value is "UNITS START", in milliseconds.
+// Each field of the hash is a hold, and its value is "UNITS START", in milliseconds. A "+" follows once it was renewed.
 var holdScript = redis.NewScript(`
 local name, units, now, lifetime = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
-local fields, others, total = redis.call('HGETALL', KEYS[1]), {}, units
+local fields, others, total, mark = redis.call('HGETALL', KEYS[1]), {}, 0, ''
 for i = 1, #fields, 2 do
   local held, start = string.match(fields[i + 1], '(%d+) (%d+)')
   if start + lifetime <= now then
     redis.call('HDEL', KEYS[1], fields[i])
-  elseif fields[i] ~= name then
+  elseif fields[i] == name then
+    units, mark = math.max(units, tonumber(held)), '+'
+  else
     total = total + held
     others[#others + 1] = fields[i]
     others[#others + 1] = start
   end
 end
-if #others > 0 and (#others / 2 >= tonumber(ARGV[5]) or total > tonumber(ARGV[6])) then return others end
-redis.call('HSET', KEYS[1], name, ARGV[2] .. ' ' .. ARGV[3])
+if #others > 0 and (#others / 2 >= tonumber(ARGV[5]) or total + units > tonumber(ARGV[6])) then return others end
+redis.call('HSET', KEYS[1], name, string.format('%d %s%s', units, ARGV[3], mark))
 redis.call('PEXPIRE', KEYS[1], lifetime)
 return {}`)
 
@@ -56,7 +58,7 @@ type Hold struct {
 	Lifetime time.Duration
 }
 
-// AddHold adds a hold to a key's, or renews it. If with the others it would pass a limit, it returns
+// AddHold adds a hold to a key's, or renews it, never with fewer units. If with the others it would pass a limit, it returns
 // their starts by name instead.
 func (r *Redis) AddHold(ctx context.Context, key string, h Hold, maxHolds, maxUnits int) (others map[string]time.Time, err error) {
 	args := []any{h.Name, h.Units, h.Start.UnixMilli(), h.Lifetime.Milliseconds(), maxHolds, maxUnits}
@@ -67,6 +69,16 @@ func (r *Redis) AddHold(ctx context.Context, key string, h Hold, maxHolds, maxUn
 		others[pair[0]] = time.UnixMilli(start)
 	}
 	return others, err
+}
+
+var withdrawScript = redis.NewScript(`
+local hold = redis.call('HGET', KEYS[1], ARGV[1])
+if hold and string.sub(hold, -1) ~= '+' then redis.call('HDEL', KEYS[1], ARGV[1]) end
+return 1`)
+
+// WithdrawHold undoes AddHold, unless the hold was added twice, so that someone else may rely on it.
+func (r *Redis) WithdrawHold(ctx context.Context, key, name string) error {
+	return withdrawScript.Run(ctx, r.client, []string{r.prefix + key}, name).Err()
 }
 
 // DropHolds ends holds before they lapse.

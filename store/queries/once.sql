@@ -16,6 +16,9 @@ SELECT * FROM replays WHERE key_hash = @key_hash;
 -- name: StoreReplay :exec
 UPDATE replays SET response = @response WHERE key_hash = @key_hash;
 
+-- name: DeleteReplay :exec
+DELETE FROM replays WHERE key_hash = @key_hash AND started_at = @started_at;
+
 -- name: TrimReplays :execrows
 DELETE FROM replays r
 WHERE r.key_hash IN (SELECT old.key_hash FROM replays old WHERE old.started_at < @before LIMIT 10000)

@@ -37,33 +37,47 @@ SELECT * FROM deliveries WHERE webhook_id = @webhook_id AND status = @status AND
 -- name: ReplayDelivery :execrows
 UPDATE deliveries SET status = 'PENDING', tries = 0, due_at = @now::timestamptz WHERE webhook_id = @webhook_id AND id = @id;
 
--- name: ReplayFailed :execrows
-UPDATE deliveries SET status = 'PENDING', tries = 0, due_at = @now::timestamptz WHERE webhook_id = @webhook_id AND status = 'FAILED';
+-- name: ReplayFailed :many
+UPDATE deliveries d SET status = 'PENDING', tries = 0, due_at = @now::timestamptz
+WHERE d.webhook_id = @webhook_id AND d.id IN (
+    SELECT failed.id FROM deliveries failed
+    WHERE failed.webhook_id = @webhook_id AND failed.status = 'FAILED' AND failed.id > @after_id
+    ORDER BY failed.id LIMIT 2000
+    FOR UPDATE SKIP LOCKED
+)
+RETURNING d.id;
 
 -- name: WakeWebhook :exec
 UPDATE webhooks SET rests_until = NULL WHERE id = @id;
 
--- name: LeaseWebhooks :many
-UPDATE webhooks SET leased_until = @until::timestamptz
-WHERE id IN (
-    SELECT w.id FROM webhooks w
-    WHERE NOT w.paused
-      AND coalesce(greatest(w.leased_until, w.rests_until) <= @now::timestamptz, true)
-      AND EXISTS (SELECT FROM deliveries d WHERE d.webhook_id = w.id AND d.due_at <= @now::timestamptz)
+-- name: ReadyWebhooks :many
+SELECT sqlc.embed(w), sqlc.embed(p) FROM webhooks w JOIN partners p ON p.id = w.partner_id
+WHERE NOT w.paused
+  AND coalesce(w.rests_until <= @now::timestamptz, true)
+  AND (SELECT min(d.due_at) FROM deliveries d WHERE d.webhook_id = w.id) <= @now::timestamptz;
+
+-- It leaves an endpoint that has moved meanwhile.
+-- name: HaltWebhook :exec
+UPDATE webhooks SET rests_until = @until::timestamptz, paused = paused OR @gone::boolean WHERE id = @id AND url = @url;
+
+-- name: ClaimDeliveries :many
+WITH due AS MATERIALIZED (
+    SELECT waiting.id FROM deliveries waiting
+    WHERE waiting.webhook_id = @webhook_id AND waiting.due_at <= @now::timestamptz
+    ORDER BY waiting.due_at LIMIT @max_rows
     FOR UPDATE SKIP LOCKED
 )
-RETURNING *;
-
--- name: ReleaseWebhook :exec
-UPDATE webhooks SET leased_until = NULL, rests_until = @rests_until, paused = paused OR @gone::boolean WHERE id = @id;
-
--- name: DueDeliveries :many
-SELECT * FROM deliveries WHERE webhook_id = @webhook_id AND due_at <= @now::timestamptz ORDER BY due_at LIMIT @max_rows;
+UPDATE deliveries d SET due_at = @until::timestamptz FROM due WHERE d.webhook_id = @webhook_id AND d.id = due.id
+RETURNING d.*;
 
 -- name: RecordDelivery :exec
 UPDATE deliveries SET status = @status, tries = @tries, attempts = @attempts, due_at = @due_at
-WHERE webhook_id = @webhook_id AND id = @id;
+WHERE webhook_id = @webhook_id AND id = @id AND due_at = @leased_until::timestamptz;
 
 -- name: TrimDeliveries :execrows
 DELETE FROM deliveries
-WHERE (webhook_id, id) IN (SELECT old.webhook_id, old.id FROM deliveries old WHERE old.created_at < @before LIMIT 10000);
+WHERE (webhook_id, id) IN (
+    SELECT old.webhook_id, old.id FROM deliveries old WHERE old.created_at < @before
+    ORDER BY old.created_at LIMIT 10000
+    FOR UPDATE SKIP LOCKED
+);
