@@ -116,7 +116,8 @@ func (q *Queries) QueueVectors(ctx context.Context, productIds []int64) error {
 
 const queuedVectors = `-- name: QueuedVectors :many
 SELECT q.product_id, q.stamp, v.text_hash FROM vector_queue q LEFT JOIN product_vectors v USING (product_id)
-ORDER BY q.stamp LIMIT $1
+WHERE (SELECT model FROM vector_state) = $1::text
+ORDER BY q.stamp LIMIT $2
 `
 
 type QueuedVectorsRow struct {
@@ -125,8 +126,9 @@ type QueuedVectorsRow struct {
 	TextHash  []byte
 }
 
-func (q *Queries) QueuedVectors(ctx context.Context, maxRows int32) ([]QueuedVectorsRow, error) {
-	rows, err := q.db.Query(ctx, queuedVectors, maxRows)
+// Finds nothing if another model has taken over: what this one made would be thrown away.
+func (q *Queries) QueuedVectors(ctx context.Context, model string, maxRows int32) ([]QueuedVectorsRow, error) {
+	rows, err := q.db.Query(ctx, queuedVectors, model, maxRows)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,8 @@ const (
 	maxTokens    = 15_000
 	maxAliases   = 250
 	maxVariables = 250
+	// maxSelections bounds the search for a similar name, which validation makes for each unknown field.
+	maxSelections = 5_000
 	// maxName is for aliases and labels, which a response repeats for each item of a list.
 	maxName = 64
 	// maxValidationSteps allows, for example, one field name in some 600 places.
@@ -43,6 +45,8 @@ func Parse(text string) (*ast.QueryDocument, error) {
 	switch {
 	case s.aliases > maxAliases:
 		return nil, fault.New(fault.BadInput, "the document has %d aliases; the limit is %d", s.aliases, maxAliases)
+	case s.selections > maxSelections:
+		return nil, fault.New(fault.BadInput, "the document has %d fields and spreads; the limit is %d", s.selections, maxSelections)
 	case s.longestAlias > maxName:
 		return nil, fault.New(fault.BadInput, "an alias has at most %d characters", maxName)
 	case variables > maxVariables:

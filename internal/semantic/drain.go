@@ -26,7 +26,7 @@ func (v *Vectors) drain(ctx context.Context) error {
 			if flooded, err := v.db.CatalogIsFlooded(ctx); err != nil || flooded {
 				return err
 			}
-			queued, err := v.db.QueuedVectors(ctx, batchSize)
+			queued, err := v.db.QueuedVectors(ctx, v.embedder.Name(), batchSize)
 			if err != nil || len(queued) == 0 {
 				return err
 			}

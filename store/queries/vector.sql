@@ -9,8 +9,10 @@ UPDATE vector_state SET epoch = epoch + 1 WHERE model = @model RETURNING epoch;
 INSERT INTO vector_queue (product_id) SELECT DISTINCT unnest(@product_ids::bigint[]) ORDER BY 1
 ON CONFLICT (product_id) DO UPDATE SET stamp = excluded.stamp;
 
+-- Finds nothing if another model has taken over: what this one made would be thrown away.
 -- name: QueuedVectors :many
 SELECT q.product_id, q.stamp, v.text_hash FROM vector_queue q LEFT JOIN product_vectors v USING (product_id)
+WHERE (SELECT model FROM vector_state) = @model::text
 ORDER BY q.stamp LIMIT @max_rows;
 
 -- name: CatalogIsFlooded :one
