@@ -17,9 +17,13 @@ const timeout = 2 * time.Second
 
 // Redis is a connection pool whose keys and channels share a prefix.
 type Redis struct {
-	client *redis.Client
+	// A *redis.Client. With that type here, every importing package would compile the wrappers of its
+	// promoted methods again, at several seconds each.
+	pool   any
 	prefix string
 }
+
+func client(r *Redis) *redis.Client { return r.pool.(*redis.Client) }
 
 // Callers log each failure with its context; the client's own lines would only repeat them.
 func init() { logging.Disable() }
@@ -38,18 +42,18 @@ func Open(url, prefix string) (*Redis, error) {
 	options.DialerRetries = 1
 	// A retry after a lost reply would apply a write twice.
 	options.MaxRetries = -1
-	return &Redis{client: redis.NewClient(options), prefix: prefix + ":"}, nil
+	return &Redis{pool: redis.NewClient(options), prefix: prefix + ":"}, nil
 }
 
 // Close closes the connections.
-func (r *Redis) Close() error { return r.client.Close() }
+func (r *Redis) Close() error { return client(r).Close() }
 
 // Ping checks that Redis answers.
-func (r *Redis) Ping(ctx context.Context) error { return r.client.Ping(ctx).Err() }
+func (r *Redis) Ping(ctx context.Context) error { return client(r).Ping(ctx).Err() }
 
 // Get returns nil for a key that does not exist.
 func (r *Redis) Get(ctx context.Context, key string) ([]byte, error) {
-	value, err := r.client.Get(ctx, r.prefix+key).Bytes()
+	value, err := client(r).Get(ctx, r.prefix+key).Bytes()
 	if errors.Is(err, redis.Nil) {
 		return nil, nil
 	}
@@ -58,7 +62,7 @@ func (r *Redis) Get(ctx context.Context, key string) ([]byte, error) {
 
 // GetMany leaves out the keys that do not exist.
 func (r *Redis) GetMany(ctx context.Context, keys []string) (map[string]string, error) {
-	pipe := r.client.Pipeline()
+	pipe := client(r).Pipeline()
 	replies := make([]*redis.StringCmd, len(keys))
 	for i, key := range keys {
 		replies[i] = pipe.Get(ctx, r.prefix+key)
@@ -79,12 +83,12 @@ func (r *Redis) GetMany(ctx context.Context, keys []string) (map[string]string, 
 
 // Set stores a value for ttl.
 func (r *Redis) Set(ctx context.Context, key string, value []byte, ttl time.Duration) error {
-	return r.client.Set(ctx, r.prefix+key, value, ttl).Err()
+	return client(r).Set(ctx, r.prefix+key, value, ttl).Err()
 }
 
 // Delete removes a key.
 func (r *Redis) Delete(ctx context.Context, key string) error {
-	return r.client.Del(ctx, r.prefix+key).Err()
+	return client(r).Del(ctx, r.prefix+key).Err()
 }
 
 var globs = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
@@ -93,7 +97,7 @@ var globs = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
 func (r *Redis) Scan(ctx context.Context, prefix string, visit func(key string, value []byte) error) error {
 	const pageSize = 1000
 	for cursor := uint64(0); ; {
-		keys, next, err := r.client.Scan(ctx, cursor, globs.Replace(r.prefix+prefix)+"*", pageSize).Result()
+		keys, next, err := client(r).Scan(ctx, cursor, globs.Replace(r.prefix+prefix)+"*", pageSize).Result()
 		if err != nil {
 			return err
 		}
@@ -123,12 +127,12 @@ return 1`)
 
 // Swap is Replace, but only if the key still holds old. It reports whether it did.
 func (r *Redis) Swap(ctx context.Context, channel, key string, old, value []byte, ttl time.Duration) (bool, error) {
-	return swapScript.Run(ctx, r.client, []string{r.prefix + key}, old, value, ttl.Milliseconds(), r.prefix+channel, key).Bool()
+	return swapScript.Run(ctx, client(r), []string{r.prefix + key}, old, value, ttl.Milliseconds(), r.prefix+channel, key).Bool()
 }
 
 // Replace stores a value for ttl, and publishes its key in the same round trip.
 func (r *Redis) Replace(ctx context.Context, channel, key string, value []byte, ttl time.Duration) error {
-	pipe := r.client.Pipeline()
+	pipe := client(r).Pipeline()
 	pipe.Set(ctx, r.prefix+key, value, ttl)
 	pipe.Publish(ctx, r.prefix+channel, key)
 	_, err := pipe.Exec(ctx)
@@ -142,5 +146,5 @@ return count`)
 
 // Count adds one to a counter that starts again after window, and returns its value.
 func (r *Redis) Count(ctx context.Context, key string, window time.Duration) (int, error) {
-	return countScript.Run(ctx, r.client, []string{r.prefix + key}, window.Milliseconds()).Int()
+	return countScript.Run(ctx, client(r), []string{r.prefix + key}, window.Milliseconds()).Int()
 }

@@ -22,7 +22,7 @@ return {1, owed}`)
 // Spend takes from a bucket that refills in window, and is measured in the time that it needs to refill.
 // If the price does not fit, it takes nothing, or with force all that is left. It returns what is owed either way.
 func (r *Redis) Spend(ctx context.Context, key string, price, window time.Duration, force bool) (spent bool, owed time.Duration, err error) {
-	result, err := spendScript.Run(ctx, r.client, []string{r.prefix + key}, max(price.Microseconds(), 1), window.Microseconds(), force).Int64Slice()
+	result, err := spendScript.Run(ctx, client(r), []string{r.prefix + key}, max(price.Microseconds(), 1), window.Microseconds(), force).Int64Slice()
 	if err != nil {
 		return false, 0, err
 	}
@@ -62,7 +62,7 @@ type Hold struct {
 // their starts by name instead.
 func (r *Redis) AddHold(ctx context.Context, key string, h Hold, maxHolds, maxUnits int) (others map[string]time.Time, err error) {
 	args := []any{h.Name, h.Units, h.Start.UnixMilli(), h.Lifetime.Milliseconds(), maxHolds, maxUnits}
-	pairs, err := holdScript.Run(ctx, r.client, []string{r.prefix + key}, args...).StringSlice()
+	pairs, err := holdScript.Run(ctx, client(r), []string{r.prefix + key}, args...).StringSlice()
 	others = make(map[string]time.Time, len(pairs)/2)
 	for pair := range slices.Chunk(pairs, 2) {
 		start, _ := strconv.ParseInt(pair[1], 10, 64)
@@ -78,10 +78,10 @@ return 1`)
 
 // WithdrawHold undoes AddHold, unless the hold was added twice, so that someone else may rely on it.
 func (r *Redis) WithdrawHold(ctx context.Context, key, name string) error {
-	return withdrawScript.Run(ctx, r.client, []string{r.prefix + key}, name).Err()
+	return withdrawScript.Run(ctx, client(r), []string{r.prefix + key}, name).Err()
 }
 
 // DropHolds ends holds before they lapse.
 func (r *Redis) DropHolds(ctx context.Context, key string, names ...string) error {
-	return r.client.HDel(ctx, r.prefix+key, names...).Err()
+	return client(r).HDel(ctx, r.prefix+key, names...).Err()
 }

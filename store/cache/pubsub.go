@@ -15,7 +15,7 @@ const heartbeat = 400 * time.Millisecond
 
 // Publish tells every server's listener about the subjects, which must hold no white space.
 func (r *Redis) Publish(ctx context.Context, channel string, subjects []string) error {
-	return r.client.Publish(ctx, r.prefix+channel, strings.Join(subjects, " ")).Err()
+	return client(r).Publish(ctx, r.prefix+channel, strings.Join(subjects, " ")).Err()
 }
 
 // Listen calls onMessage with what is published, until ctx ends. Redis replays nothing, so it calls
@@ -23,7 +23,7 @@ func (r *Redis) Publish(ctx context.Context, channel string, subjects []string) 
 func (r *Redis) Listen(ctx context.Context, channel string, onMessage func(subjects []string), onGap func()) {
 	for ctx.Err() == nil {
 		stopGaps := every(heartbeat, onGap)
-		sub := r.client.Subscribe(ctx, r.prefix+channel)
+		sub := client(r).Subscribe(ctx, r.prefix+channel)
 		if _, err := sub.ReceiveTimeout(ctx, timeout); err == nil {
 			stopGaps()
 			onGap()

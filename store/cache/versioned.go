@@ -30,7 +30,7 @@ return 0`
 
 // PutVersioned stores the entries in one round trip.
 func (r *Redis) PutVersioned(ctx context.Context, entries []Versioned) error {
-	_, err := r.client.Pipelined(ctx, func(pipe redis.Pipeliner) error {
+	_, err := client(r).Pipelined(ctx, func(pipe redis.Pipeliner) error {
 		for _, e := range entries {
 			// EVALSHA cannot fall back to the script's text inside a pipeline.
 			pipe.Eval(ctx, putScript, []string{r.prefix + e.Key}, e.Version, e.Value, e.TTL.Milliseconds())
@@ -42,7 +42,7 @@ func (r *Redis) PutVersioned(ctx context.Context, entries []Versioned) error {
 
 // GetVersioned returns each key's value in one round trip. It is empty for a floor or a missing key.
 func (r *Redis) GetVersioned(ctx context.Context, keys []string) ([][]byte, error) {
-	pipe := r.client.Pipeline()
+	pipe := client(r).Pipeline()
 	replies := make([]*redis.StringCmd, len(keys))
 	for i, key := range keys {
 		replies[i] = pipe.Get(ctx, r.prefix+key)
