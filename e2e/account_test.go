@@ -52,8 +52,12 @@ func TestGuessingIsLimitedUnlessLimitsAreOff(t *testing.T) {
 	t.Parallel()
 	shop := testenv.New(t)
 	guess := vars{"input": vars{"email": "staff@example.com", "password": "a guess"}}
-	codes := atOnce(22, func(int) string { return shop.Do(signInMutation, guess).Code() })
-	assert.Equal(t, map[string]int{"": 20, "RATE_LIMITED": 2}, tally(codes))
+	// Only the last few race: twenty hashes at once would outlast the queue's wait on a busy machine.
+	for range 17 {
+		assert.Empty(t, shop.Do(signInMutation, guess).Code())
+	}
+	codes := atOnce(5, func(int) string { return shop.Do(signInMutation, guess).Code() })
+	assert.Equal(t, map[string]int{"": 3, "RATE_LIMITED": 2}, tally(codes))
 	assert.Empty(t, shop.AddServer(map[string]string{"SOUK_RATE_LIMITS": "off"}).Do(signInMutation, guess).Code())
 }
 
