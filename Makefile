@@ -40,6 +40,9 @@ build: $(PLAYGROUND) ## Build bin/souk, with the playground inside
 run: build ## Run the whole shop on this machine; ARGS go to `souk dev`
 	exec bin/souk dev $(ARGS)
 
+# These runs are too short to repay Java's optimizing compiler.
+test drill: export OPENSEARCH_JAVA_OPTS ?= -XX:TieredStopAtLevel=1
+
 test: $(PLAYGROUND) $(NODE_MODULES) $(CLIENT_MODULES) ## Run every test; they start the services they need
 	@echo "==> Testing the web apps"
 	$(NPM) test

@@ -91,6 +91,8 @@ func (pg postgres) createCluster(ctx context.Context) (string, error) {
 		"--username=souk",
 		"--pwfile="+pg.dir.join(passwordFile),
 		"--auth=scram-sha-256",
+		// Stretching adds nothing to 128 random bits, and every new connection would pay for it.
+		"--set=scram_iterations=1",
 		"--encoding=UTF8",
 		// The built-in provider sorts the same on every system.
 		"--locale-provider=builtin",

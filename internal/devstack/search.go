@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"syscall"
 )
@@ -60,7 +61,7 @@ func startSearch(ctx context.Context, h *host, ports ports) (*process, error) {
 		"OPENSEARCH_PATH_CONF="+home.join("config"),
 		"OPENSEARCH_TMPDIR=tmp",
 		"OPENSEARCH_JAVA_HOME="+filepath.Join(prefix, "lib", "jvm"),
-		"OPENSEARCH_JAVA_OPTS=-Xms512m -Xmx512m",
+		"OPENSEARCH_JAVA_OPTS=-Xms512m -Xmx512m "+os.Getenv("OPENSEARCH_JAVA_OPTS"),
 	)
 	p, err := h.spawn("opensearch", cmd, syscall.SIGTERM)
 	if err != nil {
