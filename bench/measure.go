@@ -46,31 +46,53 @@ func (b *bench) closedLoop() load.Plan {
 
 // measure records the run with the median rate, and the failures of all, the warm-up included.
 func (b *bench) measure(ctx context.Context, t trial) (row, error) {
-	if err := t.target.Settle(ctx); err != nil {
+	if err := b.measureInTurn(ctx, t); err != nil {
 		return row{}, err
 	}
-	warm := load.Run(ctx, load.Plan{Connections: t.plan.Connections, Duration: t.warmup}, t.work)
-	failures, failure := warm.Failures, warm.Failure
+	return b.rows[len(b.rows)-1], nil
+}
 
-	var runs []row
-	for range b.runs {
-		r, err := t.run(ctx)
-		if err != nil {
-			return row{}, err
+// measureInTurn alternates the trials' runs, so that a slow minute of the machine's falls on them all.
+func (b *bench) measureInTurn(ctx context.Context, trials ...trial) error {
+	warmups := make([]load.Result, len(trials))
+	for i, t := range trials {
+		if err := t.target.Settle(ctx); err != nil {
+			return err
 		}
-		log.Printf("%s, %s, %s: %s/s, %d failed", t.system, t.scenario, mode(t.plan), figure(r.Rate()), r.Failures)
-		runs = append(runs, r)
+		warmups[i] = load.Run(ctx, load.Plan{Connections: t.plan.Connections, Duration: t.warmup}, t.work)
+	}
+
+	runs := make([][]row, len(trials))
+	for range b.runs {
+		for i, t := range trials {
+			r, err := t.run(ctx)
+			if err != nil {
+				return err
+			}
+			log.Printf("%s, %s, %s: %s/s, %d failed", t.system, t.scenario, mode(t.plan), figure(r.Rate()), r.Failures)
+			runs[i] = append(runs[i], r)
+		}
+	}
+	for i := range trials {
+		median := medianOf(warmups[i], runs[i])
+		if len(median.Latencies) == 0 {
+			return errors.Join(fmt.Errorf("%s, %s: nothing succeeded", median.system, median.scenario), median.Failure)
+		}
+		b.rows = append(b.rows, median)
+	}
+	return nil
+}
+
+func medianOf(warmup load.Result, runs []row) row {
+	failures, failure := warmup.Failures, warmup.Failure
+	for _, r := range runs {
 		failures += r.Failures
 		failure = cmp.Or(failure, r.Failure)
 	}
 	slices.SortFunc(runs, func(a, b row) int { return cmp.Compare(a.Rate(), b.Rate()) })
 	median := runs[(len(runs)-1)/2]
 	median.Failures, median.Failure = failures, failure
-	if len(median.Latencies) == 0 {
-		return row{}, errors.Join(fmt.Errorf("%s, %s: nothing succeeded", t.system, t.scenario), failure)
-	}
-	b.rows = append(b.rows, median)
-	return median, nil
+	return median
 }
 
 func (t trial) run(ctx context.Context) (row, error) {

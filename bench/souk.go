@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"slices"
 
 	"souk/bench/shop"
 )
@@ -30,8 +31,11 @@ func (b *bench) measureSouk(ctx context.Context) error {
 			return fmt.Errorf("import: %w", err)
 		}
 	}
+	if err := b.measureCached(ctx, server); err != nil {
+		return err
+	}
 	for _, s := range scenarios {
-		if !b.wants(s.name) {
+		if s.cached || !b.wants(s.name) {
 			continue
 		}
 		if err := b.measureScenario(ctx, server, s); err != nil {
@@ -48,13 +52,29 @@ func (b *bench) measureSouk(ctx context.Context) error {
 	return nil
 }
 
-func (b *bench) measureScenario(ctx context.Context, server *shop.Server, s scenario) (err error) {
-	if s.cached {
-		if server, err = server.Serve(ctx); err != nil {
-			return err
-		}
-		defer server.Stop()
+// measureCached runs the cached scenarios in turn on one server, since each is judged against /healthz.
+func (b *bench) measureCached(ctx context.Context, first *shop.Server) error {
+	wanted := slices.DeleteFunc(slices.Clone(scenarios), func(s scenario) bool { return !s.cached || !b.wants(s.name) })
+	if len(wanted) == 0 {
+		return nil
 	}
+	server, err := first.Serve(ctx)
+	if err != nil {
+		return err
+	}
+	defer server.Stop()
+
+	trials := make([]trial, len(wanted))
+	for i, s := range wanted {
+		trials[i] = trial{system: souk, scenario: s.name, plan: b.closedLoop(), warmup: b.warmup, target: server}
+		if trials[i].work, err = s.ours(server); err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+	}
+	return b.measureInTurn(ctx, trials...)
+}
+
+func (b *bench) measureScenario(ctx context.Context, server *shop.Server, s scenario) (err error) {
 	t := trial{system: souk, scenario: s.name, plan: b.closedLoop(), warmup: b.warmup, target: server}
 	if s.searches {
 		t.warmup = b.jitWarmup
