@@ -92,7 +92,7 @@ func TestAppWithoutItsBundleSaysHowToBuildIt(t *testing.T) {
 
 func TestPlaygroundServesAllThatItsPageLinksTo(t *testing.T) {
 	if _, err := fs.Stat(dist, "dist/playground"); err != nil {
-		t.Skip("the playground is not bundled; `make test` bundles it")
+		t.Fatal("the playground is not bundled; `make test` bundles it")
 	}
 	page := send(t, Playground(), http.MethodGet, "/playground").Body.String()
 	links := regexp.MustCompile(`(?:src|href)="([^"]+)"`).FindAllStringSubmatch(page, -1)
