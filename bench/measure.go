@@ -44,20 +44,12 @@ func (b *bench) closedLoop() load.Plan {
 	return load.Plan{Connections: b.connections, Duration: b.duration}
 }
 
-// measure records the run with the median rate, and the failures of all, the warm-up included.
-func (b *bench) measure(ctx context.Context, t trial) (row, error) {
-	if err := b.measureInTurn(ctx, t); err != nil {
-		return row{}, err
-	}
-	return b.rows[len(b.rows)-1], nil
-}
-
-// measureInTurn alternates the trials' runs, so that a slow minute of the machine's falls on them all.
-func (b *bench) measureInTurn(ctx context.Context, trials ...trial) error {
+// measure records each trial's median run. The trials take turns, so that a slow minute falls on them all.
+func (b *bench) measure(ctx context.Context, trials ...trial) ([]row, error) {
 	warmups := make([]load.Result, len(trials))
 	for i, t := range trials {
 		if err := t.target.Settle(ctx); err != nil {
-			return err
+			return nil, err
 		}
 		warmups[i] = load.Run(ctx, load.Plan{Connections: t.plan.Connections, Duration: t.warmup}, t.work)
 	}
@@ -67,22 +59,25 @@ func (b *bench) measureInTurn(ctx context.Context, trials ...trial) error {
 		for i, t := range trials {
 			r, err := t.run(ctx)
 			if err != nil {
-				return err
+				return nil, err
 			}
 			log.Printf("%s, %s, %s: %s/s, %d failed", t.system, t.scenario, mode(t.plan), figure(r.Rate()), r.Failures)
 			runs[i] = append(runs[i], r)
 		}
 	}
-	for i := range trials {
-		median := medianOf(warmups[i], runs[i])
-		if len(median.Latencies) == 0 {
-			return errors.Join(fmt.Errorf("%s, %s: nothing succeeded", median.system, median.scenario), median.Failure)
+
+	medians := make([]row, len(trials))
+	for i, t := range trials {
+		medians[i] = medianOf(warmups[i], runs[i])
+		if len(medians[i].Latencies) == 0 {
+			return nil, errors.Join(fmt.Errorf("%s, %s: nothing succeeded", t.system, t.scenario), medians[i].Failure)
 		}
-		b.rows = append(b.rows, median)
 	}
-	return nil
+	b.rows = append(b.rows, medians...)
+	return medians, nil
 }
 
+// medianOf is the run with the median rate, and the failures of all, the warm-up included.
 func medianOf(warmup load.Result, runs []row) row {
 	failures, failure := warmup.Failures, warmup.Failure
 	for _, r := range runs {

@@ -71,7 +71,8 @@ func (b *bench) measureCached(ctx context.Context, first *shop.Server) error {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
 	}
-	return b.measureInTurn(ctx, trials...)
+	_, err = b.measure(ctx, trials...)
+	return err
 }
 
 func (b *bench) measureScenario(ctx context.Context, server *shop.Server, s scenario) (err error) {
@@ -90,7 +91,7 @@ func (b *bench) measureScenario(ctx context.Context, server *shop.Server, s scen
 	t.warmup = 0
 	if s.paced && b.paced {
 		half := t
-		half.plan.Rate = peak.Rate() / 2
+		half.plan.Rate = peak[0].Rate() / 2
 		if _, err := b.measure(ctx, half); err != nil {
 			return err
 		}
