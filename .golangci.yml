@@ -95,10 +95,10 @@ linters:
 
         use-cases-and-domains:
           files:
-            - "${config-path}/internal/{account,catalog,cart,inventory,ledger,order,payment,promotion,review,saved,tariff}/**"
-            - "${config-path}/internal/{outbox,once,budget,mail,openid,media,embed}/**"
+            - "${config-path}/internal/{account,catalog,cart,drop,inventory,ledger,link,order,payment,promotion,review,saved,tariff,ticket}/**"
+            - "${config-path}/internal/{outbox,once,budget,mail,openid,captcha,media,embed}/**"
             - "${config-path}/store/**"
-            - &pure "${config-path}/internal/{money,pricing,fault,postal,ids,page,batch,buyer,locale,loop,live,shopfile,manifest,document,compat}/**"
+            - &pure "${config-path}/internal/{money,pricing,fault,postal,ids,page,batch,buyer,locale,loop,live,shopfile,manifest,document,compat,qr}/**"
             - "!$test"
           deny:
             - pkg: souk/internal/checkout
@@ -125,6 +125,10 @@ linters:
               desc: *use-case
             - pkg: souk/internal/webhook
               desc: *use-case
+            - pkg: souk/internal/waitroom
+              desc: *use-case
+            - pkg: souk/internal/share
+              desc: *use-case
             - pkg: souk/internal/account
               desc: &domain a domain is imported only from above; work that spans domains is a use case
             - pkg: souk/internal/catalog
@@ -146,6 +150,12 @@ linters:
             - pkg: souk/internal/saved
               desc: *domain
             - pkg: souk/internal/tariff
+              desc: *domain
+            - pkg: souk/internal/drop
+              desc: *domain
+            - pkg: souk/internal/ticket
+              desc: *domain
+            - pkg: souk/internal/link
               desc: *domain
 
         outbox:

@@ -109,6 +109,7 @@ models:
       needsShipping: { omittable: true }
       taxClass: { omittable: true }
       purchaseLimit: { omittable: true }
+      issuesTickets: { omittable: true }
 
   SearchFilter: { model: souk/internal/search.Filter }
   FacetFilter: { model: souk/internal/search.FacetFilter }
@@ -186,6 +187,7 @@ models:
       discountCodes: { omittable: true }
       giftCardCodes: { omittable: true }
       storeCredit: { omittable: true }
+      link: { omittable: true }
 
   Order:
     model: souk/internal/order.Order
@@ -240,6 +242,48 @@ models:
       usageLimitPerCustomer: { omittable: true }
       startsAt: { omittable: true }
       endsAt: { omittable: true }
+
+  Drop:
+    model: souk/internal/drop.Drop
+    fields:
+      id: { fieldName: GlobalID }
+      items: { resolver: true }
+  DropItem:
+    model: souk/internal/drop.Item
+    fields:
+      variant: { resolver: true }
+  DropConnection: { model: souk/graph.DropConnection }
+  DropEdge: { model: souk/graph.DropEdge }
+  DropUpdateInput:
+    fields:
+      endsAt: { omittable: true }
+  DropState: { model: souk/internal/waitroom.State }
+  DropStatus: { model: souk/internal/waitroom.Status }
+  DropItemState: { model: souk/internal/drop.ItemTally }
+  DropPlace: { model: souk/internal/waitroom.Place }
+  DropPlaceStatus: { model: souk/internal/waitroom.PlaceStatus }
+  Captcha: { model: souk/internal/captcha.Widget }
+  CaptchaProvider: { model: souk/internal/captcha.Provider }
+  Ticket:
+    model: souk/internal/ticket.Ticket
+    fields:
+      id: { fieldName: GlobalID }
+  TicketStatus: { model: souk/internal/ticket.Status }
+
+  Link:
+    model: souk/internal/link.Link
+    fields:
+      id: { fieldName: GlobalID }
+  LinkSales: { model: souk/internal/link.Sales }
+  LinkClicks: { model: souk/internal/link.Clicks }
+  ClickInterval: { model: souk/internal/link.Interval }
+  ClickPeriod: { model: souk/internal/link.Period }
+  ClickSource: { model: souk/internal/link.Source }
+  LinkConnection: { model: souk/graph.LinkConnection }
+  LinkEdge: { model: souk/graph.LinkEdge }
+  LinkUpdateInput:
+    fields:
+      expiresAt: { omittable: true }
 
   Taxes: { model: souk/internal/tariff.Tariff }
   TaxRate:

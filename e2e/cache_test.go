@@ -108,7 +108,7 @@ func TestASlowReaderCannotCacheWhatAnEditHasReplaced(t *testing.T) {
 
 	// The API's own edit would wait on the same lock, so this one is made of its parts.
 	shop.Exec(`UPDATE products SET name = 'Stocking', revision = 2`)
-	require.NoError(t, shop.App.Redis.PutVersioned(t.Context(), []cache.Versioned{{Key: "product:2:1", Version: 2, TTL: time.Minute}}))
+	require.NoError(t, shop.App.Redis.PutVersioned(t.Context(), []cache.Versioned{{Key: "product:3:1", Version: 2, TTL: time.Minute}}))
 	generation := shop.App.Catalog.Generation()
 	require.NoError(t, shop.App.Redis.Publish(t.Context(), "catalog", []string{id}))
 	testenv.Eventually(t, func(c *assert.CollectT) { assert.Greater(c, shop.App.Catalog.Generation(), generation) })

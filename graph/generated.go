@@ -9,12 +9,15 @@ import (
 	"fmt"
 	"math"
 	"souk/internal/account"
+	"souk/internal/captcha"
 	"souk/internal/catalog"
 	"souk/internal/checkout"
+	"souk/internal/drop"
 	"souk/internal/fault"
 	"souk/internal/importer"
 	"souk/internal/inventory"
 	"souk/internal/ledger"
+	"souk/internal/link"
 	"souk/internal/locale"
 	"souk/internal/money"
 	"souk/internal/order"
@@ -30,6 +33,8 @@ import (
 	"souk/internal/search"
 	"souk/internal/shopfile"
 	"souk/internal/tariff"
+	"souk/internal/ticket"
+	"souk/internal/waitroom"
 	"souk/internal/webhook"
 	"strconv"
 	"sync/atomic"
@@ -54,7 +59,10 @@ type ResolverRoot interface {
 	Cart() CartResolver
 	Category() CategoryResolver
 	Delivery() DeliveryResolver
+	Drop() DropResolver
+	DropItem() DropItemResolver
 	GiftCard() GiftCardResolver
+	Link() LinkResolver
 	Mutation() MutationResolver
 	Order() OrderResolver
 	OrderLine() OrderLineResolver
@@ -91,8 +99,23 @@ type CategoryResolver interface {
 type DeliveryResolver interface {
 	Body(ctx context.Context, obj *webhook.Delivery) (*string, error)
 }
+type DropResolver interface {
+	Items(ctx context.Context, obj *drop.Drop) ([]drop.Item, error)
+
+	Captcha(ctx context.Context, obj *drop.Drop) (*captcha.Widget, error)
+
+	State(ctx context.Context, obj *drop.Drop) (*waitroom.State, error)
+}
+type DropItemResolver interface {
+	Variant(ctx context.Context, obj *drop.Item) (*catalog.Variant, error)
+	Price(ctx context.Context, obj *drop.Item, currency *money.Currency) (*money.Money, error)
+}
 type GiftCardResolver interface {
 	History(ctx context.Context, obj *ledger.Account, first *int, after *string) (*page.Page[*ledger.Entry], error)
+}
+type LinkResolver interface {
+	Clicks(ctx context.Context, obj *link.Link) (int, error)
+	Sales(ctx context.Context, obj *link.Link) ([]link.Sales, error)
 }
 type MutationResolver interface {
 	UserRegister(ctx context.Context, input UserRegisterInput) (*SessionPayload, error)
@@ -122,12 +145,17 @@ type MutationResolver interface {
 	ProductView(ctx context.Context, productID string) (*EmptyPayload, error)
 	CartCreate(ctx context.Context, input CartCreateInput) (*CartPayload, error)
 	CartCreateFromOrder(ctx context.Context, orderID string, token *string) (*CartPayload, error)
+	CartCreateFromLink(ctx context.Context, key string) (*CartPayload, error)
 	CartLinesAdd(ctx context.Context, cartID string, lines []CartLineInput) (*CartPayload, error)
 	CartLinesSet(ctx context.Context, cartID string, lines []CartLineInput) (*CartPayload, error)
 	CartUpdate(ctx context.Context, cartID string, input CartDetailsInput) (*CartPayload, error)
 	CheckoutComplete(ctx context.Context, input CheckoutCompleteInput) (*CheckoutCompletePayload, error)
 	PaymentStart(ctx context.Context, orderID string, token *string, paymentMethodID *string, savePaymentMethod bool) (*PaymentStartPayload, error)
 	OrderCancel(ctx context.Context, id string, token *string) (*OrderPayload, error)
+	DropChallengeCreate(ctx context.Context, dropID string) (*DropChallengePayload, error)
+	DropJoin(ctx context.Context, input DropJoinInput) (*DropPlacePayload, error)
+	LinkCreate(ctx context.Context, input LinkCreateInput) (*LinkPayload, error)
+	LinkUpdate(ctx context.Context, key string, input LinkUpdateInput) (*LinkPayload, error)
 	CategoryCreate(ctx context.Context, input CategoryCreateInput) (*CategoryPayload, error)
 	CategoryUpdate(ctx context.Context, id string, input CategoryUpdateInput) (*CategoryPayload, error)
 	CategoryDelete(ctx context.Context, id string) (*CategoryPayload, error)
@@ -148,8 +176,12 @@ type MutationResolver interface {
 	OrderShip(ctx context.Context, input OrderShipInput) (*OrderPayload, error)
 	OrderMarkDelivered(ctx context.Context, id string) (*OrderPayload, error)
 	OrderRefund(ctx context.Context, input OrderRefundInput) (*OrderPayload, error)
+	TicketCheckIn(ctx context.Context, code string, productID *string) (*TicketPayload, error)
 	DiscountCreate(ctx context.Context, input DiscountCreateInput) (*DiscountPayload, error)
 	DiscountUpdate(ctx context.Context, id string, input DiscountUpdateInput) (*DiscountPayload, error)
+	DropCreate(ctx context.Context, input DropCreateInput) (*DropPayload, error)
+	DropUpdate(ctx context.Context, id string, input DropUpdateInput) (*DropPayload, error)
+	DropEnd(ctx context.Context, id string) (*DropPayload, error)
 	TaxRateSet(ctx context.Context, input TaxRateInput) (*TaxRatePayload, error)
 	TaxRateDelete(ctx context.Context, id string) (*TaxRatePayload, error)
 	TaxInclusionSet(ctx context.Context, currency money.Currency, included bool) (*TaxesPayload, error)
@@ -186,6 +218,7 @@ type OrderResolver interface {
 
 	Refunds(ctx context.Context, obj *order.Order) ([]payment.Refund, error)
 	Shipments(ctx context.Context, obj *order.Order) ([]order.Shipment, error)
+	Tickets(ctx context.Context, obj *order.Order) ([]ticket.Ticket, error)
 	Disputes(ctx context.Context, obj *order.Order) ([]payment.Dispute, error)
 	Timeline(ctx context.Context, obj *order.Order) ([]order.Event, error)
 }
@@ -227,6 +260,13 @@ type QueryResolver interface {
 	Orders(ctx context.Context, filter *OrderFilter, first *int, after *string) (*page.Page[*order.Order], error)
 	Me(ctx context.Context) (*account.User, error)
 	GiftCard(ctx context.Context, code string) (*ledger.Account, error)
+	Drop(ctx context.Context, id string) (*drop.Drop, error)
+	CurrentDrops(ctx context.Context) ([]drop.Drop, error)
+	DropState(ctx context.Context, dropID string) (*waitroom.State, error)
+	DropPlace(ctx context.Context, dropID string, token *string) (*waitroom.Place, error)
+	Link(ctx context.Context, key string) (*link.Link, error)
+	Links(ctx context.Context, first *int, after *string) (*page.Page[*link.Link], error)
+	LinkClicks(ctx context.Context, key string, interval link.Interval, since *time.Time, until *time.Time) (*link.Clicks, error)
 	Reviews(ctx context.Context, status []review.Status, productID *string, first *int, after *string) (*page.Page[*review.Review], error)
 	SynonymSets(ctx context.Context) ([]search.SynonymSet, error)
 	Imports(ctx context.Context) ([]importer.Upload, error)
@@ -234,6 +274,8 @@ type QueryResolver interface {
 	Users(ctx context.Context, filter *UserFilter, first *int, after *string) (*page.Page[*account.User], error)
 	GiftCards(ctx context.Context, first *int, after *string) (*page.Page[*ledger.Account], error)
 	Discounts(ctx context.Context, code *string, first *int, after *string) (*page.Page[*promotion.Discount], error)
+	Drops(ctx context.Context, first *int, after *string) (*page.Page[*drop.Drop], error)
+	Ticket(ctx context.Context, code string) (*ticket.Ticket, error)
 	Taxes(ctx context.Context) (*tariff.Tariff, error)
 	ShippingZones(ctx context.Context) ([]tariff.Zone, error)
 	StaffActions(ctx context.Context, staffID *string, first *int, after *string) (*page.Page[*account.Action], error)
@@ -251,6 +293,7 @@ type SubscriptionResolver interface {
 	OrderUpdated(ctx context.Context, id string, token *string) (<-chan *order.Order, error)
 	CartUpdated(ctx context.Context, id string) (<-chan *checkout.Quote, error)
 	StockUpdated(ctx context.Context, variantID string) (<-chan *inventory.Update, error)
+	DropPlaceUpdated(ctx context.Context, dropID string, token *string) (<-chan *waitroom.Place, error)
 	OrderFeed(ctx context.Context, after *string) (<-chan *order.FeedEvent, error)
 	ImportUpdated(ctx context.Context, id string) (<-chan *importer.Upload, error)
 }
@@ -266,6 +309,7 @@ type UserResolver interface {
 type VariantResolver interface {
 	QuantityAvailable(ctx context.Context, obj *catalog.Variant) (*int, error)
 
+	Drop(ctx context.Context, obj *catalog.Variant) (*drop.Drop, error)
 	Inventory(ctx context.Context, obj *catalog.Variant) (*inventory.Level, error)
 }
 type WebhookResolver interface {
@@ -308,10 +352,16 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("CheckoutCompleteInput", ec.unmarshalInputCheckoutCompleteInput),
 			graphql.NewInputUnmarshaler("DiscountCreateInput", ec.unmarshalInputDiscountCreateInput),
 			graphql.NewInputUnmarshaler("DiscountUpdateInput", ec.unmarshalInputDiscountUpdateInput),
+			graphql.NewInputUnmarshaler("DropCreateInput", ec.unmarshalInputDropCreateInput),
+			graphql.NewInputUnmarshaler("DropItemInput", ec.unmarshalInputDropItemInput),
+			graphql.NewInputUnmarshaler("DropJoinInput", ec.unmarshalInputDropJoinInput),
+			graphql.NewInputUnmarshaler("DropUpdateInput", ec.unmarshalInputDropUpdateInput),
 			graphql.NewInputUnmarshaler("FacetFilter", ec.unmarshalInputFacetFilter),
 			graphql.NewInputUnmarshaler("GiftCardIssueInput", ec.unmarshalInputGiftCardIssueInput),
 			graphql.NewInputUnmarshaler("ImageInput", ec.unmarshalInputImageInput),
 			graphql.NewInputUnmarshaler("InventoryAdjustInput", ec.unmarshalInputInventoryAdjustInput),
+			graphql.NewInputUnmarshaler("LinkCreateInput", ec.unmarshalInputLinkCreateInput),
+			graphql.NewInputUnmarshaler("LinkUpdateInput", ec.unmarshalInputLinkUpdateInput),
 			graphql.NewInputUnmarshaler("MoneyInput", ec.unmarshalInputMoneyInput),
 			graphql.NewInputUnmarshaler("OpenIdCompleteInput", ec.unmarshalInputOpenIdCompleteInput),
 			graphql.NewInputUnmarshaler("OrderFilter", ec.unmarshalInputOrderFilter),
@@ -457,6 +507,8 @@ enum Access {
   PUBLIC
   "Any signed-in user. A partner is not one."
   USER
+  "Any signed-in user or partner, for what is their own."
+  ACCOUNT
   "Signed-in staff, and partners. Where the field names no permission, a partner needs ` + "`" + `CATALOG` + "`" + `."
   STAFF
   "A partner, for what is its own, and staff with ` + "`" + `ADMIN` + "`" + `."
@@ -526,6 +578,20 @@ type Query {
   me: User @access(rule: PUBLIC)
   "A gift card by its code. Letter case, spaces and hyphens do not matter."
   giftCard(code: String!): GiftCard @access(rule: PUBLIC) @cost(weight: 5000)
+  "A drop. Shoppers see one only if it has an active product."
+  drop(id: ID!): Drop @access(rule: PUBLIC) @cost(weight: 500) @cacheControl(maxAge: 2)
+  "The drops that have not ended, by their start."
+  currentDrops: [Drop!]! @access(rule: PUBLIC) @cost(weight: 500) @cacheControl(maxAge: 2)
+  "How a drop's sale stands, without a read of Postgres. Null from a day after its end."
+  dropState(dropId: ID!): DropState @access(rule: PUBLIC) @cacheControl(maxAge: 1)
+  "A place in a drop's line: the one with this ` + "`" + `token` + "`" + `, or else the signed-in customer's. Null if they have none."
+  dropPlace(dropId: ID!, token: String): DropPlace @access(rule: PUBLIC) @cost(weight: 500)
+  "One of the caller's short links, or with PRICING anyone's."
+  link(key: String!): Link @access(rule: ACCOUNT) @cost(weight: 500)
+  "The caller's short links, or with PRICING everyone's. Newest first."
+  links(first: Int = 24, after: String): LinkConnection! @access(rule: ACCOUNT) @cost(weight: 2000)
+  "The clicks of a ` + "`" + `link` + "`" + ` in whole hours or days of UTC: the latest 30 unless a range is given, and at most 1,000."
+  linkClicks(key: String!, interval: ClickInterval! = DAY, since: DateTime, until: DateTime): LinkClicks @access(rule: ACCOUNT) @cost(weight: 5000)
 
   "Newest first. All that is given must hold."
   reviews(status: [ReviewStatus!], productId: ID, first: Int = 24, after: String): ReviewConnection! @access(rule: STAFF, needs: CATALOG) @cost(weight: 2000)
@@ -541,6 +607,10 @@ type Query {
   giftCards(first: Int = 24, after: String): GiftCardConnection! @access(rule: STAFF, needs: CREDIT) @cost(weight: 2000)
   "Newest first. ` + "`" + `code` + "`" + ` narrows the list to the discount that has it."
   discounts(code: String, first: Int = 24, after: String): DiscountConnection! @access(rule: STAFF, needs: PRICING) @cost(weight: 2000)
+  "Newest first."
+  drops(first: Int = 24, after: String): DropConnection! @access(rule: STAFF, needs: PRICING) @cost(weight: 2000)
+  "A ticket by its code, in any letter case."
+  ticket(code: String!): Ticket @access(rule: STAFF, needs: TICKETS) @cost(weight: 500)
   "The shop's tax rates, and the currencies whose prices hold their tax."
   taxes: Taxes! @access(rule: STAFF, needs: PRICING) @cost(weight: 2000)
   "In the order of their creation. A shop with none ships everywhere free."
@@ -614,6 +684,8 @@ type Mutation {
   cartCreate(input: CartCreateInput!): CartPayload! @access(rule: PUBLIC) @cost(weight: 1000)
   "Starts a cart with an order's lines and, for its buyer, its addresses. Its ` + "`" + `warnings` + "`" + ` tell what has changed since."
   cartCreateFromOrder(orderId: ID!, token: String): CartPayload! @access(rule: PUBLIC) @cost(weight: 1000)
+  "Starts a cart with the lines of a shared one, and credits it to the link. Its ` + "`" + `warnings` + "`" + ` tell what has changed since."
+  cartCreateFromLink(key: String!): CartPayload! @access(rule: PUBLIC) @cost(weight: 5000)
   "Adds to the quantities already there."
   cartLinesAdd(cartId: ID!, lines: [CartLineInput!]!): CartPayload! @access(rule: PUBLIC) @cost(weight: 1000)
   "Sets quantities; 0 removes the line."
@@ -637,6 +709,16 @@ type Mutation {
   ): PaymentStartPayload! @access(rule: PUBLIC) @cost(weight: 1000)
   "Buyers may cancel a pending order; staff may also cancel a paid one, which refunds it."
   orderCancel(id: ID!, token: String): OrderPayload! @access(rule: PUBLIC) @cost(weight: 1000)
+
+  "Gives the proof of work that ` + "`" + `dropJoin` + "`" + ` asks for. It lasts 5 minutes, and takes longer to solve in a rush."
+  dropChallengeCreate(dropId: ID!): DropChallengePayload! @access(rule: PUBLIC) @cost(weight: 1000)
+  "Gives the signed-in customer their one place in a drop's line. After an order or a lapse, it gives a new one at the back."
+  dropJoin(input: DropJoinInput!): DropPlacePayload! @access(rule: PUBLIC) @cost(weight: 1000)
+
+  "Makes a short link. Staff and partners may link to any URL; shoppers only to the shop's products, searches and carts."
+  linkCreate(input: LinkCreateInput!): LinkPayload! @access(rule: PUBLIC) @cost(weight: 5000)
+  "Changes the fields that are given, in one of the caller's links, or with PRICING in anyone's."
+  linkUpdate(key: String!, input: LinkUpdateInput!): LinkPayload! @access(rule: ACCOUNT) @cost(weight: 1000)
 
   "Adds a category to the tree."
   categoryCreate(input: CategoryCreateInput!): CategoryPayload! @access(rule: STAFF, needs: CATALOG) @cost(weight: 1000)
@@ -679,11 +761,19 @@ type Mutation {
   orderMarkDelivered(id: ID!): OrderPayload! @access(rule: STAFF, needs: ORDERS) @cost(weight: 1000)
   "Returns money to where it came from, once for each key: the card first, then credit."
   orderRefund(input: OrderRefundInput!): OrderPayload! @access(rule: STAFF, needs: REFUNDS) @cost(weight: 1000)
+  "Lets a ticket's holder in, exactly once. With ` + "`" + `productId` + "`" + `, a ticket for another product is refused."
+  ticketCheckIn(code: String!, productId: ID): TicketPayload! @access(rule: STAFF, needs: TICKETS) @cost(weight: 1000)
 
   "Adds a discount. What it gives, and on what, cannot change later."
   discountCreate(input: DiscountCreateInput!): DiscountPayload! @access(rule: STAFF, needs: PRICING) @cost(weight: 1000)
   "Changes a discount's name, dates or limits. To stop it, set ` + "`" + `endsAt` + "`" + `."
   discountUpdate(id: ID!, input: DiscountUpdateInput!): DiscountPayload! @access(rule: STAFF, needs: PRICING) @cost(weight: 1000)
+  "Adds a drop. From now until it ends, its variants can be bought only with a pass."
+  dropCreate(input: DropCreateInput!): DropPayload! @access(rule: STAFF, needs: PRICING) @cost(weight: 1000)
+  "Changes the fields that are given. Once a drop has started, its start and items are fixed, and its limit can only rise."
+  dropUpdate(id: ID!, input: DropUpdateInput!): DropPayload! @access(rule: STAFF, needs: PRICING) @cost(weight: 1000)
+  "Ends a drop now. What is left goes on ordinary sale. Safe to repeat."
+  dropEnd(id: ID!): DropPayload! @access(rule: STAFF, needs: PRICING) @cost(weight: 1000)
   "Adds a tax rate, or replaces the one for the same place and class."
   taxRateSet(input: TaxRateInput!): TaxRatePayload! @access(rule: STAFF, needs: PRICING) @cost(weight: 1000)
   "Removes a tax rate."
@@ -757,6 +847,8 @@ type Subscription {
   cartUpdated(id: ID!): Cart @access(rule: PUBLIC) @cost(weight: 1000)
   "Sends a variant's stock as it is now, then within a second of each change."
   stockUpdated(variantId: ID!): StockUpdate! @access(rule: PUBLIC) @cost(weight: 1000)
+  "Sends ` + "`" + `dropPlace` + "`" + ` as it is now, then as it moves, and at once when the drop's status changes. Ends with the place or the drop."
+  dropPlaceUpdated(dropId: ID!, token: String): DropPlace! @access(rule: PUBLIC) @cost(weight: 1000)
   "Sends every order's changes from now on, or from after a cursor that is less than 23 hours old."
   orderFeed(after: String): OrderFeedEvent! @access(rule: STAFF, needs: ORDERS) @cost(weight: 50000)
   "Sends an import as it is now, then as it goes on, and ends with it."
@@ -833,6 +925,20 @@ enum UserErrorCode {
   NOT_CHARGEABLE
   "The buyer's unpaid orders would hold too much. They must pay for or cancel some first."
   UNPAID_LIMIT
+  "The cart holds a drop's goods, and the buyer has given no pass of theirs for that drop."
+  PASS_REQUIRED
+  "The pass has lapsed. The buyer may join the line again."
+  PASS_EXPIRED
+  "The pass has been spent, or the ticket has been checked in."
+  ALREADY_USED
+  "The proof of work is missing, wrong, too old or used. Ask for a new challenge."
+  CHALLENGE_FAILED
+  "The captcha's response is missing, or its provider refused it."
+  CAPTCHA_FAILED
+  "The customer must verify their e-mail address first."
+  EMAIL_UNVERIFIED
+  "Too many accounts have joined from this network address."
+  ADDRESS_LIMIT
 }
 
 "The result of a change that has nothing to show."
@@ -976,6 +1082,10 @@ type Variant implements Node @cacheControl {
   taxClass: String
   "The most units that one customer may buy, over all their orders."
   purchaseLimit: Int
+  "Whether each paid unit comes with a ticket."
+  issuesTickets: Boolean!
+  "The drop that has it, until that ends. Meanwhile it sells only with a pass, at the drop's price."
+  drop: Drop @cacheControl(maxAge: 2)
   "Staff only; exact."
   inventory: Inventory @access(rule: STAFF)
 }
@@ -1258,6 +1368,8 @@ input VariantCreateInput {
   taxClass: String
   "The most units that one customer may buy, over all their orders."
   purchaseLimit: Int
+  "Whether each paid unit comes with a ticket."
+  issuesTickets: Boolean
 }
 
 "A field left out stays as it is; null clears it."
@@ -1302,6 +1414,8 @@ input VariantUpdateInput {
   taxClass: String
   "The most units that one customer may buy, over all their orders."
   purchaseLimit: Int
+  "Whether each paid unit comes with a ticket."
+  issuesTickets: Boolean
 }
 
 "A change to the stock on hand."
@@ -1657,9 +1771,11 @@ enum Permission {
   ADMIN
   "Edit categories, products, prices, stock and synonyms, import files, and moderate reviews."
   CATALOG
-  "Manage tax, shipping and discounts."
+  "Manage tax, shipping, discounts, drops and everyone's short links."
   PRICING
-  "Read, ship and deliver orders, and cancel unpaid ones."
+  "Read tickets by their codes, and check them in."
+  TICKETS
+  "All of TICKETS, and read, ship and deliver orders, and cancel unpaid ones."
   ORDERS
   "All of ORDERS, and refund or cancel paid orders."
   REFUNDS
@@ -1981,6 +2097,8 @@ input CartDetailsInput {
   giftCardCodes: [String!]
   "How much of the signed-in customer's credit to spend. No more than the total is taken."
   storeCredit: MoneyInput
+  "The key of the short link that brought the buyer, from the page's ` + "`" + `via` + "`" + ` parameter. The order is credited to it."
+  link: String
 }
 
 "The result of a change to a cart."
@@ -1997,6 +2115,8 @@ input CheckoutCompleteInput {
   cartId: ID!
   "The total that the buyer saw. Any other total is refused with TOTAL_CHANGED."
   expectedTotal: MoneyInput!
+  "From the buyer's ` + "`" + `DropPlace` + "`" + `, if the cart holds a drop's goods. The order spends it."
+  dropPass: String
 }
 
 "The result of checkout."
@@ -2059,6 +2179,8 @@ type Order implements Node {
   refunds: [Refund!]!
   "Oldest first."
   shipments: [Shipment!]!
+  "One for each unit of a variant that issues them, once the order is paid."
+  tickets: [Ticket!]! @cost(listSize: 25)
   "The cardholder's claims against its payment."
   disputes: [Dispute!]!
   "One event for each version, oldest first."
@@ -2283,6 +2405,8 @@ input OrderRefundInput {
   orderId: ID!
   "Leave out to refund all that remains, shipping included. With ` + "`" + `amount` + "`" + ` or ` + "`" + `shipping: true` + "`" + `, leaving it out means no units."
   lines: [OrderLineQuantityInput!]
+  "In place of ` + "`" + `lines` + "`" + `: refunds the units of these tickets. Otherwise unused tickets are voided first."
+  ticketIds: [ID!]
   "Whether to return the price of delivery. If left out, it goes back with the last unit, unless there is an ` + "`" + `amount` + "`" + `."
   shipping: Boolean
   "Returns this instead of what was paid for the units, as for goodwill or less a fee."
@@ -2447,6 +2571,409 @@ input DiscountUpdateInput {
 type DiscountPayload {
   "Null if refused."
   discount: Discount
+  "Empty on success."
+  userErrors: [UserError!]!
+}
+
+# ---- Drops and tickets ----
+
+"A sale of chosen variants from a start time, to buyers who wait their turn."
+type Drop @cacheControl {
+  "Opaque."
+  id: ID!
+  "For display."
+  name: String!
+  "When the first in line are admitted. Those who join earlier are shuffled."
+  startsAt: DateTime!
+  "When what is left goes on ordinary sale."
+  endsAt: DateTime
+  "What it sells. Shoppers see the items of active products only."
+  items: [DropItem!]!
+  "The most units that one account may buy, of all the items together."
+  limitPerCustomer: Int!
+  "Whether joining needs a verified e-mail address."
+  needsVerifiedEmail: Boolean!
+  "Null unless joining needs a captcha."
+  captcha: Captcha
+  "How long a pass lasts."
+  passSeconds: Int!
+  "How long an unpaid order keeps its units."
+  holdSeconds: Int!
+  "The most passes that are given in a second."
+  admissionsPerSecond: Int!
+  "The most accounts that may join from one network address."
+  placesPerAddress: Int!
+  "The mean number of tries that solve a challenge when there is no rush. 0 means that joining needs none."
+  proofOfWork: Int!
+  "How the sale stands."
+  state: DropState! @cacheControl(maxAge: 1)
+}
+
+"A variant in a drop."
+type DropItem @cacheControl {
+  "What is sold. The drop sells all of its stock."
+  variant: Variant!
+  "The drop's price. Null where it is not sold in the currency."
+  price(currency: CurrencyCode): Money
+}
+
+"What a page needs to show a captcha."
+type Captcha @cacheControl {
+  "Whose widget to show."
+  provider: CaptchaProvider!
+  "The widget's public key."
+  siteKey: String!
+}
+
+"A service that tells people from programs."
+enum CaptchaProvider {
+  TURNSTILE
+  HCAPTCHA
+}
+
+"How a drop's sale stands. It is for display, and about a second old at most."
+type DropState @cacheControl {
+  "In a word."
+  status: DropStatus!
+  "The units that no order has taken."
+  remaining: Int!
+  "The units that unpaid orders hold. They come back unless they are paid for in time."
+  held: Int!
+  "How many are in line."
+  waiting: Int!
+  "What remains of each item of an active product."
+  items: [DropItemState!]!
+}
+
+"What remains of one variant in a drop."
+type DropItemState @cacheControl {
+  "The variant."
+  variantId: ID!
+  "The units that no order has taken."
+  remaining: Int!
+}
+
+"A refund or new stock can take a drop from SOLD_OUT back to OPEN."
+enum DropStatus {
+  "It has not started. The line is open."
+  SCHEDULED
+  "Units are left for those who wait."
+  OPEN
+  "Passes and unpaid orders hold every unit. Those that lapse go to the next in line."
+  ALL_HELD
+  "Every unit is paid for."
+  SOLD_OUT
+  "It is over."
+  ENDED
+}
+
+"A customer's place in a drop's line."
+type DropPlace {
+  "Reads and watches this place without a session."
+  token: String!
+  "Where it stands."
+  status: DropPlaceStatus!
+  "While waiting, from the start on: 1 for the next to be admitted."
+  position: Int
+  "Seconds until its turn at the line's recent pace, at most a day. Null with no ` + "`" + `position` + "`" + `, and once the drop is sold out."
+  estimatedWait: Int
+  "While admitted: what ` + "`" + `checkoutComplete` + "`" + ` takes as ` + "`" + `dropPass` + "`" + `. It works only with its customer's session."
+  pass: String
+  "While admitted: when the pass lapses."
+  passExpiresAt: DateTime
+  "How the sale stands."
+  state: DropState!
+}
+
+"What has become of a place."
+enum DropPlaceStatus {
+  "In line."
+  WAITING
+  "It has a pass."
+  ADMITTED
+  "An order has spent its pass."
+  ORDERED
+  "Its pass was not used in time."
+  LAPSED
+  "The line does not know it, as after a loss of Redis. Join again."
+  LOST
+}
+
+"A page of drops."
+type DropConnection {
+  "The drops with their cursors."
+  edges: [DropEdge!]!
+  "The drops."
+  nodes: [Drop!]!
+  "How to go on."
+  pageInfo: PageInfo!
+}
+
+"A drop in a list."
+type DropEdge {
+  "Pass as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The drop."
+  node: Drop!
+}
+
+"A new drop."
+input DropCreateInput {
+  "For display."
+  name: String!
+  "When the first in line are admitted."
+  startsAt: DateTime!
+  "When what is left goes on ordinary sale. Without it, the drop lasts until ` + "`" + `dropEnd` + "`" + `."
+  endsAt: DateTime
+  "From 1 to 100 variants whose stock is tracked, and that no other drop has."
+  items: [DropItemInput!]!
+  "From 1 to 1,000 units for one account."
+  limitPerCustomer: Int!
+  "Whether joining needs a verified e-mail address."
+  needsVerifiedEmail: Boolean! = false
+  "Whether joining needs a captcha. The shop must have a provider."
+  needsCaptcha: Boolean! = false
+  "How long a pass lasts, from 5 to 3,600."
+  passSeconds: Int! = 120
+  "How long an unpaid order keeps its units, from 5 to 86,400."
+  holdSeconds: Int! = 300
+  "The most passes in a second, from 1 to 10,000. Stripe's rate limit may allow fewer."
+  admissionsPerSecond: Int! = 100
+  "The most accounts that may join from one network address."
+  placesPerAddress: Int! = 20
+  "The mean number of tries that solve a challenge when there is no rush, up to 100,000. With 0, joining needs none."
+  proofOfWork: Int! = 2000
+}
+
+"The fields of ` + "`" + `DropCreateInput` + "`" + `. One that is left out stays as it is."
+input DropUpdateInput {
+  "For display."
+  name: String
+  "When the first in line are admitted."
+  startsAt: DateTime
+  "Null means no end."
+  endsAt: DateTime
+  "Replaces the items."
+  items: [DropItemInput!]
+  "Units for one account."
+  limitPerCustomer: Int
+  "Applies to those who join from now on."
+  needsVerifiedEmail: Boolean
+  "Applies to those who join from now on."
+  needsCaptcha: Boolean
+  "Applies to the passes that are given from now on."
+  passSeconds: Int
+  "Applies to the orders that are placed from now on."
+  holdSeconds: Int
+  "The most passes in a second."
+  admissionsPerSecond: Int
+  "The most accounts that may join from one network address."
+  placesPerAddress: Int
+  "The mean number of tries that solve a challenge."
+  proofOfWork: Int
+}
+
+"A variant to sell in a drop."
+input DropItemInput {
+  "The variant."
+  variantId: ID!
+  "The drop's price in each currency that it sells in."
+  prices: [MoneyInput!]!
+  "For a variant that issues tickets: up to 50,000 labels, in the order in which they are given out. They replace its free seats."
+  seats: [String!]
+}
+
+"The result of a change to a drop."
+type DropPayload {
+  "Null if refused."
+  drop: Drop
+  "Empty on success."
+  userErrors: [UserError!]!
+}
+
+"A proof of work to solve."
+type DropChallengePayload {
+  "An ALTCHA challenge as JSON. Null if refused, or if the drop asks for none."
+  challenge: String
+  "Empty on success. OUT_OF_STOCK once the drop is sold out."
+  userErrors: [UserError!]!
+}
+
+"What joining a line takes."
+input DropJoinInput {
+  "The drop."
+  dropId: ID!
+  "The solved challenge: the payload of ALTCHA's widget, in Base64."
+  altcha: String
+  "The response of the captcha's widget, if the drop has one."
+  captcha: String
+}
+
+"The result of joining a line."
+type DropPlacePayload {
+  "Null if refused."
+  place: DropPlace
+  "Empty on success. OUT_OF_STOCK once the drop is sold out."
+  userErrors: [UserError!]!
+}
+
+"Lets one person in, once."
+type Ticket {
+  "Opaque. It lets nobody in."
+  id: ID!
+  "What is shown at the door. Whoever has it can use the ticket."
+  code: String!
+  "The code as a QR image: a PNG in a ` + "`" + `data:` + "`" + ` URL."
+  qrCode: String! @cost(weight: 1000)
+  "Its order line's name."
+  name: String!
+  "Its line in the order."
+  lineId: ID!
+  "Null for a variant that has no seats."
+  seat: String
+  "Where it stands."
+  status: TicketStatus!
+  "When it was used."
+  checkedInAt: DateTime
+}
+
+"Where a ticket stands."
+enum TicketStatus {
+  VALID
+  "It has been checked in."
+  USED
+  "It was refunded, or its order was cancelled."
+  VOID
+}
+
+"The result of a check-in."
+type TicketPayload {
+  "Null if refused."
+  ticket: Ticket
+  "Empty on success."
+  userErrors: [UserError!]!
+}
+
+# ---- Short links ----
+
+"A short URL that counts its clicks and its sales."
+type Link {
+  "Opaque."
+  id: ID!
+  "Seven random letters and digits, or its alias. Letter case matters."
+  key: String!
+  "What to hand out."
+  shortUrl: URL!
+  "Where it leads. A page of the storefront also gets the key, as its ` + "`" + `via` + "`" + ` parameter."
+  url: URL!
+  "` + "`" + `shortUrl` + "`" + ` as a QR image: a PNG in a ` + "`" + `data:` + "`" + ` URL."
+  qrCode: String! @cost(weight: 1000)
+  "Whether it answers 302, not 301."
+  temporary: Boolean!
+  "Whether it answers 410."
+  disabled: Boolean!
+  "From when it answers 410."
+  expiresAt: DateTime
+  "When it was made."
+  createdAt: DateTime!
+  "All that it has had, up to a few seconds ago."
+  clicks: Int! @cost(weight: 100)
+  "One for each currency that it has sold in. Null for shoppers."
+  sales: [LinkSales!] @cost(weight: 100)
+}
+
+"The paid orders, in one currency, whose carts came from a link."
+type LinkSales {
+  "How many."
+  orders: Int!
+  "Their totals, less what has been refunded."
+  revenue: Money!
+}
+
+"A link's clicks over some time."
+type LinkClicks {
+  "All of them."
+  total: Int!
+  "Oldest first. Periods with none are left out."
+  byTime: [ClickPeriod!]! @cost(listSize: 1000)
+  "The top 250 host names of the pages that they came from. ` + "`" + `other` + "`" + ` is for network addresses, and those past a limit."
+  byReferrer: [ClickSource!]! @cost(listSize: 250)
+  "By ISO 3166-1 code, most first."
+  byCountry: [ClickSource!]! @cost(listSize: 250)
+}
+
+"The length of a period of clicks."
+enum ClickInterval {
+  HOUR
+  DAY
+}
+
+"The clicks of one hour or day."
+type ClickPeriod {
+  "When it began."
+  start: DateTime!
+  "How many."
+  clicks: Int!
+}
+
+"The clicks from one site or country."
+type ClickSource {
+  "Null for the clicks that did not say."
+  name: String
+  "How many."
+  clicks: Int!
+}
+
+"A page of links."
+type LinkConnection {
+  "The links with their cursors."
+  edges: [LinkEdge!]!
+  "The links."
+  nodes: [Link!]!
+  "How to go on."
+  pageInfo: PageInfo!
+}
+
+"A link in a list."
+type LinkEdge {
+  "Pass as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The link."
+  node: Link!
+}
+
+"A new link. Give exactly one of ` + "`" + `url` + "`" + `, ` + "`" + `productId` + "`" + `, ` + "`" + `search` + "`" + ` and ` + "`" + `cartId` + "`" + `."
+input LinkCreateInput {
+  "Up to 4,096 bytes. A shopper's must be the storefront's page of a product or a search."
+  url: URL
+  "An active product, whose page it leads to."
+  productId: ID
+  "The words of a search, whose results it leads to."
+  search: String
+  "A cart. The link keeps a copy of its lines, and nothing else of it."
+  cartId: ID
+  "For staff and partners: a key of 3 to 64 letters, digits, - and _."
+  alias: String
+  "From when it answers 410."
+  expiresAt: DateTime
+  "Whether it answers 302, not 301."
+  temporary: Boolean! = false
+}
+
+"Changes to a link. Where it leads never changes."
+input LinkUpdateInput {
+  "Whether it answers 410. Enabling it again needs PRICING."
+  disabled: Boolean
+  "Null means never."
+  expiresAt: DateTime
+  "Whether it answers 302, not 301."
+  temporary: Boolean
+}
+
+"The result of a change to a link."
+type LinkPayload {
+  "Null if refused."
+  link: Link
   "Empty on success."
   userErrors: [UserError!]!
 }
@@ -3069,6 +3596,16 @@ func (ec *executionContext) childFields_BuyXGetY(ctx context.Context, field grap
 	return nil, fmt.Errorf("no field named %q was found under type BuyXGetY", field.Name)
 }
 
+func (ec *executionContext) childFields_Captcha(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "provider":
+		return ec.fieldContext_Captcha_provider(ctx, field)
+	case "siteKey":
+		return ec.fieldContext_Captcha_siteKey(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Captcha", field.Name)
+}
+
 func (ec *executionContext) childFields_Cart(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -3179,6 +3716,26 @@ func (ec *executionContext) childFields_CheckoutCompletePayload(ctx context.Cont
 		return ec.fieldContext_CheckoutCompletePayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type CheckoutCompletePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_ClickPeriod(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "start":
+		return ec.fieldContext_ClickPeriod_start(ctx, field)
+	case "clicks":
+		return ec.fieldContext_ClickPeriod_clicks(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ClickPeriod", field.Name)
+}
+
+func (ec *executionContext) childFields_ClickSource(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_ClickSource_name(ctx, field)
+	case "clicks":
+		return ec.fieldContext_ClickSource_clicks(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ClickSource", field.Name)
 }
 
 func (ec *executionContext) childFields_Delivery(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3321,6 +3878,148 @@ func (ec *executionContext) childFields_Dispute(ctx context.Context, field graph
 		return ec.fieldContext_Dispute_reason(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Dispute", field.Name)
+}
+
+func (ec *executionContext) childFields_Drop(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Drop_id(ctx, field)
+	case "name":
+		return ec.fieldContext_Drop_name(ctx, field)
+	case "startsAt":
+		return ec.fieldContext_Drop_startsAt(ctx, field)
+	case "endsAt":
+		return ec.fieldContext_Drop_endsAt(ctx, field)
+	case "items":
+		return ec.fieldContext_Drop_items(ctx, field)
+	case "limitPerCustomer":
+		return ec.fieldContext_Drop_limitPerCustomer(ctx, field)
+	case "needsVerifiedEmail":
+		return ec.fieldContext_Drop_needsVerifiedEmail(ctx, field)
+	case "captcha":
+		return ec.fieldContext_Drop_captcha(ctx, field)
+	case "passSeconds":
+		return ec.fieldContext_Drop_passSeconds(ctx, field)
+	case "holdSeconds":
+		return ec.fieldContext_Drop_holdSeconds(ctx, field)
+	case "admissionsPerSecond":
+		return ec.fieldContext_Drop_admissionsPerSecond(ctx, field)
+	case "placesPerAddress":
+		return ec.fieldContext_Drop_placesPerAddress(ctx, field)
+	case "proofOfWork":
+		return ec.fieldContext_Drop_proofOfWork(ctx, field)
+	case "state":
+		return ec.fieldContext_Drop_state(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Drop", field.Name)
+}
+
+func (ec *executionContext) childFields_DropChallengePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "challenge":
+		return ec.fieldContext_DropChallengePayload_challenge(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_DropChallengePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DropChallengePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_DropConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_DropConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_DropConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_DropConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DropConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_DropEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_DropEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_DropEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DropEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_DropItem(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "variant":
+		return ec.fieldContext_DropItem_variant(ctx, field)
+	case "price":
+		return ec.fieldContext_DropItem_price(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DropItem", field.Name)
+}
+
+func (ec *executionContext) childFields_DropItemState(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "variantId":
+		return ec.fieldContext_DropItemState_variantId(ctx, field)
+	case "remaining":
+		return ec.fieldContext_DropItemState_remaining(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DropItemState", field.Name)
+}
+
+func (ec *executionContext) childFields_DropPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "drop":
+		return ec.fieldContext_DropPayload_drop(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_DropPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DropPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_DropPlace(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "token":
+		return ec.fieldContext_DropPlace_token(ctx, field)
+	case "status":
+		return ec.fieldContext_DropPlace_status(ctx, field)
+	case "position":
+		return ec.fieldContext_DropPlace_position(ctx, field)
+	case "estimatedWait":
+		return ec.fieldContext_DropPlace_estimatedWait(ctx, field)
+	case "pass":
+		return ec.fieldContext_DropPlace_pass(ctx, field)
+	case "passExpiresAt":
+		return ec.fieldContext_DropPlace_passExpiresAt(ctx, field)
+	case "state":
+		return ec.fieldContext_DropPlace_state(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DropPlace", field.Name)
+}
+
+func (ec *executionContext) childFields_DropPlacePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "place":
+		return ec.fieldContext_DropPlacePayload_place(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_DropPlacePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DropPlacePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_DropState(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "status":
+		return ec.fieldContext_DropState_status(ctx, field)
+	case "remaining":
+		return ec.fieldContext_DropState_remaining(ctx, field)
+	case "held":
+		return ec.fieldContext_DropState_held(ctx, field)
+	case "waiting":
+		return ec.fieldContext_DropState_waiting(ctx, field)
+	case "items":
+		return ec.fieldContext_DropState_items(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DropState", field.Name)
 }
 
 func (ec *executionContext) childFields_EmptyPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3543,6 +4242,90 @@ func (ec *executionContext) childFields_LedgerEntryEdge(ctx context.Context, fie
 	return nil, fmt.Errorf("no field named %q was found under type LedgerEntryEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_Link(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Link_id(ctx, field)
+	case "key":
+		return ec.fieldContext_Link_key(ctx, field)
+	case "shortUrl":
+		return ec.fieldContext_Link_shortUrl(ctx, field)
+	case "url":
+		return ec.fieldContext_Link_url(ctx, field)
+	case "qrCode":
+		return ec.fieldContext_Link_qrCode(ctx, field)
+	case "temporary":
+		return ec.fieldContext_Link_temporary(ctx, field)
+	case "disabled":
+		return ec.fieldContext_Link_disabled(ctx, field)
+	case "expiresAt":
+		return ec.fieldContext_Link_expiresAt(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Link_createdAt(ctx, field)
+	case "clicks":
+		return ec.fieldContext_Link_clicks(ctx, field)
+	case "sales":
+		return ec.fieldContext_Link_sales(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Link", field.Name)
+}
+
+func (ec *executionContext) childFields_LinkClicks(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "total":
+		return ec.fieldContext_LinkClicks_total(ctx, field)
+	case "byTime":
+		return ec.fieldContext_LinkClicks_byTime(ctx, field)
+	case "byReferrer":
+		return ec.fieldContext_LinkClicks_byReferrer(ctx, field)
+	case "byCountry":
+		return ec.fieldContext_LinkClicks_byCountry(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LinkClicks", field.Name)
+}
+
+func (ec *executionContext) childFields_LinkConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_LinkConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_LinkConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_LinkConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LinkConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_LinkEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_LinkEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_LinkEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LinkEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_LinkPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "link":
+		return ec.fieldContext_LinkPayload_link(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_LinkPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LinkPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_LinkSales(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "orders":
+		return ec.fieldContext_LinkSales_orders(ctx, field)
+	case "revenue":
+		return ec.fieldContext_LinkSales_revenue(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LinkSales", field.Name)
+}
+
 func (ec *executionContext) childFields_Money(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "amount":
@@ -3647,6 +4430,8 @@ func (ec *executionContext) childFields_Order(ctx context.Context, field graphql
 		return ec.fieldContext_Order_refunds(ctx, field)
 	case "shipments":
 		return ec.fieldContext_Order_shipments(ctx, field)
+	case "tickets":
+		return ec.fieldContext_Order_tickets(ctx, field)
 	case "disputes":
 		return ec.fieldContext_Order_disputes(ctx, field)
 	case "timeline":
@@ -4415,6 +5200,38 @@ func (ec *executionContext) childFields_TaxesPayload(ctx context.Context, field 
 	return nil, fmt.Errorf("no field named %q was found under type TaxesPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_Ticket(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Ticket_id(ctx, field)
+	case "code":
+		return ec.fieldContext_Ticket_code(ctx, field)
+	case "qrCode":
+		return ec.fieldContext_Ticket_qrCode(ctx, field)
+	case "name":
+		return ec.fieldContext_Ticket_name(ctx, field)
+	case "lineId":
+		return ec.fieldContext_Ticket_lineId(ctx, field)
+	case "seat":
+		return ec.fieldContext_Ticket_seat(ctx, field)
+	case "status":
+		return ec.fieldContext_Ticket_status(ctx, field)
+	case "checkedInAt":
+		return ec.fieldContext_Ticket_checkedInAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Ticket", field.Name)
+}
+
+func (ec *executionContext) childFields_TicketPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "ticket":
+		return ec.fieldContext_TicketPayload_ticket(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_TicketPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TicketPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Totals(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "subtotal":
@@ -4555,6 +5372,10 @@ func (ec *executionContext) childFields_Variant(ctx context.Context, field graph
 		return ec.fieldContext_Variant_taxClass(ctx, field)
 	case "purchaseLimit":
 		return ec.fieldContext_Variant_purchaseLimit(ctx, field)
+	case "issuesTickets":
+		return ec.fieldContext_Variant_issuesTickets(ctx, field)
+	case "drop":
+		return ec.fieldContext_Variant_drop(ctx, field)
 	case "inventory":
 		return ec.fieldContext_Variant_inventory(ctx, field)
 	}
@@ -4801,6 +5622,20 @@ func (ec *executionContext) field_Category_name_args(ctx context.Context, rawArg
 	return args, nil
 }
 
+func (ec *executionContext) field_DropItem_price_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "currency",
+		func(ctx context.Context, v any) (*money.Currency, error) {
+			return ec.unmarshalOCurrencyCode2ᚖsoukᚋinternalᚋmoneyᚐCurrency(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["currency"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_GiftCard_history_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -4936,6 +5771,20 @@ func (ec *executionContext) field_Mutation_apiKeyRevoke_args(ctx context.Context
 		return nil, err
 	}
 	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_cartCreateFromLink_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "key",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["key"] = arg0
 	return args, nil
 }
 
@@ -5141,6 +5990,84 @@ func (ec *executionContext) field_Mutation_discountUpdate_args(ctx context.Conte
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_dropChallengeCreate_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "dropId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["dropId"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_dropCreate_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (DropCreateInput, error) {
+			return ec.unmarshalNDropCreateInput2soukᚋgraphᚐDropCreateInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_dropEnd_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_dropJoin_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (DropJoinInput, error) {
+			return ec.unmarshalNDropJoinInput2soukᚋgraphᚐDropJoinInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_dropUpdate_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (DropUpdateInput, error) {
+			return ec.unmarshalNDropUpdateInput2soukᚋgraphᚐDropUpdateInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_emailChange_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -5238,6 +6165,42 @@ func (ec *executionContext) field_Mutation_inventoryTrack_args(ctx context.Conte
 		return nil, err
 	}
 	args["onHand"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_linkCreate_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (LinkCreateInput, error) {
+			return ec.unmarshalNLinkCreateInput2soukᚋgraphᚐLinkCreateInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_linkUpdate_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "key",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["key"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (LinkUpdateInput, error) {
+			return ec.unmarshalNLinkUpdateInput2soukᚋgraphᚐLinkUpdateInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg1
 	return args, nil
 }
 
@@ -6063,6 +7026,28 @@ func (ec *executionContext) field_Mutation_taxRateSet_args(ctx context.Context, 
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_ticketCheckIn_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "code",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["code"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "productId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["productId"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_userErase_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -6561,6 +7546,78 @@ func (ec *executionContext) field_Query_discounts_args(ctx context.Context, rawA
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_dropPlace_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "dropId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["dropId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "token",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["token"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_dropState_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "dropId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["dropId"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_drop_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_drops_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_giftCard_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -6608,6 +7665,80 @@ func (ec *executionContext) field_Query_import_args(ctx context.Context, rawArgs
 		return nil, err
 	}
 	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_linkClicks_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "key",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["key"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "interval",
+		func(ctx context.Context, v any) (link.Interval, error) {
+			return ec.unmarshalNClickInterval2soukᚋinternalᚋlinkᚐInterval(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["interval"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "since",
+		func(ctx context.Context, v any) (*time.Time, error) {
+			return ec.unmarshalODateTime2ᚖtimeᚐTime(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["since"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "until",
+		func(ctx context.Context, v any) (*time.Time, error) {
+			return ec.unmarshalODateTime2ᚖtimeᚐTime(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["until"] = arg3
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_link_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "key",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["key"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_links_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
 	return args, nil
 }
 
@@ -6985,6 +8116,20 @@ func (ec *executionContext) field_Query_suggestions_args(ctx context.Context, ra
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_ticket_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "code",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["code"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_users_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -7026,6 +8171,28 @@ func (ec *executionContext) field_Subscription_cartUpdated_args(ctx context.Cont
 		return nil, err
 	}
 	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Subscription_dropPlaceUpdated_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "dropId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["dropId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "token",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["token"] = arg1
 	return args, nil
 }
 
@@ -7945,6 +9112,52 @@ func (ec *executionContext) _BuyXGetY_productIds(ctx context.Context, field grap
 }
 func (ec *executionContext) fieldContext_BuyXGetY_productIds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("BuyXGetY", field, true, false, "ID")
+}
+
+func (ec *executionContext) _Captcha_provider(ctx context.Context, field graphql.CollectedField, obj *captcha.Widget) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Captcha_provider(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Provider, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v captcha.Provider) graphql.Marshaler {
+			return ec.marshalNCaptchaProvider2soukᚋinternalᚋcaptchaᚐProvider(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Captcha_provider(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Captcha", field, false, false, "CaptchaProvider")
+}
+
+func (ec *executionContext) _Captcha_siteKey(ctx context.Context, field graphql.CollectedField, obj *captcha.Widget) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Captcha_siteKey(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SiteKey, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Captcha_siteKey(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Captcha", field, false, false, "String")
 }
 
 func (ec *executionContext) _Cart_id(ctx context.Context, field graphql.CollectedField, obj *checkout.Quote) (ret graphql.Marshaler) {
@@ -8990,6 +10203,98 @@ func (ec *executionContext) fieldContext_CheckoutCompletePayload_userErrors(_ co
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _ClickPeriod_start(ctx context.Context, field graphql.CollectedField, obj *link.Period) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ClickPeriod_start(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Start, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNDateTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ClickPeriod_start(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ClickPeriod", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _ClickPeriod_clicks(ctx context.Context, field graphql.CollectedField, obj *link.Period) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ClickPeriod_clicks(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Clicks, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ClickPeriod_clicks(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ClickPeriod", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ClickSource_name(ctx context.Context, field graphql.CollectedField, obj *link.Source) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ClickSource_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ClickSource_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ClickSource", field, false, false, "String")
+}
+
+func (ec *executionContext) _ClickSource_clicks(ctx context.Context, field graphql.CollectedField, obj *link.Source) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ClickSource_clicks(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Clicks, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ClickSource_clicks(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ClickSource", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Delivery_id(ctx context.Context, field graphql.CollectedField, obj *webhook.Delivery) (ret graphql.Marshaler) {
@@ -10137,6 +11442,1105 @@ func (ec *executionContext) _Dispute_reason(ctx context.Context, field graphql.C
 }
 func (ec *executionContext) fieldContext_Dispute_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Dispute", field, false, false, "String")
+}
+
+func (ec *executionContext) _Drop_id(ctx context.Context, field graphql.CollectedField, obj *drop.Drop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Drop_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.GlobalID(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Drop_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Drop", field, true, false, "ID")
+}
+
+func (ec *executionContext) _Drop_name(ctx context.Context, field graphql.CollectedField, obj *drop.Drop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Drop_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Drop_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Drop", field, false, false, "String")
+}
+
+func (ec *executionContext) _Drop_startsAt(ctx context.Context, field graphql.CollectedField, obj *drop.Drop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Drop_startsAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.StartsAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNDateTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Drop_startsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Drop", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Drop_endsAt(ctx context.Context, field graphql.CollectedField, obj *drop.Drop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Drop_endsAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.EndsAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalODateTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Drop_endsAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Drop", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Drop_items(ctx context.Context, field graphql.CollectedField, obj *drop.Drop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Drop_items(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Drop().Items(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []drop.Item) graphql.Marshaler {
+			return ec.marshalNDropItem2ᚕsoukᚋinternalᚋdropᚐItemᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Drop_items(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Drop",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DropItem(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Drop_limitPerCustomer(ctx context.Context, field graphql.CollectedField, obj *drop.Drop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Drop_limitPerCustomer(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LimitPerCustomer, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Drop_limitPerCustomer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Drop", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Drop_needsVerifiedEmail(ctx context.Context, field graphql.CollectedField, obj *drop.Drop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Drop_needsVerifiedEmail(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.NeedsVerifiedEmail, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Drop_needsVerifiedEmail(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Drop", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Drop_captcha(ctx context.Context, field graphql.CollectedField, obj *drop.Drop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Drop_captcha(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Drop().Captcha(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *captcha.Widget) graphql.Marshaler {
+			return ec.marshalOCaptcha2ᚖsoukᚋinternalᚋcaptchaᚐWidget(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Drop_captcha(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Drop",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Captcha(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Drop_passSeconds(ctx context.Context, field graphql.CollectedField, obj *drop.Drop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Drop_passSeconds(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PassSeconds, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Drop_passSeconds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Drop", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Drop_holdSeconds(ctx context.Context, field graphql.CollectedField, obj *drop.Drop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Drop_holdSeconds(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HoldSeconds, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Drop_holdSeconds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Drop", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Drop_admissionsPerSecond(ctx context.Context, field graphql.CollectedField, obj *drop.Drop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Drop_admissionsPerSecond(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AdmissionsPerSecond, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Drop_admissionsPerSecond(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Drop", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Drop_placesPerAddress(ctx context.Context, field graphql.CollectedField, obj *drop.Drop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Drop_placesPerAddress(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PlacesPerAddress, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Drop_placesPerAddress(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Drop", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Drop_proofOfWork(ctx context.Context, field graphql.CollectedField, obj *drop.Drop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Drop_proofOfWork(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ProofOfWork, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Drop_proofOfWork(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Drop", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Drop_state(ctx context.Context, field graphql.CollectedField, obj *drop.Drop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Drop_state(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Drop().State(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *waitroom.State) graphql.Marshaler {
+			return ec.marshalNDropState2ᚖsoukᚋinternalᚋwaitroomᚐState(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Drop_state(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Drop",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DropState(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DropChallengePayload_challenge(ctx context.Context, field graphql.CollectedField, obj *DropChallengePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropChallengePayload_challenge(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Challenge, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DropChallengePayload_challenge(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DropChallengePayload", field, false, false, "String")
+}
+
+func (ec *executionContext) _DropChallengePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *DropChallengePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropChallengePayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []fault.Error) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕsoukᚋinternalᚋfaultᚐErrorᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropChallengePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DropChallengePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DropConnection_edges(ctx context.Context, field graphql.CollectedField, obj *page.Page[*drop.Drop]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edges(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []page.Edge[*drop.Drop]) graphql.Marshaler {
+			return ec.marshalNDropEdge2ᚕsoukᚋinternalᚋpageᚐEdgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DropConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DropEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DropConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *page.Page[*drop.Drop]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropConnection_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*drop.Drop) graphql.Marshaler {
+			return ec.marshalNDrop2ᚕᚖsoukᚋinternalᚋdropᚐDropᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DropConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Drop(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DropConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *page.Page[*drop.Drop]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v page.Info) graphql.Marshaler {
+			return ec.marshalNPageInfo2soukᚋinternalᚋpageᚐInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DropConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DropEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *page.Edge[*drop.Drop]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DropEdge", field, false, false, "String")
+}
+
+func (ec *executionContext) _DropEdge_node(ctx context.Context, field graphql.CollectedField, obj *page.Edge[*drop.Drop]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *drop.Drop) graphql.Marshaler {
+			return ec.marshalNDrop2ᚖsoukᚋinternalᚋdropᚐDrop(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DropEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Drop(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DropItem_variant(ctx context.Context, field graphql.CollectedField, obj *drop.Item) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropItem_variant(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.DropItem().Variant(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *catalog.Variant) graphql.Marshaler {
+			return ec.marshalNVariant2ᚖsoukᚋinternalᚋcatalogᚐVariant(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropItem_variant(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DropItem",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Variant(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DropItem_price(ctx context.Context, field graphql.CollectedField, obj *drop.Item) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropItem_price(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.DropItem().Price(ctx, obj, fc.Args["currency"].(*money.Currency))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *money.Money) graphql.Marshaler {
+			return ec.marshalOMoney2ᚖsoukᚋinternalᚋmoneyᚐMoney(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DropItem_price(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DropItem",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Money(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_DropItem_price_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DropItemState_variantId(ctx context.Context, field graphql.CollectedField, obj *drop.ItemTally) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropItemState_variantId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.VariantID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropItemState_variantId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DropItemState", field, false, false, "ID")
+}
+
+func (ec *executionContext) _DropItemState_remaining(ctx context.Context, field graphql.CollectedField, obj *drop.ItemTally) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropItemState_remaining(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Remaining, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropItemState_remaining(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DropItemState", field, false, false, "Int")
+}
+
+func (ec *executionContext) _DropPayload_drop(ctx context.Context, field graphql.CollectedField, obj *DropPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropPayload_drop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Drop, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *drop.Drop) graphql.Marshaler {
+			return ec.marshalODrop2ᚖsoukᚋinternalᚋdropᚐDrop(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DropPayload_drop(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DropPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Drop(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DropPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *DropPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []fault.Error) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕsoukᚋinternalᚋfaultᚐErrorᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DropPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DropPlace_token(ctx context.Context, field graphql.CollectedField, obj *waitroom.Place) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropPlace_token(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Token, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropPlace_token(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DropPlace", field, false, false, "String")
+}
+
+func (ec *executionContext) _DropPlace_status(ctx context.Context, field graphql.CollectedField, obj *waitroom.Place) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropPlace_status(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Status, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v waitroom.PlaceStatus) graphql.Marshaler {
+			return ec.marshalNDropPlaceStatus2soukᚋinternalᚋwaitroomᚐPlaceStatus(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropPlace_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DropPlace", field, false, false, "DropPlaceStatus")
+}
+
+func (ec *executionContext) _DropPlace_position(ctx context.Context, field graphql.CollectedField, obj *waitroom.Place) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropPlace_position(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Position, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DropPlace_position(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DropPlace", field, false, false, "Int")
+}
+
+func (ec *executionContext) _DropPlace_estimatedWait(ctx context.Context, field graphql.CollectedField, obj *waitroom.Place) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropPlace_estimatedWait(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.EstimatedWait, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DropPlace_estimatedWait(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DropPlace", field, false, false, "Int")
+}
+
+func (ec *executionContext) _DropPlace_pass(ctx context.Context, field graphql.CollectedField, obj *waitroom.Place) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropPlace_pass(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Pass, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DropPlace_pass(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DropPlace", field, false, false, "String")
+}
+
+func (ec *executionContext) _DropPlace_passExpiresAt(ctx context.Context, field graphql.CollectedField, obj *waitroom.Place) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropPlace_passExpiresAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PassExpiresAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalODateTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DropPlace_passExpiresAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DropPlace", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _DropPlace_state(ctx context.Context, field graphql.CollectedField, obj *waitroom.Place) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropPlace_state(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.State, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *waitroom.State) graphql.Marshaler {
+			return ec.marshalNDropState2ᚖsoukᚋinternalᚋwaitroomᚐState(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropPlace_state(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DropPlace",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DropState(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DropPlacePayload_place(ctx context.Context, field graphql.CollectedField, obj *DropPlacePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropPlacePayload_place(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Place, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *waitroom.Place) graphql.Marshaler {
+			return ec.marshalODropPlace2ᚖsoukᚋinternalᚋwaitroomᚐPlace(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DropPlacePayload_place(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DropPlacePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DropPlace(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DropPlacePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *DropPlacePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropPlacePayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []fault.Error) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕsoukᚋinternalᚋfaultᚐErrorᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropPlacePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DropPlacePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DropState_status(ctx context.Context, field graphql.CollectedField, obj *waitroom.State) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropState_status(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Status, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v waitroom.Status) graphql.Marshaler {
+			return ec.marshalNDropStatus2soukᚋinternalᚋwaitroomᚐStatus(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropState_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DropState", field, false, false, "DropStatus")
+}
+
+func (ec *executionContext) _DropState_remaining(ctx context.Context, field graphql.CollectedField, obj *waitroom.State) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropState_remaining(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Remaining(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropState_remaining(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DropState", field, true, false, "Int")
+}
+
+func (ec *executionContext) _DropState_held(ctx context.Context, field graphql.CollectedField, obj *waitroom.State) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropState_held(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Held, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropState_held(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DropState", field, false, false, "Int")
+}
+
+func (ec *executionContext) _DropState_waiting(ctx context.Context, field graphql.CollectedField, obj *waitroom.State) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropState_waiting(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Waiting, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropState_waiting(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DropState", field, false, false, "Int")
+}
+
+func (ec *executionContext) _DropState_items(ctx context.Context, field graphql.CollectedField, obj *waitroom.State) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropState_items(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Items, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []drop.ItemTally) graphql.Marshaler {
+			return ec.marshalNDropItemState2ᚕsoukᚋinternalᚋdropᚐItemTallyᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropState_items(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DropState",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DropItemState(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _EmptyPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *EmptyPayload) (ret graphql.Marshaler) {
@@ -11773,6 +14177,657 @@ func (ec *executionContext) fieldContext_LedgerEntryEdge_node(_ context.Context,
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_LedgerEntry(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Link_id(ctx context.Context, field graphql.CollectedField, obj *link.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Link_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.GlobalID(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Link_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Link", field, true, false, "ID")
+}
+
+func (ec *executionContext) _Link_key(ctx context.Context, field graphql.CollectedField, obj *link.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Link_key(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Key, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Link_key(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Link", field, false, false, "String")
+}
+
+func (ec *executionContext) _Link_shortUrl(ctx context.Context, field graphql.CollectedField, obj *link.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Link_shortUrl(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ShortURL, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNURL2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Link_shortUrl(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Link", field, false, false, "URL")
+}
+
+func (ec *executionContext) _Link_url(ctx context.Context, field graphql.CollectedField, obj *link.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Link_url(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.URL, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNURL2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Link_url(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Link", field, false, false, "URL")
+}
+
+func (ec *executionContext) _Link_qrCode(ctx context.Context, field graphql.CollectedField, obj *link.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Link_qrCode(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.QRCode()
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Link_qrCode(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Link", field, true, false, "String")
+}
+
+func (ec *executionContext) _Link_temporary(ctx context.Context, field graphql.CollectedField, obj *link.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Link_temporary(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Temporary, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Link_temporary(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Link", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Link_disabled(ctx context.Context, field graphql.CollectedField, obj *link.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Link_disabled(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Disabled, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Link_disabled(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Link", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Link_expiresAt(ctx context.Context, field graphql.CollectedField, obj *link.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Link_expiresAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ExpiresAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalODateTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Link_expiresAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Link", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Link_createdAt(ctx context.Context, field graphql.CollectedField, obj *link.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Link_createdAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNDateTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Link_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Link", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Link_clicks(ctx context.Context, field graphql.CollectedField, obj *link.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Link_clicks(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Link().Clicks(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Link_clicks(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Link", field, true, true, "Int")
+}
+
+func (ec *executionContext) _Link_sales(ctx context.Context, field graphql.CollectedField, obj *link.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Link_sales(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Link().Sales(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []link.Sales) graphql.Marshaler {
+			return ec.marshalOLinkSales2ᚕsoukᚋinternalᚋlinkᚐSalesᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Link_sales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Link",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LinkSales(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LinkClicks_total(ctx context.Context, field graphql.CollectedField, obj *link.Clicks) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LinkClicks_total(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Total, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LinkClicks_total(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LinkClicks", field, false, false, "Int")
+}
+
+func (ec *executionContext) _LinkClicks_byTime(ctx context.Context, field graphql.CollectedField, obj *link.Clicks) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LinkClicks_byTime(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ByTime, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []link.Period) graphql.Marshaler {
+			return ec.marshalNClickPeriod2ᚕsoukᚋinternalᚋlinkᚐPeriodᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LinkClicks_byTime(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LinkClicks",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ClickPeriod(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LinkClicks_byReferrer(ctx context.Context, field graphql.CollectedField, obj *link.Clicks) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LinkClicks_byReferrer(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ByReferrer, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []link.Source) graphql.Marshaler {
+			return ec.marshalNClickSource2ᚕsoukᚋinternalᚋlinkᚐSourceᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LinkClicks_byReferrer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LinkClicks",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ClickSource(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LinkClicks_byCountry(ctx context.Context, field graphql.CollectedField, obj *link.Clicks) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LinkClicks_byCountry(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ByCountry, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []link.Source) graphql.Marshaler {
+			return ec.marshalNClickSource2ᚕsoukᚋinternalᚋlinkᚐSourceᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LinkClicks_byCountry(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LinkClicks",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ClickSource(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LinkConnection_edges(ctx context.Context, field graphql.CollectedField, obj *page.Page[*link.Link]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LinkConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edges(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []page.Edge[*link.Link]) graphql.Marshaler {
+			return ec.marshalNLinkEdge2ᚕsoukᚋinternalᚋpageᚐEdgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LinkConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LinkConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LinkEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LinkConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *page.Page[*link.Link]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LinkConnection_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*link.Link) graphql.Marshaler {
+			return ec.marshalNLink2ᚕᚖsoukᚋinternalᚋlinkᚐLinkᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LinkConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LinkConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Link(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LinkConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *page.Page[*link.Link]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LinkConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v page.Info) graphql.Marshaler {
+			return ec.marshalNPageInfo2soukᚋinternalᚋpageᚐInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LinkConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LinkConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LinkEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *page.Edge[*link.Link]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LinkEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LinkEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LinkEdge", field, false, false, "String")
+}
+
+func (ec *executionContext) _LinkEdge_node(ctx context.Context, field graphql.CollectedField, obj *page.Edge[*link.Link]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LinkEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *link.Link) graphql.Marshaler {
+			return ec.marshalNLink2ᚖsoukᚋinternalᚋlinkᚐLink(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LinkEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LinkEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Link(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LinkPayload_link(ctx context.Context, field graphql.CollectedField, obj *LinkPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LinkPayload_link(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Link, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *link.Link) graphql.Marshaler {
+			return ec.marshalOLink2ᚖsoukᚋinternalᚋlinkᚐLink(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LinkPayload_link(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LinkPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Link(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LinkPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *LinkPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LinkPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []fault.Error) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕsoukᚋinternalᚋfaultᚐErrorᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LinkPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LinkPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LinkSales_orders(ctx context.Context, field graphql.CollectedField, obj *link.Sales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LinkSales_orders(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Orders, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LinkSales_orders(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LinkSales", field, false, false, "Int")
+}
+
+func (ec *executionContext) _LinkSales_revenue(ctx context.Context, field graphql.CollectedField, obj *link.Sales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LinkSales_revenue(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Revenue, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v money.Money) graphql.Marshaler {
+			return ec.marshalNMoney2soukᚋinternalᚋmoneyᚐMoney(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LinkSales_revenue(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LinkSales",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Money(ctx, field)
 		},
 	}
 	return fc, nil
@@ -13450,6 +16505,68 @@ func (ec *executionContext) fieldContext_Mutation_cartCreateFromOrder(ctx contex
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_cartCreateFromLink(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_cartCreateFromLink(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().CartCreateFromLink(ctx, fc.Args["key"].(string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "PUBLIC")
+				if err != nil {
+					var zeroVal *CartPayload
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *CartPayload
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *CartPayload) graphql.Marshaler {
+			return ec.marshalNCartPayload2ᚖsoukᚋgraphᚐCartPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_cartCreateFromLink(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_CartPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_cartCreateFromLink_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_cartLinesAdd(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -13816,6 +16933,254 @@ func (ec *executionContext) fieldContext_Mutation_orderCancel(ctx context.Contex
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_orderCancel_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_dropChallengeCreate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_dropChallengeCreate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DropChallengeCreate(ctx, fc.Args["dropId"].(string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "PUBLIC")
+				if err != nil {
+					var zeroVal *DropChallengePayload
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *DropChallengePayload
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *DropChallengePayload) graphql.Marshaler {
+			return ec.marshalNDropChallengePayload2ᚖsoukᚋgraphᚐDropChallengePayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_dropChallengeCreate(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DropChallengePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_dropChallengeCreate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_dropJoin(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_dropJoin(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DropJoin(ctx, fc.Args["input"].(DropJoinInput))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "PUBLIC")
+				if err != nil {
+					var zeroVal *DropPlacePayload
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *DropPlacePayload
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *DropPlacePayload) graphql.Marshaler {
+			return ec.marshalNDropPlacePayload2ᚖsoukᚋgraphᚐDropPlacePayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_dropJoin(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DropPlacePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_dropJoin_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_linkCreate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_linkCreate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().LinkCreate(ctx, fc.Args["input"].(LinkCreateInput))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "PUBLIC")
+				if err != nil {
+					var zeroVal *LinkPayload
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *LinkPayload
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *LinkPayload) graphql.Marshaler {
+			return ec.marshalNLinkPayload2ᚖsoukᚋgraphᚐLinkPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_linkCreate(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LinkPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_linkCreate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_linkUpdate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_linkUpdate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().LinkUpdate(ctx, fc.Args["key"].(string), fc.Args["input"].(LinkUpdateInput))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "ACCOUNT")
+				if err != nil {
+					var zeroVal *LinkPayload
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *LinkPayload
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *LinkPayload) graphql.Marshaler {
+			return ec.marshalNLinkPayload2ᚖsoukᚋgraphᚐLinkPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_linkUpdate(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LinkPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_linkUpdate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -15162,6 +18527,73 @@ func (ec *executionContext) fieldContext_Mutation_orderRefund(ctx context.Contex
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_ticketCheckIn(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_ticketCheckIn(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().TicketCheckIn(ctx, fc.Args["code"].(string), fc.Args["productId"].(*string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "STAFF")
+				if err != nil {
+					var zeroVal *TicketPayload
+					return zeroVal, err
+				}
+				needs, err := ec.unmarshalOPermission2ᚖsoukᚋinternalᚋaccountᚐPermission(ctx, "TICKETS")
+				if err != nil {
+					var zeroVal *TicketPayload
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *TicketPayload
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, needs)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *TicketPayload) graphql.Marshaler {
+			return ec.marshalNTicketPayload2ᚖsoukᚋgraphᚐTicketPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_ticketCheckIn(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TicketPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_ticketCheckIn_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_discountCreate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -15290,6 +18722,207 @@ func (ec *executionContext) fieldContext_Mutation_discountUpdate(ctx context.Con
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_discountUpdate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_dropCreate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_dropCreate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DropCreate(ctx, fc.Args["input"].(DropCreateInput))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "STAFF")
+				if err != nil {
+					var zeroVal *DropPayload
+					return zeroVal, err
+				}
+				needs, err := ec.unmarshalOPermission2ᚖsoukᚋinternalᚋaccountᚐPermission(ctx, "PRICING")
+				if err != nil {
+					var zeroVal *DropPayload
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *DropPayload
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, needs)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *DropPayload) graphql.Marshaler {
+			return ec.marshalNDropPayload2ᚖsoukᚋgraphᚐDropPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_dropCreate(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DropPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_dropCreate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_dropUpdate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_dropUpdate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DropUpdate(ctx, fc.Args["id"].(string), fc.Args["input"].(DropUpdateInput))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "STAFF")
+				if err != nil {
+					var zeroVal *DropPayload
+					return zeroVal, err
+				}
+				needs, err := ec.unmarshalOPermission2ᚖsoukᚋinternalᚋaccountᚐPermission(ctx, "PRICING")
+				if err != nil {
+					var zeroVal *DropPayload
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *DropPayload
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, needs)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *DropPayload) graphql.Marshaler {
+			return ec.marshalNDropPayload2ᚖsoukᚋgraphᚐDropPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_dropUpdate(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DropPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_dropUpdate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_dropEnd(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_dropEnd(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DropEnd(ctx, fc.Args["id"].(string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "STAFF")
+				if err != nil {
+					var zeroVal *DropPayload
+					return zeroVal, err
+				}
+				needs, err := ec.unmarshalOPermission2ᚖsoukᚋinternalᚋaccountᚐPermission(ctx, "PRICING")
+				if err != nil {
+					var zeroVal *DropPayload
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *DropPayload
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, needs)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *DropPayload) graphql.Marshaler {
+			return ec.marshalNDropPayload2ᚖsoukᚋgraphᚐDropPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_dropEnd(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DropPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_dropEnd_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -18001,6 +21634,38 @@ func (ec *executionContext) fieldContext_Order_shipments(_ context.Context, fiel
 		IsResolver: true,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Shipment(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Order_tickets(ctx context.Context, field graphql.CollectedField, obj *order.Order) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Order_tickets(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Order().Tickets(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []ticket.Ticket) graphql.Marshaler {
+			return ec.marshalNTicket2ᚕsoukᚋinternalᚋticketᚐTicketᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Order_tickets(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Order",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Ticket(ctx, field)
 		},
 	}
 	return fc, nil
@@ -21929,6 +25594,428 @@ func (ec *executionContext) fieldContext_Query_giftCard(ctx context.Context, fie
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_drop(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_drop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Drop(ctx, fc.Args["id"].(string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "PUBLIC")
+				if err != nil {
+					var zeroVal *drop.Drop
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *drop.Drop
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *drop.Drop) graphql.Marshaler {
+			return ec.marshalODrop2ᚖsoukᚋinternalᚋdropᚐDrop(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_drop(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Drop(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_drop_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_currentDrops(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_currentDrops(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().CurrentDrops(ctx)
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "PUBLIC")
+				if err != nil {
+					var zeroVal []drop.Drop
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal []drop.Drop
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v []drop.Drop) graphql.Marshaler {
+			return ec.marshalNDrop2ᚕsoukᚋinternalᚋdropᚐDropᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_currentDrops(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Drop(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_dropState(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_dropState(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().DropState(ctx, fc.Args["dropId"].(string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "PUBLIC")
+				if err != nil {
+					var zeroVal *waitroom.State
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *waitroom.State
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *waitroom.State) graphql.Marshaler {
+			return ec.marshalODropState2ᚖsoukᚋinternalᚋwaitroomᚐState(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_dropState(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DropState(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_dropState_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_dropPlace(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_dropPlace(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().DropPlace(ctx, fc.Args["dropId"].(string), fc.Args["token"].(*string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "PUBLIC")
+				if err != nil {
+					var zeroVal *waitroom.Place
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *waitroom.Place
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *waitroom.Place) graphql.Marshaler {
+			return ec.marshalODropPlace2ᚖsoukᚋinternalᚋwaitroomᚐPlace(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_dropPlace(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DropPlace(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_dropPlace_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_link(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_link(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Link(ctx, fc.Args["key"].(string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "ACCOUNT")
+				if err != nil {
+					var zeroVal *link.Link
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *link.Link
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *link.Link) graphql.Marshaler {
+			return ec.marshalOLink2ᚖsoukᚋinternalᚋlinkᚐLink(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_link(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Link(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_link_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_links(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_links(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Links(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "ACCOUNT")
+				if err != nil {
+					var zeroVal *page.Page[*link.Link]
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *page.Page[*link.Link]
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[*link.Link]) graphql.Marshaler {
+			return ec.marshalNLinkConnection2ᚖsoukᚋinternalᚋpageᚐPage(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_links(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LinkConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_links_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_linkClicks(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_linkClicks(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().LinkClicks(ctx, fc.Args["key"].(string), fc.Args["interval"].(link.Interval), fc.Args["since"].(*time.Time), fc.Args["until"].(*time.Time))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "ACCOUNT")
+				if err != nil {
+					var zeroVal *link.Clicks
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *link.Clicks
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *link.Clicks) graphql.Marshaler {
+			return ec.marshalOLinkClicks2ᚖsoukᚋinternalᚋlinkᚐClicks(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_linkClicks(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LinkClicks(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_linkClicks_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_reviews(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -22368,6 +26455,140 @@ func (ec *executionContext) fieldContext_Query_discounts(ctx context.Context, fi
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_discounts_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_drops(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_drops(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Drops(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "STAFF")
+				if err != nil {
+					var zeroVal *page.Page[*drop.Drop]
+					return zeroVal, err
+				}
+				needs, err := ec.unmarshalOPermission2ᚖsoukᚋinternalᚋaccountᚐPermission(ctx, "PRICING")
+				if err != nil {
+					var zeroVal *page.Page[*drop.Drop]
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *page.Page[*drop.Drop]
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, needs)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[*drop.Drop]) graphql.Marshaler {
+			return ec.marshalNDropConnection2ᚖsoukᚋinternalᚋpageᚐPage(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_drops(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DropConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_drops_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_ticket(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_ticket(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Ticket(ctx, fc.Args["code"].(string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "STAFF")
+				if err != nil {
+					var zeroVal *ticket.Ticket
+					return zeroVal, err
+				}
+				needs, err := ec.unmarshalOPermission2ᚖsoukᚋinternalᚋaccountᚐPermission(ctx, "TICKETS")
+				if err != nil {
+					var zeroVal *ticket.Ticket
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *ticket.Ticket
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, needs)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *ticket.Ticket) graphql.Marshaler {
+			return ec.marshalOTicket2ᚖsoukᚋinternalᚋticketᚐTicket(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_ticket(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Ticket(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_ticket_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -25575,6 +29796,68 @@ func (ec *executionContext) fieldContext_Subscription_stockUpdated(ctx context.C
 	return fc, nil
 }
 
+func (ec *executionContext) _Subscription_dropPlaceUpdated(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
+	return graphql.ResolveFieldStream(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Subscription_dropPlaceUpdated(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Subscription().DropPlaceUpdated(ctx, fc.Args["dropId"].(string), fc.Args["token"].(*string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "PUBLIC")
+				if err != nil {
+					var zeroVal *waitroom.Place
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *waitroom.Place
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *waitroom.Place) graphql.Marshaler {
+			return ec.marshalNDropPlace2ᚖsoukᚋinternalᚋwaitroomᚐPlace(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Subscription_dropPlaceUpdated(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Subscription",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DropPlace(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Subscription_dropPlaceUpdated_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Subscription_orderFeed(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
 	return graphql.ResolveFieldStream(
 		ctx,
@@ -26185,6 +30468,254 @@ func (ec *executionContext) _TaxesPayload_userErrors(ctx context.Context, field 
 func (ec *executionContext) fieldContext_TaxesPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "TaxesPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Ticket_id(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ticket_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.GlobalID(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Ticket_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Ticket", field, true, false, "ID")
+}
+
+func (ec *executionContext) _Ticket_code(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ticket_code(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Code, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Ticket_code(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
+}
+
+func (ec *executionContext) _Ticket_qrCode(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ticket_qrCode(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.QRCode()
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Ticket_qrCode(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Ticket", field, true, false, "String")
+}
+
+func (ec *executionContext) _Ticket_name(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ticket_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Ticket_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
+}
+
+func (ec *executionContext) _Ticket_lineId(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ticket_lineId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LineID(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Ticket_lineId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Ticket", field, true, false, "ID")
+}
+
+func (ec *executionContext) _Ticket_seat(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ticket_seat(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Seat, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Ticket_seat(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Ticket", field, false, false, "String")
+}
+
+func (ec *executionContext) _Ticket_status(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ticket_status(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Status(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v ticket.Status) graphql.Marshaler {
+			return ec.marshalNTicketStatus2soukᚋinternalᚋticketᚐStatus(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Ticket_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Ticket", field, true, false, "TicketStatus")
+}
+
+func (ec *executionContext) _Ticket_checkedInAt(ctx context.Context, field graphql.CollectedField, obj *ticket.Ticket) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ticket_checkedInAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CheckedInAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalODateTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Ticket_checkedInAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Ticket", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _TicketPayload_ticket(ctx context.Context, field graphql.CollectedField, obj *TicketPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TicketPayload_ticket(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Ticket, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ticket.Ticket) graphql.Marshaler {
+			return ec.marshalOTicket2ᚖsoukᚋinternalᚋticketᚐTicket(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_TicketPayload_ticket(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "TicketPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Ticket(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _TicketPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *TicketPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TicketPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []fault.Error) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕsoukᚋinternalᚋfaultᚐErrorᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TicketPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "TicketPayload",
 		Field:      field,
 		IsMethod:   false,
 		IsResolver: false,
@@ -27594,6 +32125,61 @@ func (ec *executionContext) _Variant_purchaseLimit(ctx context.Context, field gr
 }
 func (ec *executionContext) fieldContext_Variant_purchaseLimit(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Variant", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Variant_issuesTickets(ctx context.Context, field graphql.CollectedField, obj *catalog.Variant) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Variant_issuesTickets(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IssuesTickets, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Variant_issuesTickets(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Variant", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Variant_drop(ctx context.Context, field graphql.CollectedField, obj *catalog.Variant) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Variant_drop(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Variant().Drop(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *drop.Drop) graphql.Marshaler {
+			return ec.marshalODrop2ᚖsoukᚋinternalᚋdropᚐDrop(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Variant_drop(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Variant",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Drop(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Variant_inventory(ctx context.Context, field graphql.CollectedField, obj *catalog.Variant) (ret graphql.Marshaler) {
@@ -29532,7 +34118,7 @@ func (ec *executionContext) unmarshalInputCartDetailsInput(ctx context.Context, 
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"email", "shippingAddress", "shippingOptionId", "billingAddress", "discountCodes", "giftCardCodes", "storeCredit"}
+	fieldsInOrder := [...]string{"email", "shippingAddress", "shippingOptionId", "billingAddress", "discountCodes", "giftCardCodes", "storeCredit", "link"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -29588,6 +34174,13 @@ func (ec *executionContext) unmarshalInputCartDetailsInput(ctx context.Context, 
 				return it, err
 			}
 			it.StoreCredit = graphql.OmittableOf(data)
+		case "link":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("link"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Link = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -29840,7 +34433,7 @@ func (ec *executionContext) unmarshalInputCheckoutCompleteInput(ctx context.Cont
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"cartId", "expectedTotal"}
+	fieldsInOrder := [...]string{"cartId", "expectedTotal", "dropPass"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -29861,6 +34454,13 @@ func (ec *executionContext) unmarshalInputCheckoutCompleteInput(ctx context.Cont
 				return it, err
 			}
 			it.ExpectedTotal = data
+		case "dropPass":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dropPass"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.DropPass = data
 		}
 	}
 	return it, nil
@@ -30088,6 +34688,378 @@ func UnmarshalDiscountUpdateInput(ctx context.Context, raw any) (DiscountUpdateI
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputDropCreateInput(ctx context.Context, obj any) (DropCreateInput, error) {
+	var it DropCreateInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["needsVerifiedEmail"]; !present {
+		asMap["needsVerifiedEmail"] = false
+	}
+	if _, present := asMap["needsCaptcha"]; !present {
+		asMap["needsCaptcha"] = false
+	}
+	if _, present := asMap["passSeconds"]; !present {
+		asMap["passSeconds"] = 120
+	}
+	if _, present := asMap["holdSeconds"]; !present {
+		asMap["holdSeconds"] = 300
+	}
+	if _, present := asMap["admissionsPerSecond"]; !present {
+		asMap["admissionsPerSecond"] = 100
+	}
+	if _, present := asMap["placesPerAddress"]; !present {
+		asMap["placesPerAddress"] = 20
+	}
+	if _, present := asMap["proofOfWork"]; !present {
+		asMap["proofOfWork"] = 2000
+	}
+
+	fieldsInOrder := [...]string{"name", "startsAt", "endsAt", "items", "limitPerCustomer", "needsVerifiedEmail", "needsCaptcha", "passSeconds", "holdSeconds", "admissionsPerSecond", "placesPerAddress", "proofOfWork"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "startsAt":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("startsAt"))
+			data, err := ec.unmarshalNDateTime2timeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.StartsAt = data
+		case "endsAt":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("endsAt"))
+			data, err := ec.unmarshalODateTime2ᚖtimeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.EndsAt = data
+		case "items":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("items"))
+			data, err := ec.unmarshalNDropItemInput2ᚕsoukᚋgraphᚐDropItemInputᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Items = data
+		case "limitPerCustomer":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("limitPerCustomer"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.LimitPerCustomer = data
+		case "needsVerifiedEmail":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("needsVerifiedEmail"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.NeedsVerifiedEmail = data
+		case "needsCaptcha":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("needsCaptcha"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.NeedsCaptcha = data
+		case "passSeconds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("passSeconds"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PassSeconds = data
+		case "holdSeconds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("holdSeconds"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.HoldSeconds = data
+		case "admissionsPerSecond":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("admissionsPerSecond"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.AdmissionsPerSecond = data
+		case "placesPerAddress":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("placesPerAddress"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PlacesPerAddress = data
+		case "proofOfWork":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("proofOfWork"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ProofOfWork = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalDropCreateInput unmarshals raw into the DropCreateInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalDropCreateInput(ctx context.Context, raw any) (DropCreateInput, error) {
+	var out DropCreateInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "DropCreateInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputDropItemInput(ctx context.Context, obj any) (DropItemInput, error) {
+	var it DropItemInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"variantId", "prices", "seats"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "variantId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("variantId"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.VariantID = data
+		case "prices":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("prices"))
+			data, err := ec.unmarshalNMoneyInput2ᚕsoukᚋgraphᚐMoneyInputᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Prices = data
+		case "seats":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("seats"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Seats = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalDropItemInput unmarshals raw into the DropItemInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalDropItemInput(ctx context.Context, raw any) (DropItemInput, error) {
+	var out DropItemInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "DropItemInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputDropJoinInput(ctx context.Context, obj any) (DropJoinInput, error) {
+	var it DropJoinInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"dropId", "altcha", "captcha"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "dropId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dropId"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.DropID = data
+		case "altcha":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("altcha"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Altcha = data
+		case "captcha":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("captcha"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Captcha = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalDropJoinInput unmarshals raw into the DropJoinInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalDropJoinInput(ctx context.Context, raw any) (DropJoinInput, error) {
+	var out DropJoinInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "DropJoinInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputDropUpdateInput(ctx context.Context, obj any) (DropUpdateInput, error) {
+	var it DropUpdateInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"name", "startsAt", "endsAt", "items", "limitPerCustomer", "needsVerifiedEmail", "needsCaptcha", "passSeconds", "holdSeconds", "admissionsPerSecond", "placesPerAddress", "proofOfWork"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "startsAt":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("startsAt"))
+			data, err := ec.unmarshalODateTime2ᚖtimeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.StartsAt = data
+		case "endsAt":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("endsAt"))
+			data, err := ec.unmarshalODateTime2ᚖtimeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.EndsAt = graphql.OmittableOf(data)
+		case "items":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("items"))
+			data, err := ec.unmarshalODropItemInput2ᚕsoukᚋgraphᚐDropItemInputᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Items = data
+		case "limitPerCustomer":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("limitPerCustomer"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.LimitPerCustomer = data
+		case "needsVerifiedEmail":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("needsVerifiedEmail"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.NeedsVerifiedEmail = data
+		case "needsCaptcha":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("needsCaptcha"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.NeedsCaptcha = data
+		case "passSeconds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("passSeconds"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PassSeconds = data
+		case "holdSeconds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("holdSeconds"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.HoldSeconds = data
+		case "admissionsPerSecond":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("admissionsPerSecond"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.AdmissionsPerSecond = data
+		case "placesPerAddress":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("placesPerAddress"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PlacesPerAddress = data
+		case "proofOfWork":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("proofOfWork"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ProofOfWork = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalDropUpdateInput unmarshals raw into the DropUpdateInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalDropUpdateInput(ctx context.Context, raw any) (DropUpdateInput, error) {
+	var out DropUpdateInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "DropUpdateInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputFacetFilter(ctx context.Context, obj any) (search.FacetFilter, error) {
 	var it search.FacetFilter
 	if obj == nil {
@@ -30309,6 +35281,150 @@ func (ec *executionContext) unmarshalInputInventoryAdjustInput(ctx context.Conte
 func UnmarshalInventoryAdjustInput(ctx context.Context, raw any) (InventoryAdjustInput, error) {
 	var out InventoryAdjustInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "InventoryAdjustInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputLinkCreateInput(ctx context.Context, obj any) (LinkCreateInput, error) {
+	var it LinkCreateInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["temporary"]; !present {
+		asMap["temporary"] = false
+	}
+
+	fieldsInOrder := [...]string{"url", "productId", "search", "cartId", "alias", "expiresAt", "temporary"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "url":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("url"))
+			data, err := ec.unmarshalOURL2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.URL = data
+		case "productId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("productId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ProductID = data
+		case "search":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("search"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Search = data
+		case "cartId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cartId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CartID = data
+		case "alias":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("alias"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Alias = data
+		case "expiresAt":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expiresAt"))
+			data, err := ec.unmarshalODateTime2ᚖtimeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ExpiresAt = data
+		case "temporary":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("temporary"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Temporary = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalLinkCreateInput unmarshals raw into the LinkCreateInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalLinkCreateInput(ctx context.Context, raw any) (LinkCreateInput, error) {
+	var out LinkCreateInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "LinkCreateInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputLinkUpdateInput(ctx context.Context, obj any) (LinkUpdateInput, error) {
+	var it LinkUpdateInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"disabled", "expiresAt", "temporary"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "disabled":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("disabled"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Disabled = data
+		case "expiresAt":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expiresAt"))
+			data, err := ec.unmarshalODateTime2ᚖtimeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ExpiresAt = graphql.OmittableOf(data)
+		case "temporary":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("temporary"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Temporary = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalLinkUpdateInput unmarshals raw into the LinkUpdateInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalLinkUpdateInput(ctx context.Context, raw any) (LinkUpdateInput, error) {
+	var out LinkUpdateInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "LinkUpdateInput", raw, &out)
 	return out, err
 }
 
@@ -30561,7 +35677,7 @@ func (ec *executionContext) unmarshalInputOrderRefundInput(ctx context.Context, 
 		asMap["restock"] = false
 	}
 
-	fieldsInOrder := [...]string{"orderId", "lines", "shipping", "amount", "returned", "restock", "idempotencyKey"}
+	fieldsInOrder := [...]string{"orderId", "lines", "ticketIds", "shipping", "amount", "returned", "restock", "idempotencyKey"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -30582,6 +35698,13 @@ func (ec *executionContext) unmarshalInputOrderRefundInput(ctx context.Context, 
 				return it, err
 			}
 			it.Lines = data
+		case "ticketIds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("ticketIds"))
+			data, err := ec.unmarshalOID2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.TicketIds = data
 		case "shipping":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("shipping"))
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
@@ -31830,7 +36953,7 @@ func (ec *executionContext) unmarshalInputVariantCreateInput(ctx context.Context
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"sku", "options", "prices", "compareAtPrices", "onHand", "weightGrams", "needsShipping", "taxClass", "purchaseLimit"}
+	fieldsInOrder := [...]string{"sku", "options", "prices", "compareAtPrices", "onHand", "weightGrams", "needsShipping", "taxClass", "purchaseLimit", "issuesTickets"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -31900,6 +37023,13 @@ func (ec *executionContext) unmarshalInputVariantCreateInput(ctx context.Context
 				return it, err
 			}
 			it.PurchaseLimit = data
+		case "issuesTickets":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("issuesTickets"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.IssuesTickets = data
 		}
 	}
 	return it, nil
@@ -31928,7 +37058,7 @@ func (ec *executionContext) unmarshalInputVariantUpdateInput(ctx context.Context
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"sku", "options", "prices", "compareAtPrices", "weightGrams", "needsShipping", "taxClass", "purchaseLimit"}
+	fieldsInOrder := [...]string{"sku", "options", "prices", "compareAtPrices", "weightGrams", "needsShipping", "taxClass", "purchaseLimit", "issuesTickets"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -31991,6 +37121,13 @@ func (ec *executionContext) unmarshalInputVariantUpdateInput(ctx context.Context
 				return it, err
 			}
 			it.PurchaseLimit = graphql.OmittableOf(data)
+		case "issuesTickets":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("issuesTickets"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.IssuesTickets = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -32495,6 +37632,44 @@ func (ec *executionContext) _BuyXGetY(ctx context.Context, sel ast.SelectionSet,
 	return out
 }
 
+var captchaImplementors = []string{"Captcha"}
+
+func (ec *executionContext) _Captcha(ctx context.Context, sel ast.SelectionSet, obj *captcha.Widget) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, captchaImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Captcha")
+		case "provider":
+			out.Values[i] = ec._Captcha_provider(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "siteKey":
+			out.Values[i] = ec._Captcha_siteKey(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var cartImplementors = []string{"Cart"}
 
 func (ec *executionContext) _Cart(ctx context.Context, sel ast.SelectionSet, obj *checkout.Quote) graphql.Marshaler {
@@ -32849,6 +38024,82 @@ func (ec *executionContext) _CheckoutCompletePayload(ctx context.Context, sel as
 			}
 		case "userErrors":
 			out.Values[i] = ec._CheckoutCompletePayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var clickPeriodImplementors = []string{"ClickPeriod"}
+
+func (ec *executionContext) _ClickPeriod(ctx context.Context, sel ast.SelectionSet, obj *link.Period) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, clickPeriodImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ClickPeriod")
+		case "start":
+			out.Values[i] = ec._ClickPeriod_start(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "clicks":
+			out.Values[i] = ec._ClickPeriod_clicks(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var clickSourceImplementors = []string{"ClickSource"}
+
+func (ec *executionContext) _ClickSource(ctx context.Context, sel ast.SelectionSet, obj *link.Source) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, clickSourceImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ClickSource")
+		case "name":
+			out.Values[i] = ec._ClickSource_name(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "clicks":
+			out.Values[i] = ec._ClickSource_clicks(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -33322,6 +38573,496 @@ func (ec *executionContext) _Dispute(ctx context.Context, sel ast.SelectionSet, 
 			}
 		case "reason":
 			out.Values[i] = ec._Dispute_reason(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var dropImplementors = []string{"Drop"}
+
+func (ec *executionContext) _Drop(ctx context.Context, sel ast.SelectionSet, obj *drop.Drop) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, dropImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Drop")
+		case "id":
+			out.Values[i] = ec._Drop_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "name":
+			out.Values[i] = ec._Drop_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "startsAt":
+			out.Values[i] = ec._Drop_startsAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "endsAt":
+			out.Values[i] = ec._Drop_endsAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "items":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Drop_items(ctx, field, obj)
+				})
+		case "limitPerCustomer":
+			out.Values[i] = ec._Drop_limitPerCustomer(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "needsVerifiedEmail":
+			out.Values[i] = ec._Drop_needsVerifiedEmail(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "captcha":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Drop_captcha(ctx, field, obj)
+				})
+		case "passSeconds":
+			out.Values[i] = ec._Drop_passSeconds(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "holdSeconds":
+			out.Values[i] = ec._Drop_holdSeconds(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "admissionsPerSecond":
+			out.Values[i] = ec._Drop_admissionsPerSecond(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "placesPerAddress":
+			out.Values[i] = ec._Drop_placesPerAddress(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "proofOfWork":
+			out.Values[i] = ec._Drop_proofOfWork(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "state":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Drop_state(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var dropChallengePayloadImplementors = []string{"DropChallengePayload"}
+
+func (ec *executionContext) _DropChallengePayload(ctx context.Context, sel ast.SelectionSet, obj *DropChallengePayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, dropChallengePayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DropChallengePayload")
+		case "challenge":
+			out.Values[i] = ec._DropChallengePayload_challenge(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._DropChallengePayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var dropConnectionImplementors = []string{"DropConnection"}
+
+func (ec *executionContext) _DropConnection(ctx context.Context, sel ast.SelectionSet, obj *page.Page[*drop.Drop]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, dropConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DropConnection")
+		case "edges":
+			out.Values[i] = ec._DropConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "nodes":
+			out.Values[i] = ec._DropConnection_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "pageInfo":
+			out.Values[i] = ec._DropConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var dropEdgeImplementors = []string{"DropEdge"}
+
+func (ec *executionContext) _DropEdge(ctx context.Context, sel ast.SelectionSet, obj *page.Edge[*drop.Drop]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, dropEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DropEdge")
+		case "cursor":
+			out.Values[i] = ec._DropEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._DropEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var dropItemImplementors = []string{"DropItem"}
+
+func (ec *executionContext) _DropItem(ctx context.Context, sel ast.SelectionSet, obj *drop.Item) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, dropItemImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DropItem")
+		case "variant":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._DropItem_variant(ctx, field, obj)
+				})
+		case "price":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._DropItem_price(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var dropItemStateImplementors = []string{"DropItemState"}
+
+func (ec *executionContext) _DropItemState(ctx context.Context, sel ast.SelectionSet, obj *drop.ItemTally) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, dropItemStateImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DropItemState")
+		case "variantId":
+			out.Values[i] = ec._DropItemState_variantId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "remaining":
+			out.Values[i] = ec._DropItemState_remaining(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var dropPayloadImplementors = []string{"DropPayload"}
+
+func (ec *executionContext) _DropPayload(ctx context.Context, sel ast.SelectionSet, obj *DropPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, dropPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DropPayload")
+		case "drop":
+			out.Values[i] = ec._DropPayload_drop(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._DropPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var dropPlaceImplementors = []string{"DropPlace"}
+
+func (ec *executionContext) _DropPlace(ctx context.Context, sel ast.SelectionSet, obj *waitroom.Place) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, dropPlaceImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DropPlace")
+		case "token":
+			out.Values[i] = ec._DropPlace_token(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "status":
+			out.Values[i] = ec._DropPlace_status(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "position":
+			out.Values[i] = ec._DropPlace_position(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "estimatedWait":
+			out.Values[i] = ec._DropPlace_estimatedWait(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "pass":
+			out.Values[i] = ec._DropPlace_pass(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "passExpiresAt":
+			out.Values[i] = ec._DropPlace_passExpiresAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "state":
+			out.Values[i] = ec._DropPlace_state(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var dropPlacePayloadImplementors = []string{"DropPlacePayload"}
+
+func (ec *executionContext) _DropPlacePayload(ctx context.Context, sel ast.SelectionSet, obj *DropPlacePayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, dropPlacePayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DropPlacePayload")
+		case "place":
+			out.Values[i] = ec._DropPlacePayload_place(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._DropPlacePayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var dropStateImplementors = []string{"DropState"}
+
+func (ec *executionContext) _DropState(ctx context.Context, sel ast.SelectionSet, obj *waitroom.State) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, dropStateImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DropState")
+		case "status":
+			out.Values[i] = ec._DropState_status(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "remaining":
+			out.Values[i] = ec._DropState_remaining(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "held":
+			out.Values[i] = ec._DropState_held(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "waiting":
+			out.Values[i] = ec._DropState_waiting(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "items":
+			out.Values[i] = ec._DropState_items(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -34101,6 +39842,296 @@ func (ec *executionContext) _LedgerEntryEdge(ctx context.Context, sel ast.Select
 	return out
 }
 
+var linkImplementors = []string{"Link"}
+
+func (ec *executionContext) _Link(ctx context.Context, sel ast.SelectionSet, obj *link.Link) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, linkImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Link")
+		case "id":
+			out.Values[i] = ec._Link_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "key":
+			out.Values[i] = ec._Link_key(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "shortUrl":
+			out.Values[i] = ec._Link_shortUrl(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "url":
+			out.Values[i] = ec._Link_url(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "qrCode":
+			out.Values[i] = ec._Link_qrCode(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "temporary":
+			out.Values[i] = ec._Link_temporary(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "disabled":
+			out.Values[i] = ec._Link_disabled(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "expiresAt":
+			out.Values[i] = ec._Link_expiresAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "createdAt":
+			out.Values[i] = ec._Link_createdAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "clicks":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Link_clicks(ctx, field, obj)
+				})
+		case "sales":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Link_sales(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var linkClicksImplementors = []string{"LinkClicks"}
+
+func (ec *executionContext) _LinkClicks(ctx context.Context, sel ast.SelectionSet, obj *link.Clicks) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, linkClicksImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LinkClicks")
+		case "total":
+			out.Values[i] = ec._LinkClicks_total(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "byTime":
+			out.Values[i] = ec._LinkClicks_byTime(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "byReferrer":
+			out.Values[i] = ec._LinkClicks_byReferrer(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "byCountry":
+			out.Values[i] = ec._LinkClicks_byCountry(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var linkConnectionImplementors = []string{"LinkConnection"}
+
+func (ec *executionContext) _LinkConnection(ctx context.Context, sel ast.SelectionSet, obj *page.Page[*link.Link]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, linkConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LinkConnection")
+		case "edges":
+			out.Values[i] = ec._LinkConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "nodes":
+			out.Values[i] = ec._LinkConnection_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "pageInfo":
+			out.Values[i] = ec._LinkConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var linkEdgeImplementors = []string{"LinkEdge"}
+
+func (ec *executionContext) _LinkEdge(ctx context.Context, sel ast.SelectionSet, obj *page.Edge[*link.Link]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, linkEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LinkEdge")
+		case "cursor":
+			out.Values[i] = ec._LinkEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._LinkEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var linkPayloadImplementors = []string{"LinkPayload"}
+
+func (ec *executionContext) _LinkPayload(ctx context.Context, sel ast.SelectionSet, obj *LinkPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, linkPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LinkPayload")
+		case "link":
+			out.Values[i] = ec._LinkPayload_link(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._LinkPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var linkSalesImplementors = []string{"LinkSales"}
+
+func (ec *executionContext) _LinkSales(ctx context.Context, sel ast.SelectionSet, obj *link.Sales) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, linkSalesImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LinkSales")
+		case "orders":
+			out.Values[i] = ec._LinkSales_orders(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "revenue":
+			out.Values[i] = ec._LinkSales_revenue(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var moneyImplementors = []string{"Money"}
 
 func (ec *executionContext) _Money(ctx context.Context, sel ast.SelectionSet, obj *money.Money) graphql.Marshaler {
@@ -34347,6 +40378,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "cartCreateFromLink":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_cartCreateFromLink(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "cartLinesAdd":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_cartLinesAdd(ctx, field)
@@ -34385,6 +40423,34 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "orderCancel":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_orderCancel(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "dropChallengeCreate":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_dropChallengeCreate(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "dropJoin":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_dropJoin(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "linkCreate":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_linkCreate(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "linkUpdate":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_linkUpdate(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -34529,6 +40595,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "ticketCheckIn":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_ticketCheckIn(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "discountCreate":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_discountCreate(ctx, field)
@@ -34539,6 +40612,27 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "discountUpdate":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_discountUpdate(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "dropCreate":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_dropCreate(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "dropUpdate":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_dropUpdate(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "dropEnd":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_dropEnd(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -35065,6 +41159,12 @@ func (ec *executionContext) _Order(ctx context.Context, sel ast.SelectionSet, ob
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Order_shipments(ctx, field, obj)
+				})
+		case "tickets":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Order_tickets(ctx, field, obj)
 				})
 		case "disputes":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
@@ -36342,6 +42442,48 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_giftCard(ctx, field)
 				})
+		case "drop":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_drop(ctx, field)
+				})
+		case "currentDrops":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_currentDrops(ctx, field)
+				})
+		case "dropState":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_dropState(ctx, field)
+				})
+		case "dropPlace":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_dropPlace(ctx, field)
+				})
+		case "link":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_link(ctx, field)
+				})
+		case "links":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_links(ctx, field)
+				})
+		case "linkClicks":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_linkClicks(ctx, field)
+				})
 		case "reviews":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, true,
@@ -36383,6 +42525,18 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_discounts(ctx, field)
+				})
+		case "drops":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_drops(ctx, field)
+				})
+		case "ticket":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_ticket(ctx, field)
 				})
 		case "taxes":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -37662,6 +43816,8 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 		return ec._Subscription_cartUpdated(ctx, fields[0])
 	case "stockUpdated":
 		return ec._Subscription_stockUpdated(ctx, fields[0])
+	case "dropPlaceUpdated":
+		return ec._Subscription_dropPlaceUpdated(ctx, fields[0])
 	case "orderFeed":
 		return ec._Subscription_orderFeed(ctx, fields[0])
 	case "importUpdated":
@@ -37937,6 +44093,112 @@ func (ec *executionContext) _TaxesPayload(ctx context.Context, sel ast.Selection
 			}
 		case "userErrors":
 			out.Values[i] = ec._TaxesPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var ticketImplementors = []string{"Ticket"}
+
+func (ec *executionContext) _Ticket(ctx context.Context, sel ast.SelectionSet, obj *ticket.Ticket) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, ticketImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Ticket")
+		case "id":
+			out.Values[i] = ec._Ticket_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "code":
+			out.Values[i] = ec._Ticket_code(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "qrCode":
+			out.Values[i] = ec._Ticket_qrCode(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "name":
+			out.Values[i] = ec._Ticket_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "lineId":
+			out.Values[i] = ec._Ticket_lineId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "seat":
+			out.Values[i] = ec._Ticket_seat(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "status":
+			out.Values[i] = ec._Ticket_status(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "checkedInAt":
+			out.Values[i] = ec._Ticket_checkedInAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var ticketPayloadImplementors = []string{"TicketPayload"}
+
+func (ec *executionContext) _TicketPayload(ctx context.Context, sel ast.SelectionSet, obj *TicketPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, ticketPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("TicketPayload")
+		case "ticket":
+			out.Values[i] = ec._TicketPayload_ticket(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._TicketPayload_userErrors(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -38412,6 +44674,17 @@ func (ec *executionContext) _Variant(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "issuesTickets":
+			out.Values[i] = ec._Variant_issuesTickets(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "drop":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Variant_drop(ctx, field, obj)
+				})
 		case "inventory":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,
@@ -39187,6 +45460,21 @@ func (ec *executionContext) marshalNBoolean2bool(ctx context.Context, sel ast.Se
 	return res
 }
 
+func (ec *executionContext) unmarshalNCaptchaProvider2soukᚋinternalᚋcaptchaᚐProvider(ctx context.Context, v any) (captcha.Provider, error) {
+	tmp, err := UnmarshalString(v)
+	res := captcha.Provider(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNCaptchaProvider2soukᚋinternalᚋcaptchaᚐProvider(ctx context.Context, sel ast.SelectionSet, v captcha.Provider) graphql.Marshaler {
+	_ = sel
+	res := MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "CaptchaProvider!")
+	}
+	return res
+}
+
 func (ec *executionContext) unmarshalNCartCreateInput2soukᚋgraphᚐCartCreateInput(ctx context.Context, v any) (CartCreateInput, error) {
 	res, err := ec.unmarshalInputCartCreateInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -39318,6 +45606,61 @@ func (ec *executionContext) marshalNCheckoutCompletePayload2ᚖsoukᚋgraphᚐCh
 		return graphql.Null
 	}
 	return ec._CheckoutCompletePayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNClickInterval2soukᚋinternalᚋlinkᚐInterval(ctx context.Context, v any) (link.Interval, error) {
+	tmp, err := UnmarshalString(v)
+	res := link.Interval(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNClickInterval2soukᚋinternalᚋlinkᚐInterval(ctx context.Context, sel ast.SelectionSet, v link.Interval) graphql.Marshaler {
+	_ = sel
+	res := MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "ClickInterval!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNClickPeriod2soukᚋinternalᚋlinkᚐPeriod(ctx context.Context, sel ast.SelectionSet, v link.Period) graphql.Marshaler {
+	return ec._ClickPeriod(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNClickPeriod2ᚕsoukᚋinternalᚋlinkᚐPeriodᚄ(ctx context.Context, sel ast.SelectionSet, v []link.Period) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNClickPeriod2soukᚋinternalᚋlinkᚐPeriod(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNClickSource2soukᚋinternalᚋlinkᚐSource(ctx context.Context, sel ast.SelectionSet, v link.Source) graphql.Marshaler {
+	return ec._ClickSource(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNClickSource2ᚕsoukᚋinternalᚋlinkᚐSourceᚄ(ctx context.Context, sel ast.SelectionSet, v []link.Source) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNClickSource2soukᚋinternalᚋlinkᚐSource(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalNCountryCode2soukᚋinternalᚋpostalᚐCountry(ctx context.Context, v any) (postal.Country, error) {
@@ -39624,6 +45967,222 @@ func (ec *executionContext) marshalNDisputeStatus2soukᚋinternalᚋpaymentᚐDi
 		graphql.AddInvalidNullFromMarshaler(ctx, "DisputeStatus!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNDrop2soukᚋinternalᚋdropᚐDrop(ctx context.Context, sel ast.SelectionSet, v drop.Drop) graphql.Marshaler {
+	return ec._Drop(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNDrop2ᚕsoukᚋinternalᚋdropᚐDropᚄ(ctx context.Context, sel ast.SelectionSet, v []drop.Drop) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDrop2soukᚋinternalᚋdropᚐDrop(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNDrop2ᚕᚖsoukᚋinternalᚋdropᚐDropᚄ(ctx context.Context, sel ast.SelectionSet, v []*drop.Drop) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDrop2ᚖsoukᚋinternalᚋdropᚐDrop(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNDrop2ᚖsoukᚋinternalᚋdropᚐDrop(ctx context.Context, sel ast.SelectionSet, v *drop.Drop) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Drop!")
+		return graphql.Null
+	}
+	return ec._Drop(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNDropChallengePayload2ᚖsoukᚋgraphᚐDropChallengePayload(ctx context.Context, sel ast.SelectionSet, v *DropChallengePayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "DropChallengePayload!")
+		return graphql.Null
+	}
+	return ec._DropChallengePayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNDropConnection2ᚖsoukᚋinternalᚋpageᚐPage(ctx context.Context, sel ast.SelectionSet, v *page.Page[*drop.Drop]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "DropConnection!")
+		return graphql.Null
+	}
+	return ec._DropConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNDropCreateInput2soukᚋgraphᚐDropCreateInput(ctx context.Context, v any) (DropCreateInput, error) {
+	res, err := ec.unmarshalInputDropCreateInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDropEdge2soukᚋinternalᚋpageᚐEdge(ctx context.Context, sel ast.SelectionSet, v page.Edge[*drop.Drop]) graphql.Marshaler {
+	return ec._DropEdge(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNDropEdge2ᚕsoukᚋinternalᚋpageᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []page.Edge[*drop.Drop]) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDropEdge2soukᚋinternalᚋpageᚐEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNDropItem2soukᚋinternalᚋdropᚐItem(ctx context.Context, sel ast.SelectionSet, v drop.Item) graphql.Marshaler {
+	return ec._DropItem(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNDropItem2ᚕsoukᚋinternalᚋdropᚐItemᚄ(ctx context.Context, sel ast.SelectionSet, v []drop.Item) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDropItem2soukᚋinternalᚋdropᚐItem(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNDropItemInput2soukᚋgraphᚐDropItemInput(ctx context.Context, v any) (DropItemInput, error) {
+	res, err := ec.unmarshalInputDropItemInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNDropItemInput2ᚕsoukᚋgraphᚐDropItemInputᚄ(ctx context.Context, v any) ([]DropItemInput, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]DropItemInput, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNDropItemInput2soukᚋgraphᚐDropItemInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNDropItemState2soukᚋinternalᚋdropᚐItemTally(ctx context.Context, sel ast.SelectionSet, v drop.ItemTally) graphql.Marshaler {
+	return ec._DropItemState(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNDropItemState2ᚕsoukᚋinternalᚋdropᚐItemTallyᚄ(ctx context.Context, sel ast.SelectionSet, v []drop.ItemTally) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDropItemState2soukᚋinternalᚋdropᚐItemTally(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNDropJoinInput2soukᚋgraphᚐDropJoinInput(ctx context.Context, v any) (DropJoinInput, error) {
+	res, err := ec.unmarshalInputDropJoinInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDropPayload2ᚖsoukᚋgraphᚐDropPayload(ctx context.Context, sel ast.SelectionSet, v *DropPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "DropPayload!")
+		return graphql.Null
+	}
+	return ec._DropPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNDropPlace2ᚖsoukᚋinternalᚋwaitroomᚐPlace(ctx context.Context, sel ast.SelectionSet, v *waitroom.Place) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "DropPlace!")
+		return graphql.Null
+	}
+	return ec._DropPlace(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNDropPlacePayload2ᚖsoukᚋgraphᚐDropPlacePayload(ctx context.Context, sel ast.SelectionSet, v *DropPlacePayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "DropPlacePayload!")
+		return graphql.Null
+	}
+	return ec._DropPlacePayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNDropPlaceStatus2soukᚋinternalᚋwaitroomᚐPlaceStatus(ctx context.Context, v any) (waitroom.PlaceStatus, error) {
+	tmp, err := UnmarshalString(v)
+	res := waitroom.PlaceStatus(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDropPlaceStatus2soukᚋinternalᚋwaitroomᚐPlaceStatus(ctx context.Context, sel ast.SelectionSet, v waitroom.PlaceStatus) graphql.Marshaler {
+	_ = sel
+	res := MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "DropPlaceStatus!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNDropState2ᚖsoukᚋinternalᚋwaitroomᚐState(ctx context.Context, sel ast.SelectionSet, v *waitroom.State) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "DropState!")
+		return graphql.Null
+	}
+	return ec._DropState(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNDropStatus2soukᚋinternalᚋwaitroomᚐStatus(ctx context.Context, v any) (waitroom.Status, error) {
+	tmp, err := UnmarshalString(v)
+	res := waitroom.Status(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDropStatus2soukᚋinternalᚋwaitroomᚐStatus(ctx context.Context, sel ast.SelectionSet, v waitroom.Status) graphql.Marshaler {
+	_ = sel
+	res := MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "DropStatus!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNDropUpdateInput2soukᚋgraphᚐDropUpdateInput(ctx context.Context, v any) (DropUpdateInput, error) {
+	res, err := ec.unmarshalInputDropUpdateInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNEmptyPayload2ᚖsoukᚋgraphᚐEmptyPayload(ctx context.Context, sel ast.SelectionSet, v *EmptyPayload) graphql.Marshaler {
@@ -40083,6 +46642,80 @@ func (ec *executionContext) marshalNLedgerEntryKind2soukᚋinternalᚋledgerᚐK
 		graphql.AddInvalidNullFromMarshaler(ctx, "LedgerEntryKind!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNLink2ᚕᚖsoukᚋinternalᚋlinkᚐLinkᚄ(ctx context.Context, sel ast.SelectionSet, v []*link.Link) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNLink2ᚖsoukᚋinternalᚋlinkᚐLink(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNLink2ᚖsoukᚋinternalᚋlinkᚐLink(ctx context.Context, sel ast.SelectionSet, v *link.Link) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Link!")
+		return graphql.Null
+	}
+	return ec._Link(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNLinkConnection2ᚖsoukᚋinternalᚋpageᚐPage(ctx context.Context, sel ast.SelectionSet, v *page.Page[*link.Link]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "LinkConnection!")
+		return graphql.Null
+	}
+	return ec._LinkConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNLinkCreateInput2soukᚋgraphᚐLinkCreateInput(ctx context.Context, v any) (LinkCreateInput, error) {
+	res, err := ec.unmarshalInputLinkCreateInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNLinkEdge2soukᚋinternalᚋpageᚐEdge(ctx context.Context, sel ast.SelectionSet, v page.Edge[*link.Link]) graphql.Marshaler {
+	return ec._LinkEdge(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNLinkEdge2ᚕsoukᚋinternalᚋpageᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []page.Edge[*link.Link]) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNLinkEdge2soukᚋinternalᚋpageᚐEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNLinkPayload2ᚖsoukᚋgraphᚐLinkPayload(ctx context.Context, sel ast.SelectionSet, v *LinkPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "LinkPayload!")
+		return graphql.Null
+	}
+	return ec._LinkPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNLinkSales2soukᚋinternalᚋlinkᚐSales(ctx context.Context, sel ast.SelectionSet, v link.Sales) graphql.Marshaler {
+	return ec._LinkSales(ctx, sel, &v)
+}
+
+func (ec *executionContext) unmarshalNLinkUpdateInput2soukᚋgraphᚐLinkUpdateInput(ctx context.Context, v any) (LinkUpdateInput, error) {
+	res, err := ec.unmarshalInputLinkUpdateInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalNLocale2soukᚋinternalᚋlocaleᚐTag(ctx context.Context, v any) (locale.Tag, error) {
@@ -41309,6 +47942,49 @@ func (ec *executionContext) marshalNTaxesPayload2ᚖsoukᚋgraphᚐTaxesPayload(
 	return ec._TaxesPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNTicket2soukᚋinternalᚋticketᚐTicket(ctx context.Context, sel ast.SelectionSet, v ticket.Ticket) graphql.Marshaler {
+	return ec._Ticket(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNTicket2ᚕsoukᚋinternalᚋticketᚐTicketᚄ(ctx context.Context, sel ast.SelectionSet, v []ticket.Ticket) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNTicket2soukᚋinternalᚋticketᚐTicket(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNTicketPayload2ᚖsoukᚋgraphᚐTicketPayload(ctx context.Context, sel ast.SelectionSet, v *TicketPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "TicketPayload!")
+		return graphql.Null
+	}
+	return ec._TicketPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNTicketStatus2soukᚋinternalᚋticketᚐStatus(ctx context.Context, v any) (ticket.Status, error) {
+	tmp, err := UnmarshalString(v)
+	res := ticket.Status(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNTicketStatus2soukᚋinternalᚋticketᚐStatus(ctx context.Context, sel ast.SelectionSet, v ticket.Status) graphql.Marshaler {
+	_ = sel
+	res := MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "TicketStatus!")
+	}
+	return res
+}
+
 func (ec *executionContext) marshalNTotals2soukᚋinternalᚋpricingᚐTotals(ctx context.Context, sel ast.SelectionSet, v pricing.Totals) graphql.Marshaler {
 	return ec._Totals(ctx, sel, &v)
 }
@@ -41808,6 +48484,13 @@ func (ec *executionContext) unmarshalOBuyXGetYInput2ᚖsoukᚋgraphᚐBuyXGetYIn
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) marshalOCaptcha2ᚖsoukᚋinternalᚋcaptchaᚐWidget(ctx context.Context, sel ast.SelectionSet, v *captcha.Widget) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Captcha(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalOCart2ᚖsoukᚋinternalᚋcheckoutᚐQuote(ctx context.Context, sel ast.SelectionSet, v *checkout.Quote) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -41977,6 +48660,44 @@ func (ec *executionContext) marshalODiscount2ᚖsoukᚋinternalᚋpromotionᚐDi
 		return graphql.Null
 	}
 	return ec._Discount(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalODrop2ᚖsoukᚋinternalᚋdropᚐDrop(ctx context.Context, sel ast.SelectionSet, v *drop.Drop) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Drop(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalODropItemInput2ᚕsoukᚋgraphᚐDropItemInputᚄ(ctx context.Context, v any) ([]DropItemInput, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]DropItemInput, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNDropItemInput2soukᚋgraphᚐDropItemInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalODropPlace2ᚖsoukᚋinternalᚋwaitroomᚐPlace(ctx context.Context, sel ast.SelectionSet, v *waitroom.Place) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._DropPlace(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalODropState2ᚖsoukᚋinternalᚋwaitroomᚐState(ctx context.Context, sel ast.SelectionSet, v *waitroom.State) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._DropState(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOEventTopic2ᚕsoukᚋinternalᚋoutboxᚐTopicᚄ(ctx context.Context, v any) ([]outbox.Topic, error) {
@@ -42156,6 +48877,39 @@ func (ec *executionContext) marshalOInventory2ᚖsoukᚋinternalᚋinventoryᚐL
 		return graphql.Null
 	}
 	return ec._Inventory(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOLink2ᚖsoukᚋinternalᚋlinkᚐLink(ctx context.Context, sel ast.SelectionSet, v *link.Link) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Link(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOLinkClicks2ᚖsoukᚋinternalᚋlinkᚐClicks(ctx context.Context, sel ast.SelectionSet, v *link.Clicks) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._LinkClicks(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOLinkSales2ᚕsoukᚋinternalᚋlinkᚐSalesᚄ(ctx context.Context, sel ast.SelectionSet, v []link.Sales) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNLinkSales2soukᚋinternalᚋlinkᚐSales(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalOLocale2ᚖsoukᚋinternalᚋlocaleᚐTag(ctx context.Context, v any) (*locale.Tag, error) {
@@ -42659,6 +49413,13 @@ func (ec *executionContext) marshalOTaxes2ᚖsoukᚋinternalᚋtariffᚐTariff(c
 		return graphql.Null
 	}
 	return ec._Taxes(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOTicket2ᚖsoukᚋinternalᚋticketᚐTicket(ctx context.Context, sel ast.SelectionSet, v *ticket.Ticket) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Ticket(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOURL2ᚖstring(ctx context.Context, v any) (*string, error) {

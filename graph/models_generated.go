@@ -8,8 +8,10 @@ import (
 	"souk/internal/account"
 	"souk/internal/catalog"
 	"souk/internal/checkout"
+	"souk/internal/drop"
 	"souk/internal/fault"
 	"souk/internal/ledger"
+	"souk/internal/link"
 	"souk/internal/locale"
 	"souk/internal/money"
 	"souk/internal/order"
@@ -22,6 +24,8 @@ import (
 	"souk/internal/review"
 	"souk/internal/search"
 	"souk/internal/tariff"
+	"souk/internal/ticket"
+	"souk/internal/waitroom"
 	"souk/internal/webhook"
 	"strconv"
 	"time"
@@ -77,6 +81,8 @@ type CartDetailsInput struct {
 	GiftCardCodes graphql.Omittable[[]string] `json:"giftCardCodes,omitempty"`
 	// How much of the signed-in customer's credit to spend. No more than the total is taken.
 	StoreCredit graphql.Omittable[*MoneyInput] `json:"storeCredit,omitempty"`
+	// The key of the short link that brought the buyer, from the page's `via` parameter. The order is credited to it.
+	Link graphql.Omittable[*string] `json:"link,omitempty"`
 }
 
 // A quantity of one variant.
@@ -133,6 +139,8 @@ type CheckoutCompleteInput struct {
 	CartID string `json:"cartId"`
 	// The total that the buyer saw. Any other total is refused with TOTAL_CHANGED.
 	ExpectedTotal *MoneyInput `json:"expectedTotal"`
+	// From the buyer's `DropPlace`, if the cart holds a drop's goods. The order spends it.
+	DropPass *string `json:"dropPass,omitempty"`
 }
 
 // The result of checkout.
@@ -201,6 +209,106 @@ type DiscountUpdateInput struct {
 	EndsAt graphql.Omittable[*time.Time] `json:"endsAt,omitempty"`
 }
 
+// A proof of work to solve.
+type DropChallengePayload struct {
+	// An ALTCHA challenge as JSON. Null if refused, or if the drop asks for none.
+	Challenge *string `json:"challenge,omitempty"`
+	// Empty on success. OUT_OF_STOCK once the drop is sold out.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
+// A new drop.
+type DropCreateInput struct {
+	// For display.
+	Name string `json:"name"`
+	// When the first in line are admitted.
+	StartsAt time.Time `json:"startsAt"`
+	// When what is left goes on ordinary sale. Without it, the drop lasts until `dropEnd`.
+	EndsAt *time.Time `json:"endsAt,omitempty"`
+	// From 1 to 100 variants whose stock is tracked, and that no other drop has.
+	Items []DropItemInput `json:"items"`
+	// From 1 to 1,000 units for one account.
+	LimitPerCustomer int `json:"limitPerCustomer"`
+	// Whether joining needs a verified e-mail address.
+	NeedsVerifiedEmail bool `json:"needsVerifiedEmail"`
+	// Whether joining needs a captcha. The shop must have a provider.
+	NeedsCaptcha bool `json:"needsCaptcha"`
+	// How long a pass lasts, from 5 to 3,600.
+	PassSeconds int `json:"passSeconds"`
+	// How long an unpaid order keeps its units, from 5 to 86,400.
+	HoldSeconds int `json:"holdSeconds"`
+	// The most passes in a second, from 1 to 10,000. Stripe's rate limit may allow fewer.
+	AdmissionsPerSecond int `json:"admissionsPerSecond"`
+	// The most accounts that may join from one network address.
+	PlacesPerAddress int `json:"placesPerAddress"`
+	// The mean number of tries that solve a challenge when there is no rush, up to 100,000. With 0, joining needs none.
+	ProofOfWork int `json:"proofOfWork"`
+}
+
+// A variant to sell in a drop.
+type DropItemInput struct {
+	// The variant.
+	VariantID string `json:"variantId"`
+	// The drop's price in each currency that it sells in.
+	Prices []MoneyInput `json:"prices"`
+	// For a variant that issues tickets: up to 50,000 labels, in the order in which they are given out. They replace its free seats.
+	Seats []string `json:"seats,omitempty"`
+}
+
+// What joining a line takes.
+type DropJoinInput struct {
+	// The drop.
+	DropID string `json:"dropId"`
+	// The solved challenge: the payload of ALTCHA's widget, in Base64.
+	Altcha *string `json:"altcha,omitempty"`
+	// The response of the captcha's widget, if the drop has one.
+	Captcha *string `json:"captcha,omitempty"`
+}
+
+// The result of a change to a drop.
+type DropPayload struct {
+	// Null if refused.
+	Drop *drop.Drop `json:"drop,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
+// The result of joining a line.
+type DropPlacePayload struct {
+	// Null if refused.
+	Place *waitroom.Place `json:"place,omitempty"`
+	// Empty on success. OUT_OF_STOCK once the drop is sold out.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
+// The fields of `DropCreateInput`. One that is left out stays as it is.
+type DropUpdateInput struct {
+	// For display.
+	Name *string `json:"name,omitempty"`
+	// When the first in line are admitted.
+	StartsAt *time.Time `json:"startsAt,omitempty"`
+	// Null means no end.
+	EndsAt graphql.Omittable[*time.Time] `json:"endsAt,omitempty"`
+	// Replaces the items.
+	Items []DropItemInput `json:"items,omitempty"`
+	// Units for one account.
+	LimitPerCustomer *int `json:"limitPerCustomer,omitempty"`
+	// Applies to those who join from now on.
+	NeedsVerifiedEmail *bool `json:"needsVerifiedEmail,omitempty"`
+	// Applies to those who join from now on.
+	NeedsCaptcha *bool `json:"needsCaptcha,omitempty"`
+	// Applies to the passes that are given from now on.
+	PassSeconds *int `json:"passSeconds,omitempty"`
+	// Applies to the orders that are placed from now on.
+	HoldSeconds *int `json:"holdSeconds,omitempty"`
+	// The most passes in a second.
+	AdmissionsPerSecond *int `json:"admissionsPerSecond,omitempty"`
+	// The most accounts that may join from one network address.
+	PlacesPerAddress *int `json:"placesPerAddress,omitempty"`
+	// The mean number of tries that solve a challenge.
+	ProofOfWork *int `json:"proofOfWork,omitempty"`
+}
+
 // The result of a change that has nothing to show.
 type EmptyPayload struct {
 	// Empty on success.
@@ -247,6 +355,42 @@ type InventoryAdjustInput struct {
 	Reason *string `json:"reason,omitempty"`
 	// A repeat with the same key changes nothing. The same key with other input is refused.
 	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// A new link. Give exactly one of `url`, `productId`, `search` and `cartId`.
+type LinkCreateInput struct {
+	// Up to 4,096 bytes. A shopper's must be the storefront's page of a product or a search.
+	URL *string `json:"url,omitempty"`
+	// An active product, whose page it leads to.
+	ProductID *string `json:"productId,omitempty"`
+	// The words of a search, whose results it leads to.
+	Search *string `json:"search,omitempty"`
+	// A cart. The link keeps a copy of its lines, and nothing else of it.
+	CartID *string `json:"cartId,omitempty"`
+	// For staff and partners: a key of 3 to 64 letters, digits, - and _.
+	Alias *string `json:"alias,omitempty"`
+	// From when it answers 410.
+	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
+	// Whether it answers 302, not 301.
+	Temporary bool `json:"temporary"`
+}
+
+// The result of a change to a link.
+type LinkPayload struct {
+	// Null if refused.
+	Link *link.Link `json:"link,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
+// Changes to a link. Where it leads never changes.
+type LinkUpdateInput struct {
+	// Whether it answers 410. Enabling it again needs PRICING.
+	Disabled *bool `json:"disabled,omitempty"`
+	// Null means never.
+	ExpiresAt graphql.Omittable[*time.Time] `json:"expiresAt,omitempty"`
+	// Whether it answers 302, not 301.
+	Temporary *bool `json:"temporary,omitempty"`
 }
 
 // An amount with more decimals than its currency has is refused, not rounded.
@@ -315,6 +459,8 @@ type OrderRefundInput struct {
 	OrderID string `json:"orderId"`
 	// Leave out to refund all that remains, shipping included. With `amount` or `shipping: true`, leaving it out means no units.
 	Lines []order.Pick `json:"lines,omitempty"`
+	// In place of `lines`: refunds the units of these tickets. Otherwise unused tickets are voided first.
+	TicketIds []string `json:"ticketIds,omitempty"`
 	// Whether to return the price of delivery. If left out, it goes back with the last unit, unless there is an `amount`.
 	Shipping *bool `json:"shipping,omitempty"`
 	// Returns this instead of what was paid for the units, as for goodwill or less a fee.
@@ -583,6 +729,14 @@ type TaxesPayload struct {
 	UserErrors []fault.Error `json:"userErrors"`
 }
 
+// The result of a check-in.
+type TicketPayload struct {
+	// Null if refused.
+	Ticket *ticket.Ticket `json:"ticket,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
 // All that is given must hold.
 type UserFilter struct {
 	// The whole address, in any letter case.
@@ -637,6 +791,8 @@ type VariantCreateInput struct {
 	TaxClass *string `json:"taxClass,omitempty"`
 	// The most units that one customer may buy, over all their orders.
 	PurchaseLimit *int `json:"purchaseLimit,omitempty"`
+	// Whether each paid unit comes with a ticket.
+	IssuesTickets *bool `json:"issuesTickets,omitempty"`
 }
 
 // The result of a change to a variant.
@@ -665,6 +821,8 @@ type VariantUpdateInput struct {
 	TaxClass graphql.Omittable[*string] `json:"taxClass,omitempty"`
 	// The most units that one customer may buy, over all their orders.
 	PurchaseLimit graphql.Omittable[*int] `json:"purchaseLimit,omitempty"`
+	// Whether each paid unit comes with a ticket.
+	IssuesTickets graphql.Omittable[*bool] `json:"issuesTickets,omitempty"`
 }
 
 // A new endpoint.
@@ -711,6 +869,8 @@ const (
 	AccessPublic Access = "PUBLIC"
 	// Any signed-in user. A partner is not one.
 	AccessUser Access = "USER"
+	// Any signed-in user or partner, for what is their own.
+	AccessAccount Access = "ACCOUNT"
 	// Signed-in staff, and partners. Where the field names no permission, a partner needs `CATALOG`.
 	AccessStaff Access = "STAFF"
 	// A partner, for what is its own, and staff with `ADMIN`.
@@ -720,13 +880,14 @@ const (
 var AllAccess = []Access{
 	AccessPublic,
 	AccessUser,
+	AccessAccount,
 	AccessStaff,
 	AccessPartner,
 }
 
 func (e Access) IsValid() bool {
 	switch e {
-	case AccessPublic, AccessUser, AccessStaff, AccessPartner:
+	case AccessPublic, AccessUser, AccessAccount, AccessStaff, AccessPartner:
 		return true
 	}
 	return false

@@ -4,7 +4,9 @@ package graph
 import (
 	"souk/internal/account"
 	"souk/internal/catalog"
+	"souk/internal/drop"
 	"souk/internal/ledger"
+	"souk/internal/link"
 	"souk/internal/order"
 	"souk/internal/page"
 	"souk/internal/partner"
@@ -48,6 +50,14 @@ type (
 	DiscountEdge = page.Edge[*promotion.Discount]
 	// DiscountConnection is a page of discounts.
 	DiscountConnection = page.Page[*promotion.Discount]
+	// DropEdge is a drop with its cursor.
+	DropEdge = page.Edge[*drop.Drop]
+	// DropConnection is a page of drops.
+	DropConnection = page.Page[*drop.Drop]
+	// LinkEdge is a short link with its cursor.
+	LinkEdge = page.Edge[*link.Link]
+	// LinkConnection is a page of short links.
+	LinkConnection = page.Page[*link.Link]
 	// LedgerEntryEdge is an entry with its cursor.
 	LedgerEntryEdge = page.Edge[*ledger.Entry]
 	// LedgerEntryConnection is a page of entries.

@@ -20,6 +20,8 @@ type Caller struct {
 	Partner *partner.Partner
 	Token   string // the user's session, or the partner's key
 	Address string // on the network
+	// Unchecked is a session that has not been looked up. Its caller is a guest to all but RoomFields.
+	Unchecked string
 }
 
 type callerKey struct{}
@@ -74,7 +76,7 @@ func require(ctx context.Context, rule graph.Access, needs account.Permission) e
 	switch user := caller.User; {
 	case user == nil:
 		return fault.New(fault.Unauthenticated, "sign in first, and send the token as `Authorization: Bearer TOKEN`")
-	case rule != graph.AccessUser && !user.IsStaff():
+	case rule != graph.AccessUser && rule != graph.AccessAccount && !user.IsStaff():
 		return fault.New(fault.Forbidden, "only staff may do this")
 	case needs != "" && !user.Can(needs):
 		return fault.New(fault.Forbidden, "this needs the %s permission", needs)

@@ -70,6 +70,9 @@ func (r mutationResolver) OrderRefund(ctx context.Context, in graph.OrderRefundI
 		Returned: in.Returned,
 		Restock:  value(in.Restock),
 	}
+	if in.TicketIds != nil {
+		req.Tickets = append([]int64{}, ids.Ticket.ParseAll(in.TicketIds)...)
+	}
 	o, err := r.Checkout.Refund(ctx, req, in.IdempotencyKey)
 	return orderPayload(o, fault.At(err, "input"))
 }

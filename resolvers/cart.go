@@ -80,6 +80,9 @@ func (r *Root) setDetails(ctx context.Context, c *cart.Cart, in graph.CartDetail
 		amount, parseErr := parseMoney("storeCredit", given)
 		err = cmp.Or(parseErr, checkout.SetStoreCredit(viewer(ctx), c, amount))
 	}
+	if key, ok := in.Link.ValueOK(); ok && err == nil {
+		err = r.Share.Credit(ctx, c, key)
+	}
 	if optionID, ok := in.ShippingOptionID.ValueOK(); ok && err == nil {
 		err = r.Checkout.ChooseShipping(ctx, viewer(ctx), c, optionID)
 	}

@@ -30,7 +30,7 @@ func variantPayload(v *catalog.Variant, err error) (*graph.VariantPayload, error
 func (r *Root) newVariant(in graph.VariantCreateInput) (v merchant.NewVariant, err error) {
 	v.SKU, v.Options, v.OnHand = in.Sku, in.Options, in.OnHand
 	v.WeightGrams, v.NoShipping = value(in.WeightGrams), isFalse(in.NeedsShipping)
-	v.TaxClass, v.PurchaseLimit = in.TaxClass, in.PurchaseLimit
+	v.TaxClass, v.PurchaseLimit, v.IssuesTickets = in.TaxClass, in.PurchaseLimit, value(in.IssuesTickets)
 	err = cmp.Or(
 		r.setPrices(&v.Prices, "prices", in.Prices),
 		r.setPrices(&v.CompareAtPrices, "compareAtPrices", in.CompareAtPrices),
@@ -133,6 +133,7 @@ func (r mutationResolver) VariantUpdate(
 		assignValue(&d.WeightGrams, in.WeightGrams)
 		assign(&d.TaxClass, in.TaxClass)
 		assign(&d.PurchaseLimit, in.PurchaseLimit)
+		assignValue(&d.IssuesTickets, in.IssuesTickets)
 		if given, ok := in.NeedsShipping.ValueOK(); ok {
 			d.NoShipping = isFalse(given)
 		}

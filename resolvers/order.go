@@ -82,13 +82,16 @@ func (r *Root) complete(ctx context.Context, in graph.CheckoutCompleteInput) (*o
 		return nil, fault.At(err, "input")
 	}
 	caller := callerOf(ctx)
-	buyer := checkout.Buyer{User: caller.User}
+	buyer := checkout.Buyer{User: caller.User, Pass: value(in.DropPass)}
 	if caller.Partner == nil {
 		buyer.Address = caller.Address
 	}
 	o, err := r.Checkout.Complete(ctx, buyer, in.CartID, *expected)
 	if fault.Is(err, fault.TotalChanged) {
 		return nil, fault.At(err, "input")
+	}
+	if fault.Is(err, fault.PassRequired, fault.PassExpired, fault.AlreadyUsed) {
+		return nil, fault.At(err, "input", "dropPass")
 	}
 	return o, fault.At(err, "input", "cartId")
 }

@@ -7,22 +7,25 @@ import (
 
 	"souk/internal/account"
 	"souk/internal/ledger"
+	"souk/internal/link"
 	"souk/internal/order"
 	"souk/internal/partner"
 	"souk/internal/payment"
 	"souk/internal/promotion"
 	"souk/internal/saved"
+	"souk/internal/ticket"
 	"souk/internal/webhook"
 	"souk/store"
 )
 
-// records batch the reads of orders', users' and partners' own rows. Most responses need none, so they are made on first use.
+// records batch the reads of orders', users', partners' and links' own rows. Most responses need none, so they are made on first use.
 type records struct {
 	events    loader[uuid.UUID, []order.Event]
 	shipments loader[uuid.UUID, []order.Shipment]
 	refunds   loader[uuid.UUID, []*payment.Refund]
 	disputes  loader[uuid.UUID, []*payment.Dispute]
 	discounts loader[uuid.UUID, []promotion.Applied]
+	tickets   loader[uuid.UUID, []ticket.Ticket]
 
 	addresses loader[int64, []account.SavedAddress]
 	lists     loader[int64, []*saved.List]
@@ -30,6 +33,9 @@ type records struct {
 
 	keys     loader[int64, []partner.Key]
 	webhooks loader[int64, []webhook.Endpoint]
+
+	clicks loader[int64, int]
+	sales  loader[int64, []link.Sales]
 }
 
 func (r *Root) records(ctx context.Context) *records {
@@ -42,9 +48,12 @@ func (r *Root) records(ctx context.Context) *records {
 		l.records.refunds.reads(q, payment.Refunds)
 		l.records.disputes.reads(q, payment.Disputes)
 		l.records.discounts.reads(q, promotion.OfOrders)
+		l.records.tickets.reads(q, ticket.OfOrders)
 		l.records.addresses.reads(q, account.Addresses)
 		l.records.lists.reads(q, saved.Lists)
 		l.records.wallets.reads(q, ledger.Wallets)
+		l.records.clicks.reads(q, link.Totals)
+		l.records.sales.reads(q, link.SalesOf)
 		l.records.keys.fetch, l.records.webhooks.fetch = r.Partners.Keys, r.Webhooks.OfPartners
 	})
 	return l.records
@@ -64,6 +73,7 @@ func (l *records) expectOrders(orders []*order.Order) {
 	l.refunds.expect(keys)
 	l.disputes.expect(keys)
 	l.discounts.expect(keys)
+	l.tickets.expect(keys)
 }
 
 func (l *records) expectUsers(users []*account.User) {
@@ -83,4 +93,13 @@ func (l *records) expectPartners(partners []*partner.Partner) {
 	}
 	l.keys.expect(keys)
 	l.webhooks.expect(keys)
+}
+
+func (l *records) expectLinks(links []*link.Link) {
+	keys := make([]int64, len(links))
+	for i, found := range links {
+		keys[i] = found.ID
+	}
+	l.clicks.expect(keys)
+	l.sales.expect(keys)
 }

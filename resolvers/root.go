@@ -25,7 +25,9 @@ import (
 	"souk/internal/recommend"
 	"souk/internal/review"
 	"souk/internal/search"
+	"souk/internal/share"
 	"souk/internal/terms"
+	"souk/internal/waitroom"
 	"souk/internal/webhook"
 	"souk/store"
 )
@@ -43,6 +45,8 @@ type Root struct {
 	Merchant    merchant.Desk
 	Customers   customer.Desk
 	Terms       *terms.Desk
+	Rooms       *waitroom.Rooms
+	Share       share.Desk
 	Search      *search.Search
 	Reviews     *review.Reviews
 	Recommender *recommend.Recommender
@@ -68,7 +72,10 @@ type (
 	cartResolver         struct{ *Root }
 	categoryResolver     struct{ *Root }
 	deliveryResolver     struct{ *Root }
+	dropResolver         struct{ *Root }
+	dropItemResolver     struct{ *Root }
 	giftCardResolver     struct{ *Root }
+	linkResolver         struct{ *Root }
 	listingResolver      struct{ *Root }
 	orderResolver        struct{ *Root }
 	orderLineResolver    struct{ *Root }
@@ -89,7 +96,10 @@ func (r resolvers) Subscription() graph.SubscriptionResolver { return subscripti
 func (r resolvers) Cart() graph.CartResolver                 { return cartResolver{r.root} }
 func (r resolvers) Category() graph.CategoryResolver         { return categoryResolver{r.root} }
 func (r resolvers) Delivery() graph.DeliveryResolver         { return deliveryResolver{r.root} }
+func (r resolvers) Drop() graph.DropResolver                 { return dropResolver{r.root} }
+func (r resolvers) DropItem() graph.DropItemResolver         { return dropItemResolver{r.root} }
 func (r resolvers) GiftCard() graph.GiftCardResolver         { return giftCardResolver{r.root} }
+func (r resolvers) Link() graph.LinkResolver                 { return linkResolver{r.root} }
 func (r resolvers) Order() graph.OrderResolver               { return orderResolver{r.root} }
 func (r resolvers) OrderLine() graph.OrderLineResolver       { return orderLineResolver{r.root} }
 func (r resolvers) Partner() graph.PartnerResolver           { return partnerResolver{r.root} }
@@ -217,5 +227,12 @@ func assign[T any](target *T, field graphql.Omittable[T]) {
 func assignValue[T any](target *T, field graphql.Omittable[*T]) {
 	if v, ok := field.ValueOK(); ok {
 		*target = value(v)
+	}
+}
+
+// assignGiven is assign where null means the same as leaving the field out.
+func assignGiven[T any](target, field *T) {
+	if field != nil {
+		*target = *field
 	}
 }

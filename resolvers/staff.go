@@ -52,18 +52,25 @@ func loggedAbout(ctx context.Context, person customer.Person) context.Context {
 	return account.Logged(ctx, actor(ctx), graphql.GetFieldContext(ctx).Field.Name, arguments)
 }
 
-// The log outlives an erasure, and many read it. A webhook's URL may hold a secret, and a manifest is large.
-var redacted = []string{"email", "token", "trackingNumber", "manifest", "url"}
+// The log outlives an erasure, and many read it. A webhook's URL may hold a secret, and manifests and seats are large.
+var redacted = []string{"email", "token", "cartId", "trackingNumber", "manifest", "url", "seats"}
 
-func redact(arguments map[string]any) map[string]any {
-	kept := make(map[string]any, len(arguments))
-	for name, argument := range arguments {
-		if input, ok := argument.(map[string]any); ok {
-			argument = redact(input)
+func redact(argument any) any {
+	switch given := argument.(type) {
+	case []any:
+		kept := make([]any, len(given))
+		for i, item := range given {
+			kept[i] = redact(item)
 		}
-		if !slices.Contains(redacted, name) {
-			kept[name] = argument
+		return kept
+	case map[string]any:
+		kept := make(map[string]any, len(given))
+		for name, field := range given {
+			if !slices.Contains(redacted, name) {
+				kept[name] = redact(field)
+			}
 		}
+		return kept
 	}
-	return kept
+	return argument
 }

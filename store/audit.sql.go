@@ -90,6 +90,44 @@ func (q *Queries) AuditDiscounts(ctx context.Context, maxRows int32) ([]string, 
 	return items, nil
 }
 
+const auditDrops = `-- name: AuditDrops :many
+SELECT format('orders id=%s: in drop %s, with %s passes', o.id, o.drop_id, coalesce(p.passes, 0))::text
+FROM orders o
+LEFT JOIN (SELECT order_id, count(*) AS passes FROM drop_passes GROUP BY order_id) p ON p.order_id = o.id
+WHERE o.drop_id IS NOT NULL AND coalesce(p.passes, 0) <> 1
+UNION ALL
+SELECT format('drops id=%s user_id=%s: %s units, the limit is %s',
+    d.id, o.user_id, sum(l.quantity - l.released - l.returned), d.limit_per_customer)::text
+FROM drops d
+JOIN orders o ON o.drop_id = d.id
+JOIN order_lines l ON l.order_id = o.id
+JOIN drop_items i ON (i.drop_id, i.variant_id) = (d.id, l.variant_id)
+WHERE o.status NOT IN ('CANCELLED', 'REFUNDED')
+GROUP BY d.id, o.user_id
+HAVING sum(l.quantity - l.released - l.returned) > d.limit_per_customer
+LIMIT $1
+`
+
+func (q *Queries) AuditDrops(ctx context.Context, maxRows int32) ([]string, error) {
+	rows, err := q.db.Query(ctx, auditDrops, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var column_1 string
+		if err := rows.Scan(&column_1); err != nil {
+			return nil, err
+		}
+		items = append(items, column_1)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const auditLedger = `-- name: AuditLedger :many
 WITH chained AS (
     SELECT id, balance_before, lag(balance_after, 1, 0::bigint) OVER (PARTITION BY account_id ORDER BY id) AS previous
@@ -371,6 +409,46 @@ LIMIT $1
 
 func (q *Queries) AuditShipments(ctx context.Context, maxRows int32) ([]string, error) {
 	rows, err := q.db.Query(ctx, auditShipments, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var column_1 string
+		if err := rows.Scan(&column_1); err != nil {
+			return nil, err
+		}
+		items = append(items, column_1)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const auditTickets = `-- name: AuditTickets :many
+WITH good AS (
+    SELECT order_id, position, count(*) AS tickets FROM tickets WHERE NOT void GROUP BY order_id, position
+), owed AS (
+    SELECT l.order_id, l.position, l.quantity - l.released - l.returned AS units
+    FROM order_lines l JOIN orders o ON o.id = l.order_id
+    WHERE l.has_tickets AND o.status NOT IN ('CANCELLED', 'REFUNDED')
+)
+SELECT format('order_lines order_id=%s position=%s: %s tickets for %s units',
+    order_id, position, coalesce(good.tickets, 0), coalesce(owed.units, 0))::text
+FROM good FULL JOIN owed USING (order_id, position)
+WHERE coalesce(good.tickets, 0) <> coalesce(owed.units, 0)
+UNION ALL
+SELECT format('seats variant_id=%s label=%s: taken is %s, with %s tickets', s.variant_id, s.label, s.taken, count(t.id))::text
+FROM seats s LEFT JOIN tickets t ON (t.variant_id, t.seat) = (s.variant_id, s.label) AND NOT t.void
+GROUP BY s.variant_id, s.label
+HAVING count(t.id) <> s.taken::integer
+LIMIT $1
+`
+
+func (q *Queries) AuditTickets(ctx context.Context, maxRows int32) ([]string, error) {
+	rows, err := q.db.Query(ctx, auditTickets, maxRows)
 	if err != nil {
 		return nil, err
 	}

@@ -68,6 +68,7 @@ type CopyVariantsParams struct {
 	NeedsShipping   bool
 	TaxClass        *string
 	PurchaseLimit   *int
+	IssuesTickets   bool
 	EditedBy        *int64
 }
 
@@ -95,7 +96,7 @@ func (q *Queries) DeleteCategory(ctx context.Context, id int64) error {
 }
 
 const deleteVariant = `-- name: DeleteVariant :exec
-WITH gone AS (DELETE FROM variants v WHERE v.id = $2 RETURNING v.id, v.product_id, v.version, v.sku, v.options, v.prices, v.compare_at_prices, v.weight_grams, v.needs_shipping, v.tax_class, v.purchase_limit, v.edited_by)
+WITH gone AS (DELETE FROM variants v WHERE v.id = $2 RETURNING v.id, v.product_id, v.version, v.sku, v.options, v.prices, v.compare_at_prices, v.weight_grams, v.needs_shipping, v.tax_class, v.purchase_limit, v.edited_by, v.issues_tickets)
 INSERT INTO catalog_history (entity, id, version, data, product_id, changes, replaced_by)
 SELECT 'variants', gone.id, gone.version, to_jsonb(gone), gone.product_id, NULL, $1::bigint FROM gone
 `
@@ -636,8 +637,8 @@ func (q *Queries) UpdateProduct(ctx context.Context, arg UpdateProductParams) er
 const updateVariant = `-- name: UpdateVariant :exec
 UPDATE variants
 SET sku = $1, options = $2, prices = $3, compare_at_prices = $4, weight_grams = $5, needs_shipping = $6,
-    tax_class = $7, purchase_limit = $8, edited_by = $9, version = version + 1
-WHERE id = $10
+    tax_class = $7, purchase_limit = $8, issues_tickets = $9, edited_by = $10, version = version + 1
+WHERE id = $11
 `
 
 type UpdateVariantParams struct {
@@ -649,6 +650,7 @@ type UpdateVariantParams struct {
 	NeedsShipping   bool
 	TaxClass        *string
 	PurchaseLimit   *int
+	IssuesTickets   bool
 	EditedBy        *int64
 	ID              int64
 }
@@ -663,6 +665,7 @@ func (q *Queries) UpdateVariant(ctx context.Context, arg UpdateVariantParams) er
 		arg.NeedsShipping,
 		arg.TaxClass,
 		arg.PurchaseLimit,
+		arg.IssuesTickets,
 		arg.EditedBy,
 		arg.ID,
 	)
@@ -743,7 +746,7 @@ func (q *Queries) VariantsBySKU(ctx context.Context, skus []string) ([]VariantsB
 }
 
 const variantsOfProducts = `-- name: VariantsOfProducts :many
-SELECT id, product_id, version, sku, options, prices, compare_at_prices, weight_grams, needs_shipping, tax_class, purchase_limit, edited_by FROM variants WHERE product_id = ANY($1::bigint[]) ORDER BY product_id, id
+SELECT id, product_id, version, sku, options, prices, compare_at_prices, weight_grams, needs_shipping, tax_class, purchase_limit, edited_by, issues_tickets FROM variants WHERE product_id = ANY($1::bigint[]) ORDER BY product_id, id
 `
 
 func (q *Queries) VariantsOfProducts(ctx context.Context, productIds []int64) ([]Variant, error) {
@@ -768,6 +771,7 @@ func (q *Queries) VariantsOfProducts(ctx context.Context, productIds []int64) ([
 			&i.TaxClass,
 			&i.PurchaseLimit,
 			&i.EditedBy,
+			&i.IssuesTickets,
 		); err != nil {
 			return nil, err
 		}

@@ -194,6 +194,7 @@ func (r iteratorForCopyVariants) Values() ([]interface{}, error) {
 		r.rows[0].NeedsShipping,
 		r.rows[0].TaxClass,
 		r.rows[0].PurchaseLimit,
+		r.rows[0].IssuesTickets,
 		r.rows[0].EditedBy,
 	}, nil
 }
@@ -203,7 +204,7 @@ func (r iteratorForCopyVariants) Err() error {
 }
 
 func (q *Queries) CopyVariants(ctx context.Context, arg []CopyVariantsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"variants"}, []string{"id", "product_id", "sku", "options", "prices", "compare_at_prices", "weight_grams", "needs_shipping", "tax_class", "purchase_limit", "edited_by"}, &iteratorForCopyVariants{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"variants"}, []string{"id", "product_id", "sku", "options", "prices", "compare_at_prices", "weight_grams", "needs_shipping", "tax_class", "purchase_limit", "issues_tickets", "edited_by"}, &iteratorForCopyVariants{rows: arg})
 }
 
 // iteratorForInsertDeliveries implements pgx.CopyFromSource.
@@ -277,6 +278,42 @@ func (r iteratorForInsertDiscountUses) Err() error {
 
 func (q *Queries) InsertDiscountUses(ctx context.Context, arg []InsertDiscountUsesParams) (int64, error) {
 	return q.db.CopyFrom(ctx, []string{"discount_uses"}, []string{"order_id", "discount_id", "user_id", "email_key", "amount"}, &iteratorForInsertDiscountUses{rows: arg})
+}
+
+// iteratorForInsertDropItems implements pgx.CopyFromSource.
+type iteratorForInsertDropItems struct {
+	rows                 []InsertDropItemsParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForInsertDropItems) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForInsertDropItems) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].DropID,
+		r.rows[0].VariantID,
+		r.rows[0].ProductID,
+		r.rows[0].Position,
+		r.rows[0].Prices,
+	}, nil
+}
+
+func (r iteratorForInsertDropItems) Err() error {
+	return nil
+}
+
+func (q *Queries) InsertDropItems(ctx context.Context, arg []InsertDropItemsParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"drop_items"}, []string{"drop_id", "variant_id", "product_id", "position", "prices"}, &iteratorForInsertDropItems{rows: arg})
 }
 
 // iteratorForInsertLedgerEntries implements pgx.CopyFromSource.
@@ -425,6 +462,7 @@ func (r iteratorForInsertOrderLines) Values() ([]interface{}, error) {
 		r.rows[0].Total,
 		r.rows[0].NeedsShipping,
 		r.rows[0].Released,
+		r.rows[0].HasTickets,
 	}, nil
 }
 
@@ -433,7 +471,7 @@ func (r iteratorForInsertOrderLines) Err() error {
 }
 
 func (q *Queries) InsertOrderLines(ctx context.Context, arg []InsertOrderLinesParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"order_lines"}, []string{"order_id", "position", "product_id", "variant_id", "tracked", "name", "sku", "quantity", "unit_price", "discount", "tax", "total", "needs_shipping", "released"}, &iteratorForInsertOrderLines{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"order_lines"}, []string{"order_id", "position", "product_id", "variant_id", "tracked", "name", "sku", "quantity", "unit_price", "discount", "tax", "total", "needs_shipping", "released", "has_tickets"}, &iteratorForInsertOrderLines{rows: arg})
 }
 
 // iteratorForInsertOrders implements pgx.CopyFromSource.
@@ -478,6 +516,8 @@ func (r iteratorForInsertOrders) Values() ([]interface{}, error) {
 		r.rows[0].PaidAt,
 		r.rows[0].ExpiresAt,
 		r.rows[0].ImportedAs,
+		r.rows[0].DropID,
+		r.rows[0].LinkID,
 	}, nil
 }
 
@@ -486,5 +526,75 @@ func (r iteratorForInsertOrders) Err() error {
 }
 
 func (q *Queries) InsertOrders(ctx context.Context, arg []InsertOrdersParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"orders"}, []string{"id", "number", "version", "status", "user_id", "email", "email_key", "shipping_address", "billing_address", "shipping_method", "currency", "subtotal", "discount", "shipping", "tax", "tax_included", "total", "store_credit", "placed_at", "paid_at", "expires_at", "imported_as"}, &iteratorForInsertOrders{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"orders"}, []string{"id", "number", "version", "status", "user_id", "email", "email_key", "shipping_address", "billing_address", "shipping_method", "currency", "subtotal", "discount", "shipping", "tax", "tax_included", "total", "store_credit", "placed_at", "paid_at", "expires_at", "imported_as", "drop_id", "link_id"}, &iteratorForInsertOrders{rows: arg})
+}
+
+// iteratorForInsertPasses implements pgx.CopyFromSource.
+type iteratorForInsertPasses struct {
+	rows                 []InsertPassesParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForInsertPasses) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForInsertPasses) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Place,
+		r.rows[0].DropID,
+		r.rows[0].OrderID,
+	}, nil
+}
+
+func (r iteratorForInsertPasses) Err() error {
+	return nil
+}
+
+func (q *Queries) InsertPasses(ctx context.Context, arg []InsertPassesParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"drop_passes"}, []string{"place", "drop_id", "order_id"}, &iteratorForInsertPasses{rows: arg})
+}
+
+// iteratorForInsertTickets implements pgx.CopyFromSource.
+type iteratorForInsertTickets struct {
+	rows                 []InsertTicketsParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForInsertTickets) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForInsertTickets) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].Code,
+		r.rows[0].OrderID,
+		r.rows[0].Position,
+		r.rows[0].VariantID,
+		r.rows[0].Seat,
+	}, nil
+}
+
+func (r iteratorForInsertTickets) Err() error {
+	return nil
+}
+
+func (q *Queries) InsertTickets(ctx context.Context, arg []InsertTicketsParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"tickets"}, []string{"code", "order_id", "position", "variant_id", "seat"}, &iteratorForInsertTickets{rows: arg})
 }

@@ -81,6 +81,29 @@ type Dispute struct {
 	Reason   string
 }
 
+type Drop struct {
+	ID                  int64
+	Name                string
+	StartsAt            time.Time
+	EndsAt              *time.Time
+	LimitPerCustomer    int32
+	NeedsVerifiedEmail  bool
+	NeedsCaptcha        bool
+	PassSeconds         int32
+	HoldSeconds         int32
+	AdmissionsPerSecond int32
+	PlacesPerAddress    int32
+	ProofOfWork         int32
+}
+
+type DropItem struct {
+	DropID    int64
+	VariantID int64
+	ProductID int64
+	Position  int32
+	Prices    []byte
+}
+
 type Import struct {
 	ID        int64
 	Status    string
@@ -123,6 +146,18 @@ type LedgerEntry struct {
 	CreatedAt     time.Time
 }
 
+type Link struct {
+	ID        int64
+	CreatedAt time.Time
+	ExpiresAt *time.Time
+	OwnerID   *int64
+	Temporary bool
+	Disabled  bool
+	Key       string
+	URL       string
+	Cart      []byte
+}
+
 type Operation struct {
 	ID         int64
 	Owner      int64
@@ -159,6 +194,8 @@ type Order struct {
 	PaidAt          *time.Time
 	ExpiresAt       *time.Time
 	ImportedAs      *string
+	DropID          *int64
+	LinkID          *int64
 }
 
 type OrderEvent struct {
@@ -193,6 +230,7 @@ type OrderLine struct {
 	Released      int32
 	Returned      int32
 	Restocked     int32
+	HasTickets    bool
 }
 
 type Outbox struct {
@@ -339,6 +377,17 @@ type TaxRate struct {
 	Millionths int64
 }
 
+type Ticket struct {
+	ID          int64
+	Code        string
+	OrderID     uuid.UUID
+	Position    int32
+	VariantID   int64
+	Seat        *string
+	Void        bool
+	CheckedInAt *time.Time
+}
+
 type User struct {
 	ID            int64
 	Email         string
@@ -365,6 +414,7 @@ type Variant struct {
 	TaxClass        *string
 	PurchaseLimit   *int
 	EditedBy        *int64
+	IssuesTickets   bool
 }
 
 type Webhook struct {

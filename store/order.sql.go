@@ -172,6 +172,7 @@ type InsertOrderLinesParams struct {
 	Total         int64
 	NeedsShipping bool
 	Released      int32
+	HasTickets    bool
 }
 
 type InsertOrdersParams struct {
@@ -197,6 +198,8 @@ type InsertOrdersParams struct {
 	PaidAt          *time.Time
 	ExpiresAt       *time.Time
 	ImportedAs      *string
+	DropID          *int64
+	LinkID          *int64
 }
 
 const insertShipment = `-- name: InsertShipment :exec
@@ -225,7 +228,7 @@ func (q *Queries) InsertShipment(ctx context.Context, arg InsertShipmentParams) 
 }
 
 const linesOfOrders = `-- name: LinesOfOrders :many
-SELECT order_id, position, product_id, variant_id, tracked, name, sku, quantity, unit_price, discount, tax, total, needs_shipping, shipped, released, returned, restocked FROM order_lines WHERE order_id = ANY($1::uuid[]) ORDER BY order_id, position
+SELECT order_id, position, product_id, variant_id, tracked, name, sku, quantity, unit_price, discount, tax, total, needs_shipping, shipped, released, returned, restocked, has_tickets FROM order_lines WHERE order_id = ANY($1::uuid[]) ORDER BY order_id, position
 `
 
 func (q *Queries) LinesOfOrders(ctx context.Context, orderIds []uuid.UUID) ([]OrderLine, error) {
@@ -255,6 +258,7 @@ func (q *Queries) LinesOfOrders(ctx context.Context, orderIds []uuid.UUID) ([]Or
 			&i.Released,
 			&i.Returned,
 			&i.Restocked,
+			&i.HasTickets,
 		); err != nil {
 			return nil, err
 		}
@@ -267,7 +271,7 @@ func (q *Queries) LinesOfOrders(ctx context.Context, orderIds []uuid.UUID) ([]Or
 }
 
 const lockOrders = `-- name: LockOrders :many
-SELECT id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, paid_at, expires_at, imported_as FROM orders WHERE id = ANY($1::uuid[]) ORDER BY id FOR NO KEY UPDATE
+SELECT id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, paid_at, expires_at, imported_as, drop_id, link_id FROM orders WHERE id = ANY($1::uuid[]) ORDER BY id FOR NO KEY UPDATE
 `
 
 // Ascending order is what keeps concurrent batches from deadlocking.
@@ -304,6 +308,8 @@ func (q *Queries) LockOrders(ctx context.Context, ids []uuid.UUID) ([]Order, err
 			&i.PaidAt,
 			&i.ExpiresAt,
 			&i.ImportedAs,
+			&i.DropID,
+			&i.LinkID,
 		); err != nil {
 			return nil, err
 		}
@@ -316,7 +322,7 @@ func (q *Queries) LockOrders(ctx context.Context, ids []uuid.UUID) ([]Order, err
 }
 
 const orderByID = `-- name: OrderByID :one
-SELECT id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, paid_at, expires_at, imported_as FROM orders WHERE id = $1
+SELECT id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, paid_at, expires_at, imported_as, drop_id, link_id FROM orders WHERE id = $1
 `
 
 func (q *Queries) OrderByID(ctx context.Context, id uuid.UUID) (Order, error) {
@@ -346,6 +352,8 @@ func (q *Queries) OrderByID(ctx context.Context, id uuid.UUID) (Order, error) {
 		&i.PaidAt,
 		&i.ExpiresAt,
 		&i.ImportedAs,
+		&i.DropID,
+		&i.LinkID,
 	)
 	return i, err
 }
@@ -429,7 +437,7 @@ func (q *Queries) OrderVersions(ctx context.Context, ids []uuid.UUID) ([]OrderVe
 }
 
 const ordersByID = `-- name: OrdersByID :many
-SELECT id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, paid_at, expires_at, imported_as FROM orders WHERE id = ANY($1::uuid[])
+SELECT id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, paid_at, expires_at, imported_as, drop_id, link_id FROM orders WHERE id = ANY($1::uuid[])
 `
 
 func (q *Queries) OrdersByID(ctx context.Context, ids []uuid.UUID) ([]Order, error) {
@@ -465,6 +473,8 @@ func (q *Queries) OrdersByID(ctx context.Context, ids []uuid.UUID) ([]Order, err
 			&i.PaidAt,
 			&i.ExpiresAt,
 			&i.ImportedAs,
+			&i.DropID,
+			&i.LinkID,
 		); err != nil {
 			return nil, err
 		}

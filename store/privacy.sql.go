@@ -23,6 +23,7 @@ SELECT jsonb_build_object(
         FROM saved_items s JOIN products p ON p.id = s.product_id WHERE s.user_id = $1::bigint
     ),
     'reviews', ARRAY(SELECT to_jsonb(r) - 'user_id' FROM reviews r WHERE r.user_id = $1::bigint ORDER BY r.id),
+    'links', ARRAY(SELECT to_jsonb(k) - 'owner_id' FROM links k WHERE k.owner_id = $1::bigint ORDER BY k.id),
     'viewed_products', ARRAY(
         SELECT p.name FROM recent_views v JOIN products p ON p.id = ANY(v.product_ids) WHERE v.user_id = $1::bigint
     ),
@@ -43,6 +44,7 @@ SELECT jsonb_build_object(
             'timeline', ARRAY(SELECT to_jsonb(e) - 'order_id' FROM order_events e WHERE e.order_id = o.id ORDER BY e.version),
             'discounts', ARRAY(SELECT to_jsonb(d) - 'order_id' - 'email_key' FROM discount_uses d WHERE d.order_id = o.id),
             'shipments', ARRAY(SELECT to_jsonb(s) - 'order_id' FROM shipments s WHERE s.order_id = o.id ORDER BY s.version),
+            'tickets', ARRAY(SELECT to_jsonb(t) - 'order_id' - 'code' FROM tickets t WHERE t.order_id = o.id ORDER BY t.id),
             'payments', ARRAY(SELECT to_jsonb(p) - 'order_id' FROM payments p WHERE p.order_id = o.id),
             'refunds', ARRAY(SELECT to_jsonb(r) - 'order_id' FROM refunds r WHERE r.order_id = o.id ORDER BY r.id),
             'disputes', ARRAY(SELECT to_jsonb(d) - 'order_id' FROM disputes d WHERE d.order_id = o.id)

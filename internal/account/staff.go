@@ -20,19 +20,20 @@ const (
 	Admin     Permission = "ADMIN"
 	Catalog   Permission = "CATALOG"
 	Pricing   Permission = "PRICING"
+	Tickets   Permission = "TICKETS"
 	Orders    Permission = "ORDERS"
 	Refunds   Permission = "REFUNDS"
 	Customers Permission = "CUSTOMERS"
 	Credit    Permission = "CREDIT"
 )
 
-// includes holds the permissions that are of no use without another.
-var includes = map[Permission]Permission{Refunds: Orders, Credit: Customers}
+// includes holds the permissions that come with another.
+var includes = map[Permission][]Permission{Orders: {Tickets}, Refunds: {Orders, Tickets}, Credit: {Customers}}
 
 // Can is false for a guest.
 func (u *User) Can(needed Permission) bool {
 	return u != nil && slices.ContainsFunc(u.Permissions, func(held Permission) bool {
-		return held == Admin || held == needed || includes[held] == needed
+		return held == Admin || held == needed || slices.Contains(includes[held], needed)
 	})
 }
 

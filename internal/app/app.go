@@ -8,10 +8,7 @@ import (
 	"time"
 
 	"souk/internal/account"
-	"souk/internal/cart"
 	"souk/internal/catalog"
-	"souk/internal/checkout"
-	"souk/internal/customer"
 	"souk/internal/document"
 	"souk/internal/embed"
 	"souk/internal/importer"
@@ -20,7 +17,6 @@ import (
 	"souk/internal/merchant"
 	"souk/internal/notify"
 	"souk/internal/once"
-	"souk/internal/openid"
 	"souk/internal/order"
 	"souk/internal/partner"
 	"souk/internal/payment"
@@ -109,9 +105,15 @@ func (a *App) wire(ctx context.Context) (err error) {
 		SendsMail:   sender != nil,
 		ForgetCards: payment.Forget,
 	}
-	a.Terms = &terms.Desk{DB: a.DB, Currencies: config.Currencies, Now: a.now}
 	a.Catalog = catalog.New(a.DB, a.Redis, config.shop(), uint64(config.ProductCacheMB)<<20, a.log)
 	a.Inventory = inventory.New(a.DB)
+	a.Terms = &terms.Desk{
+		DB:         a.DB,
+		Inventory:  a.Inventory,
+		HasCaptcha: config.CaptchaProvider != "",
+		Currencies: config.Currencies,
+		Now:        a.now,
+	}
 	a.Merchant = merchant.Desk{DB: a.DB, Catalog: a.Catalog, Inventory: a.Inventory}
 	if a.Orders, err = order.New(ctx, a.DB, a.Redis, a.log); err != nil {
 		return err
@@ -126,7 +128,9 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Now:       a.now,
 		Log:       a.log,
 	}
-	a.wireSelling()
+	if err := a.wireSelling(ctx); err != nil {
+		return err
+	}
 	a.Limits = document.Limits{Schema: a.Schema().Schema(), MaxDepth: config.MaxQueryDepth, MaxCost: config.MaxQueryCost}
 	a.Partners = partner.New(a.DB, a.now, a.log)
 	a.Webhooks = &webhook.Webhooks{
@@ -148,53 +152,6 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Log:           a.log,
 	}
 	return a.wireFinding()
-}
-
-func (a *App) wireSelling() {
-	config := a.config
-	carts := cart.NewCarts(a.Redis)
-	stripe := payment.NewStripe(payment.Config{
-		APIURL:         config.StripeAPIURL,
-		SecretKey:      config.StripeSecretKey,
-		PublishableKey: config.StripePublishableKey,
-		WebhookSecret:  config.StripeWebhookSecret,
-		Rate:           config.StripeRate,
-	})
-	var unpaid checkout.Unpaid
-	if config.RateLimits {
-		unpaid = checkout.Unpaid{Orders: config.MaxUnpaidOrders, Units: config.MaxUnpaidUnits}
-	}
-	a.Checkout = checkout.New(checkout.Config{
-		DB:         a.DB,
-		Redis:      a.Redis,
-		Catalog:    a.Catalog,
-		Inventory:  a.Inventory,
-		Carts:      carts,
-		Orders:     a.Orders,
-		Terms:      a.Terms,
-		Stripe:     stripe,
-		Currencies: config.Currencies,
-		Hold:       config.OrderHold,
-		Unpaid:     unpaid,
-		Now:        a.now,
-		Log:        a.log,
-	})
-	a.Customers = customer.Desk{
-		DB:       a.DB,
-		Accounts: a.Accounts,
-		Catalog:  a.Catalog,
-		Carts:    carts,
-		Orders:   a.Orders,
-		Reviews:  a.Reviews,
-		Stripe:   stripe,
-		OpenID: &openid.Provider{Config: openid.Config{
-			Issuer:       config.OIDCIssuer,
-			ClientID:     config.OIDCClientID,
-			ClientSecret: config.OIDCClientSecret,
-			RedirectURL:  config.OIDCRedirectURL,
-		}},
-		Now: a.now,
-	}
 }
 
 // Close releases the connections. Call it after Serve has returned.

@@ -19,6 +19,7 @@ import (
 
 	"github.com/caarlos0/env/v11"
 
+	"souk/internal/captcha"
 	"souk/internal/httpapi"
 	"souk/internal/locale"
 	"souk/internal/mail"
@@ -80,6 +81,14 @@ type Config struct {
 	OIDCClientID     string `env:"SOUK_OIDC_CLIENT_ID"`
 	OIDCClientSecret string `env:"SOUK_OIDC_CLIENT_SECRET"`
 	OIDCRedirectURL  string `env:"SOUK_OIDC_REDIRECT_URL"`
+
+	ShortURL      string `env:"SOUK_SHORT_URL"`
+	CountryHeader string `env:"SOUK_COUNTRY_HEADER"`
+
+	CaptchaProvider captcha.Provider `env:"SOUK_CAPTCHA_PROVIDER"`
+	CaptchaSiteKey  string           `env:"SOUK_CAPTCHA_SITE_KEY"`
+	CaptchaSecret   string           `env:"SOUK_CAPTCHA_SECRET"`
+	CaptchaURL      string           `env:"SOUK_CAPTCHA_URL"`
 
 	MaxBodyBytes   int    `env:"SOUK_MAX_BODY_BYTES" envDefault:"1048576"`
 	MaxQueryDepth  int    `env:"SOUK_MAX_QUERY_DEPTH" envDefault:"15"`
@@ -180,6 +189,7 @@ func (s Settings) Config() (Config, error) {
 var (
 	originPattern = regexp.MustCompile(`^(\*|https?://(\*\.)?[^/*\s]+)$`)
 	indexPattern  = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,99}$`)
+	shortPattern  = regexp.MustCompile(`^https?://[a-z0-9.-]+(:\d+)?$`)
 )
 
 func (c *Config) check() error {
@@ -226,6 +236,16 @@ func (c *Config) check() error {
 		expect(c.OIDCClientID != "", "SOUK_OIDC_CLIENT_ID", "must be set with SOUK_OIDC_ISSUER")
 		expect(c.OIDCRedirectURL != "", "SOUK_OIDC_REDIRECT_URL", "must be set with SOUK_OIDC_ISSUER")
 	}
+	if c.ShortURL != "" {
+		c.ShortURL = strings.ToLower(strings.TrimRight(c.ShortURL, "/"))
+		expect(shortPattern.MatchString(c.ShortURL), "SOUK_SHORT_URL", "must be an origin such as https://sho.example, with no path")
+		expect(!strings.EqualFold(hostOf(c.ShortURL), hostOf(c.PublicURL)), "SOUK_SHORT_URL", "must have another host than SOUK_PUBLIC_URL")
+	}
+	if c.CaptchaProvider != "" {
+		expect(c.CaptchaSiteKey != "", "SOUK_CAPTCHA_SITE_KEY", "must be set with SOUK_CAPTCHA_PROVIDER")
+		expect(c.CaptchaSecret != "", "SOUK_CAPTCHA_SECRET", "must be set with SOUK_CAPTCHA_PROVIDER")
+		expect(c.CaptchaURL == "" || isWebURL(c.CaptchaURL), "SOUK_CAPTCHA_URL", "must be an http or https URL")
+	}
 	_, err = c.mailSender()
 	errs = append(errs, err)
 	within("SOUK_STRIPE_RATE", c.StripeRate, 0, 1_000_000)
@@ -263,6 +283,15 @@ func (c Config) mailSender() (*mail.Sender, error) {
 func isWebURL(text string) bool {
 	u, err := url.Parse(text)
 	return err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
+}
+
+// hostOf is empty for what is not a URL.
+func hostOf(text string) string {
+	u, err := url.Parse(text)
+	if err != nil {
+		return ""
+	}
+	return u.Hostname()
 }
 
 // CheckServing names what a server needs and lacks. Other commands need less.

@@ -134,6 +134,7 @@ func (a *App) tidy(ctx context.Context) error {
 		a.Accounts.TrimSessions(ctx),
 		payment.TrimEvents(ctx, a.DB, a.now()),
 		a.DB.TrimImports(ctx),
+		a.DB.TrimClickBatches(ctx),
 		outbox.Trim(ctx, a.DB, a.now()),
 	)
 }

@@ -87,6 +87,8 @@ func (a *App) newAPI() *httpapi.API {
 		Introspection:  bool(a.config.Introspection),
 		Playground:     bool(a.config.Playground),
 		ResponseCache:  bool(a.config.ResponseCache),
+		ShortHost:      hostOf(a.config.ShortURL),
+		CountryHeader:  a.config.CountryHeader,
 		Checks: []httpapi.Check{
 			{Name: "postgres", Run: a.DB.Ping, Required: true},
 			{Name: "redis", Run: a.Redis.Ping},
@@ -124,6 +126,8 @@ func (a *App) startWork(ctx context.Context) (stop func(), err error) {
 	running.Go(func() { a.Inventory.Run(work, a.log) })
 	running.Go(func() { a.Checkout.Carts.Run(work, a.log) })
 	running.Go(func() { a.Partners.Run(work) })
+	running.Go(func() { a.Rooms.Run(work) })
+	running.Go(func() { a.Share.Links.Run(work) })
 	running.Go(func() { a.Webhooks.Run(work) })
 	running.Go(func() { a.Search.Run(work) })
 	running.Go(func() { a.vectors.Run(work) })

@@ -33,6 +33,8 @@ var rules = []struct {
 	{"the ledger balances", (*store.Queries).AuditLedger},
 	{"each order holds exactly its credit", (*store.Queries).AuditCredit},
 	{"discount uses equal their orders", (*store.Queries).AuditDiscounts},
+	{"each order in a drop spent one pass, within the limit", (*store.Queries).AuditDrops},
+	{"tickets equal their units, and seats their tickets", (*store.Queries).AuditTickets},
 	{"ratings equal their approved reviews", (*store.Queries).AuditRatings},
 }
 

@@ -63,6 +63,13 @@ func (q *Queue[In, Out]) Do(ctx context.Context, input In) (Out, error) {
 	}
 }
 
+// BackedUp reports that more waits than the next batch will take.
+func (q *Queue[In, Out]) BackedUp() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return len(q.waiting) > maxBatch
+}
+
 func (q *Queue[In, Out]) join(c call[In, Out]) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()

@@ -26,6 +26,7 @@ type Cart struct {
 	DiscountCodes    []string        `json:"codes,omitempty"`
 	GiftCards        []GiftCard      `json:"giftCards,omitempty"`
 	StoreCredit      int64           `json:"storeCredit,omitempty"` // the most to use, in minor units
+	LinkID           *int64          `json:"link,omitempty"`        // the short link that brought the buyer
 	Completed        bool            `json:"completed,omitempty"`
 
 	stored []byte // as last read or written
@@ -98,6 +99,7 @@ func (c *Cart) Absorb(other *Cart) (whole bool) {
 	c.Email = cmp.Or(c.Email, other.Email)
 	c.ShippingAddress = cmp.Or(c.ShippingAddress, other.ShippingAddress)
 	c.BillingAddress = cmp.Or(c.BillingAddress, other.BillingAddress)
+	c.LinkID = cmp.Or(other.LinkID, c.LinkID) // the later visit's
 	if len(c.DiscountCodes) == 0 {
 		c.DiscountCodes = other.DiscountCodes
 	}

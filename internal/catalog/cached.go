@@ -71,7 +71,7 @@ func (c *Catalog) FreshProducts(ctx context.Context, productIDs []int64) (map[in
 }
 
 // The number changes with the cached form, so that two releases can share one Redis.
-func redisKey(productID int64) string { return "product:2:" + strconv.FormatInt(productID, 10) }
+func redisKey(productID int64) string { return "product:3:" + strconv.FormatInt(productID, 10) }
 
 func (c *Catalog) loadThroughRedis(ctx context.Context, productIDs []int64) (map[int64]*Product, error) {
 	// Postgres answers when Redis cannot; /readyz reports the outage.

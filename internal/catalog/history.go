@@ -66,6 +66,7 @@ var fields = []struct {
 	{"needs_shipping", "needsShipping", nil},
 	{"tax_class", "taxClass", nil},
 	{"purchase_limit", "purchaseLimit", nil},
+	{"issues_tickets", "issuesTickets", nil},
 }
 
 func showCategory(stored json.RawMessage) []byte {

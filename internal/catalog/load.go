@@ -101,6 +101,7 @@ func variantFromRow(row store.Variant, product *Product) (*Variant, error) {
 		NoShipping:    !row.NeedsShipping,
 		TaxClass:      row.TaxClass,
 		PurchaseLimit: row.PurchaseLimit,
+		IssuesTickets: row.IssuesTickets,
 	}
 	return v, errors.Join(
 		json.Unmarshal(row.Options, &v.Options),

@@ -65,6 +65,7 @@ type VariantDetails struct {
 	NoShipping      bool    // as for a download
 	TaxClass        *string // nil is the standard class
 	PurchaseLimit   *int    // units for one customer, over all their orders
+	IssuesTickets   bool
 }
 
 // Variant is the thing that is priced, stocked and bought.

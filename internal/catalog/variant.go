@@ -117,6 +117,7 @@ func insertVariants(ctx context.Context, tx *store.Tx, editor *int64, variants [
 			NeedsShipping:   !v.NoShipping,
 			TaxClass:        v.TaxClass,
 			PurchaseLimit:   v.PurchaseLimit,
+			IssuesTickets:   v.IssuesTickets,
 			EditedBy:        editor,
 		}
 	}
@@ -135,6 +136,7 @@ func (v *Variant) update(editor *int64) store.UpdateVariantParams {
 		NeedsShipping:   !v.NoShipping,
 		TaxClass:        v.TaxClass,
 		PurchaseLimit:   v.PurchaseLimit,
+		IssuesTickets:   v.IssuesTickets,
 		EditedBy:        editor,
 	}
 }

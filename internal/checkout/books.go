@@ -31,6 +31,7 @@ type books struct {
 	creditBack      map[uuid.UUID]int64
 	endedUnpaid     []uuid.UUID
 	released        []*order.Order // those that give up their unshipped units
+	namedTickets    []int64        // those that a refund is for
 }
 
 // withBooks runs decide in a transaction that holds the orders' locks, and saves what it changed.
@@ -61,6 +62,9 @@ func (c *Checkout) inBooks(ctx context.Context, tx *store.Tx, orderIDs []uuid.UU
 		return err
 	}
 	if err := c.moveStock(ctx, b); err != nil {
+		return err
+	}
+	if err := b.voidTickets(ctx); err != nil {
 		return err
 	}
 	return c.Orders.Save(ctx, tx, b.orders)

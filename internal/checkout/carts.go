@@ -122,23 +122,27 @@ func (c *Checkout) editLines(ctx context.Context, lines []Wanted, least int, bas
 		if err != nil {
 			return err
 		}
+		t, err := c.Terms.Current(ctx)
+		if err != nil {
+			return err
+		}
 
 		for i, wanted := range lines {
 			if wanted.Quantity < least {
 				return fault.New(fault.Invalid, "quantity must be at least %d", least).At("lines", i, "quantity")
 			}
 			// What is no longer for sale can still be removed.
-			variant, price, err := offer(products, wanted.Variant, target.Currency)
+			o, err := offer(products, t.Drops, wanted.Variant, target.Currency, c.Now())
 			if err != nil && wanted.Quantity > 0 {
 				return fault.At(err, "lines", i, "variantId")
 			}
 			quantity := base(target, wanted.Variant) + wanted.Quantity
 			if quantity > target.Quantity(wanted.Variant) {
-				if refusal := checkLimit(variant, quantity, 0); refusal != nil {
+				if refusal := checkLimit(o.variant, quantity, 0); refusal != nil {
 					return refusal.At("lines", i, "quantity")
 				}
 			}
-			if err := target.Set(cart.Line{Variant: wanted.Variant, Quantity: quantity, SeenPrice: &price}); err != nil {
+			if err := target.Set(cart.Line{Variant: wanted.Variant, Quantity: quantity, SeenPrice: &o.price}); err != nil {
 				return fault.At(err, "lines", i)
 			}
 		}

@@ -1,7 +1,7 @@
 // Package checkout holds the use cases that move stock or money: carts, orders, payments and their undoing.
 //
-// Every transaction locks in one order: idempotency keys, orders, discounts, ledger accounts, variants
-// with a purchase limit, and stock; each by ascending id.
+// Every transaction locks in one order: idempotency keys, orders, discounts, ledger accounts, drops,
+// variants with a purchase limit, stock, and tickets; each by ascending id.
 package checkout
 
 import (
@@ -15,6 +15,7 @@ import (
 	"souk/internal/batch"
 	"souk/internal/cart"
 	"souk/internal/catalog"
+	"souk/internal/drop"
 	"souk/internal/fault"
 	"souk/internal/inventory"
 	"souk/internal/money"
@@ -36,6 +37,7 @@ type Config struct {
 	Orders     *order.Orders
 	Terms      *terms.Desk
 	Stripe     *payment.Stripe
+	DropKey    drop.Key
 	Currencies money.Currencies
 	Hold       time.Duration // how long an unpaid order keeps its stock
 	Unpaid     Unpaid

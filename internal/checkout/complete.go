@@ -39,8 +39,8 @@ func (c *Checkout) Complete(ctx context.Context, by Buyer, cartID string, expect
 
 // earlierOrder returns the order that the cart has become, or otherwise the reason it was refused.
 func (c *Checkout) earlierOrder(ctx context.Context, user *account.User, cartID string, refusal error) (*order.Order, error) {
-	// The first was decided after looking for an earlier order; the second must stay cheap.
-	if fault.Is(refusal, fault.OutOfStock) || errors.Is(refusal, batch.ErrBusy) {
+	// The first was decided after looking for an earlier order; the others must stay cheap.
+	if fault.Is(refusal, fault.OutOfStock, fault.PassRequired) || errors.Is(refusal, batch.ErrBusy) {
 		return nil, refusal
 	}
 	o, err := c.Orders.OfCart(ctx, cartID)
@@ -77,13 +77,17 @@ func (c *Checkout) place(ctx context.Context, by Buyer, from *cart.Cart, expecte
 		if err != nil {
 			return nil, err
 		}
+		purchase, err := c.purchase(q, by)
+		if err != nil {
+			return nil, err
+		}
 		if refusal := q.refusal(expected); refusal != nil {
 			if try == 0 {
 				continue
 			}
 			return nil, refusal
 		}
-		o, err := c.withinAllowance(ctx, by, draft{Quote: q, email: *email, key: order.KeyOfCart(from.ID)})
+		o, err := c.withinAllowance(ctx, by, draft{Quote: q, email: *email, key: order.KeyOfCart(from.ID), purchase: purchase})
 		if !errors.Is(err, errStalePrices) || try == maxRepricings {
 			return o, err
 		}

@@ -12,12 +12,14 @@ import (
 	"souk/internal/buyer"
 	"souk/internal/cart"
 	"souk/internal/catalog"
+	"souk/internal/drop"
 	"souk/internal/fault"
 	"souk/internal/inventory"
 	"souk/internal/ledger"
 	"souk/internal/order"
 	"souk/internal/promotion"
 	"souk/internal/terms"
+	"souk/internal/ticket"
 	"souk/store"
 )
 
@@ -26,8 +28,9 @@ var errStalePrices = fault.New(fault.Unavailable, "the cart's prices are being e
 // draft is a priced cart that waits to become an order.
 type draft struct {
 	*Quote
-	email string
-	key   order.CartKey
+	email    string
+	key      order.CartKey
+	purchase *drop.Purchase // nil unless it holds a drop's goods
 }
 
 // shelf is all that a batch of drafts competes for, as its transaction sees it.
@@ -37,6 +40,8 @@ type shelf struct {
 	discounts *promotion.Locked
 	credit    *ledger.Locked
 	stock     *inventory.Locked
+	drops     *drop.Locked
+	booth     *ticket.Booth
 	bought    buyer.Tally
 	ordered   map[order.CartKey]uuid.UUID
 }
@@ -62,7 +67,7 @@ func (c *Checkout) placeBatch(ctx context.Context, drafts []draft) ([]batch.Resu
 		if err := c.Orders.Insert(ctx, tx, placed); err != nil {
 			return err
 		}
-		return errors.Join(s.discounts.Save(ctx), s.credit.Save(ctx), s.stock.Save(ctx))
+		return errors.Join(s.discounts.Save(ctx), s.credit.Save(ctx), s.drops.Save(ctx), s.booth.Save(ctx), s.stock.Save(ctx))
 	})
 }
 
@@ -71,14 +76,23 @@ type wants struct {
 	carts                                          []order.CartKey
 	buyers                                         []buyer.Key
 	products, variants, limited, discounts, credit []int64
+	purchases                                      []drop.Purchase
+	tickets                                        map[int64]int // by variant
 }
 
 func wantsOf(drafts []draft) (w wants) {
+	w.tickets = map[int64]int{}
 	for _, d := range drafts {
 		w.carts, w.buyers = append(w.carts, d.key), append(w.buyers, d.buyer)
 		w.limited = append(w.limited, d.limitedVariants()...)
 		for _, line := range d.Lines {
 			w.products, w.variants = append(w.products, line.Variant.Product.ID), append(w.variants, line.Variant.ID)
+			if line.Variant.IssuesTickets {
+				w.tickets[line.Variant.ID] += line.Quantity
+			}
+		}
+		if d.purchase != nil {
+			w.purchases = append(w.purchases, *d.purchase)
 		}
 		for _, applied := range d.Discounts {
 			w.discounts = append(w.discounts, applied.DiscountID)
@@ -90,12 +104,15 @@ func wantsOf(drafts []draft) (w wants) {
 	return w
 }
 
-// lockShelf asks Postgres about discounts, credit and limits only if a draft has any.
+// lockShelf asks Postgres about discounts, credit, drops, limits and seats only if a draft has any.
 func (c *Checkout) lockShelf(ctx context.Context, tx *store.Tx, w wants) (s shelf, err error) {
 	if s.discounts, err = promotion.Lock(ctx, tx, w.discounts, w.buyers); err != nil {
 		return s, err
 	}
 	if s.credit, err = ledger.Lock(ctx, tx, w.credit); err != nil {
+		return s, err
+	}
+	if s.drops, err = drop.Lock(ctx, tx, w.purchases); err != nil {
 		return s, err
 	}
 	if err = catalog.LockVariants(ctx, tx, w.limited); err != nil {
@@ -124,6 +141,10 @@ func (c *Checkout) lockShelf(ctx context.Context, tx *store.Tx, w wants) (s shel
 			return err
 		},
 	)
+	if err != nil {
+		return s, err
+	}
+	s.booth, err = ticket.OpenBooth(ctx, tx, w.tickets)
 	return s, err
 }
 
@@ -133,15 +154,23 @@ func (s shelf) check(d draft, now time.Time) error {
 		return cart.ErrCompleted
 	}
 	edited := func(l QuoteLine) bool { return l.Variant.Product.Revision != s.revisions[l.Variant.Product.ID] }
-	if d.terms.Revision < s.terms || slices.ContainsFunc(d.Lines, edited) {
+	if d.terms.Revision < s.terms || slices.ContainsFunc(d.Lines, edited) || (d.drop != nil && d.drop.Ended(now)) {
 		return errStalePrices
+	}
+	if d.purchase != nil {
+		if refusal := s.drops.Check(*d.purchase, now); refusal != nil {
+			return refusal
+		}
 	}
 	for _, line := range d.Lines {
 		if refusal := checkLimit(line.Variant, line.Quantity, s.bought.Count(line.Variant.ID, d.buyer)); refusal != nil {
 			return refusal
 		}
 		if !s.stock.Covers(line.Variant.ID, line.Quantity) {
-			return errOutOfStock(line, s.stock.Stock[line.Variant.ID])
+			return errOutOfStock(line, s.stock.Stock[line.Variant.ID].Available())
+		}
+		if free, short := s.booth.Short(line.Variant.ID, line.Quantity); short {
+			return errOutOfStock(line, free)
 		}
 	}
 	for _, applied := range d.Discounts {
@@ -161,7 +190,7 @@ func (s shelf) check(d draft, now time.Time) error {
 	return nil
 }
 
-// take holds the draft's units, uses its discounts, spends its credit and returns its order.
+// take holds the draft's units and seats, spends its pass, discounts and credit, and returns its order.
 func (s shelf) take(d draft, now time.Time, hold time.Duration) *order.Order {
 	o := &order.Order{
 		UserID:          d.buyer.User(),
@@ -169,6 +198,7 @@ func (s shelf) take(d draft, now time.Time, hold time.Duration) *order.Order {
 		ShippingAddress: d.ShippingAddress,
 		BillingAddress:  d.BillingAddress,
 		Totals:          d.Totals,
+		LinkID:          d.LinkID,
 	}
 	if d.ShippingOption != nil {
 		o.ShippingMethod = &d.ShippingOption.Name
@@ -180,14 +210,26 @@ func (s shelf) take(d draft, now time.Time, hold time.Duration) *order.Order {
 			Name:          line.Variant.FullName(),
 			SKU:           line.Variant.SKU,
 			NeedsShipping: line.Variant.NeedsShipping(),
+			HasTickets:    line.Variant.IssuesTickets,
 			Tracked:       s.stock.Reserve(line.Variant.ID, line.Quantity),
 		})
 		if line.Variant.PurchaseLimit != nil {
 			s.bought.Add(line.Variant.ID, d.buyer, line.Quantity)
 		}
 	}
+	if d.purchase != nil {
+		o.DropID, hold = &d.drop.ID, d.drop.Hold()
+	}
 	o.Place(now, hold)
 	s.ordered[d.key] = o.ID
+	if d.purchase != nil {
+		s.drops.Take(*d.purchase, o.ID)
+	}
+	for _, line := range o.Lines {
+		if line.HasTickets {
+			s.booth.Issue(o.ID, line.Position, line.VariantKey.Variant, line.Quantity)
+		}
+	}
 	for _, applied := range d.Discounts {
 		s.discounts.Take(applied, o.ID, d.buyer)
 	}

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"souk/internal/account"
 	"souk/internal/buyer"
 	"souk/internal/cart"
 	"souk/internal/catalog"
+	"souk/internal/drop"
 	"souk/internal/fault"
 	"souk/internal/ids"
 	"souk/internal/money"
@@ -34,6 +36,8 @@ type Quote struct {
 
 	buyer     buyer.Key
 	terms     *terms.Terms
+	drop      *drop.Drop // whose goods it holds
+	dropUnits int
 	draws     []draw         // on gift cards and store credit
 	obstacles []*fault.Error // each stands in the way of checkout
 	remarks   []*fault.Error // none does
@@ -79,7 +83,7 @@ func (c *Checkout) quote(ctx context.Context, user *account.User, of *cart.Cart,
 	if q.terms, err = read.terms(ctx); err != nil {
 		return nil, err
 	}
-	basket := q.basket(products)
+	basket := q.basket(products, c.Now())
 	discounts, err := c.usableDiscounts(ctx, q)
 	if err != nil {
 		return nil, err
@@ -95,6 +99,7 @@ func (c *Checkout) quote(ctx context.Context, user *account.User, of *cart.Cart,
 	q.Totals, q.ShippingOptions, q.ShippingOption = bill.Totals, bill.Options, bill.Option
 	q.noteDiscounts(discounts, bill.Effects)
 	q.checkShipping()
+	q.checkTickets()
 	if err := c.drawCredit(ctx, q); err != nil {
 		return nil, err
 	}
@@ -105,14 +110,14 @@ func (c *Checkout) quote(ctx context.Context, user *account.User, of *cart.Cart,
 }
 
 // basket sorts the cart's lines into those for sale and the rest.
-func (q *Quote) basket(products map[int64]*catalog.Product) pricing.Basket {
+func (q *Quote) basket(products map[int64]*catalog.Product, now time.Time) pricing.Basket {
 	basket := pricing.Basket{
 		Currency:    q.Currency,
 		Step:        payment.Step(q.Currency),
 		TaxIncluded: slices.Contains(q.terms.IncludedCurrencies, q.Currency),
 	}
 	for _, line := range q.Cart.Lines {
-		variant, price, err := offer(products, line.Variant, q.Currency)
+		o, err := offer(products, q.terms.Drops, line.Variant, q.Currency, now)
 		if err != nil {
 			gone := UnavailableLine{line.Variant.String(), line.Quantity}
 			q.obstacles = append(q.obstacles, errUnavailable(gone).At("unavailableLines", len(q.UnavailableLines)))
@@ -121,14 +126,17 @@ func (q *Quote) basket(products map[int64]*catalog.Product) pricing.Basket {
 		}
 		item := pricing.Item{
 			Quantity:  line.Quantity,
-			UnitPrice: price,
-			Product:   variant.Product.ID,
+			UnitPrice: o.price,
+			Product:   o.variant.Product.ID,
 		}
-		if variant.NeedsShipping() {
-			q.NeedsShipping, item.Grams = true, variant.WeightGrams
+		if o.variant.NeedsShipping() {
+			q.NeedsShipping, item.Grams = true, o.variant.WeightGrams
 		}
-		q.Lines = append(q.Lines, QuoteLine{Variant: variant, seenPrice: line.SeenPrice})
+		q.Lines = append(q.Lines, QuoteLine{Variant: o.variant, seenPrice: line.SeenPrice})
 		basket.Items = append(basket.Items, item)
+		if o.drop != nil {
+			q.noteDrop(o.drop, line.Quantity)
+		}
 	}
 	taxedAt := q.taxedAt()
 	for i, line := range q.Lines {
@@ -163,22 +171,32 @@ func (q *Quote) checkShipping() {
 	}
 }
 
+// offered is a variant on sale.
+type offered struct {
+	variant *catalog.Variant
+	price   int64
+	drop    *drop.Drop // nil in an ordinary sale
+}
+
 // offer returns a variant with its price, or the reason that it cannot be bought.
 func offer(
-	products map[int64]*catalog.Product, key ids.VariantKey, currency money.Currency,
-) (*catalog.Variant, int64, error) {
-	variant := products[key.Product].Variant(key.Variant)
-	if variant == nil {
-		return nil, 0, catalog.ErrNoVariant
+	products map[int64]*catalog.Product, drops *drop.Calendar, key ids.VariantKey, currency money.Currency, now time.Time,
+) (o offered, err error) {
+	if o.variant = products[key.Product].Variant(key.Variant); o.variant == nil {
+		return o, catalog.ErrNoVariant
 	}
-	if !variant.Product.ForSale() {
-		return nil, 0, fault.New(fault.NotForSale, "the product is not for sale")
+	if !o.variant.Product.ForSale() {
+		return o, fault.New(fault.NotForSale, "the product is not for sale")
 	}
-	price, ok := variant.Prices[currency]
-	if !ok {
-		return nil, 0, fault.New(fault.NotForSale, "%s is not sold in %s", variant.FullName(), currency)
+	prices := o.variant.Prices
+	if o.drop = drops.Selling(key.Variant, now); o.drop != nil {
+		prices = o.drop.Item(key.Variant).Prices
 	}
-	return variant, price, nil
+	var priced bool
+	if o.price, priced = prices[currency]; !priced {
+		return o, fault.New(fault.NotForSale, "%s is not sold in %s", o.variant.FullName(), currency)
+	}
+	return o, nil
 }
 
 func errUnavailable(line UnavailableLine) *fault.Error {

@@ -16,6 +16,7 @@ import (
 type RefundRequest struct {
 	OrderID  uuid.UUID
 	Lines    []order.Pick // nil means all that remain, or none if Amount or Shipping is asked for alone
+	Tickets  []int64      // in place of Lines
 	Shipping *bool        // nil means with the last unit, unless Amount is set
 	Amount   *money.Money // nil means what was paid for them
 	Returned bool         // shipped units come first
@@ -24,9 +25,17 @@ type RefundRequest struct {
 
 // Refund records a refund once for each key, and then asks Stripe for its card part.
 func (c *Checkout) Refund(ctx context.Context, req RefundRequest, key string) (*order.Order, error) {
-	err := c.changeOnce(ctx, "refund", key, req, req.OrderID, func(b *books, o *order.Order) error {
+	err := c.changeOnce(ctx, "refund", key, req, req.OrderID, func(b *books, o *order.Order) (err error) {
 		if err := b.checkRefundable(o); err != nil {
 			return fault.At(err, "orderId")
+		}
+		if req.Tickets != nil && req.Lines != nil {
+			return fault.New(fault.Invalid, "give lines or ticketIds, not both").At("ticketIds")
+		}
+		if req.Tickets != nil {
+			if req.Lines, err = b.pickTickets(ctx, o, req.Tickets); err != nil {
+				return err
+			}
 		}
 		amount, shipping, err := b.priceRefund(o, req)
 		if err != nil {

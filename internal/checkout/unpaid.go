@@ -34,6 +34,7 @@ type Buyer struct {
 	User *account.User
 	// Address is their network's. It is empty for a partner, which orders for many people.
 	Address string
+	Pass    string // for a cart that holds a drop's goods
 }
 
 type allowance struct {

@@ -8,7 +8,6 @@ import (
 	"souk/internal/cart"
 	"souk/internal/catalog"
 	"souk/internal/fault"
-	"souk/internal/inventory"
 	"souk/internal/order"
 )
 
@@ -29,7 +28,7 @@ func (c *Checkout) Warnings(ctx context.Context, q *Quote) ([]*fault.Error, erro
 	warnings := slices.Concat(q.obstacles, q.remarks)
 	for i, line := range q.Lines {
 		if stock := stocks[line.Variant.Product.ID]; !stock.Covers(line.Variant.ID, line.Quantity) {
-			warnings = append(warnings, errOutOfStock(line, stock[line.Variant.ID]).At("lines", i))
+			warnings = append(warnings, errOutOfStock(line, stock[line.Variant.ID].Available()).At("lines", i))
 		}
 		if refusal := checkLimit(line.Variant, line.Quantity, bought.Count(line.Variant.ID, q.buyer)); refusal != nil {
 			warnings = append(warnings, refusal.At("lines", i))
@@ -42,9 +41,9 @@ func (c *Checkout) Warnings(ctx context.Context, q *Quote) ([]*fault.Error, erro
 	return warnings, nil
 }
 
-func errOutOfStock(line QuoteLine, level inventory.Level) *fault.Error {
+func errOutOfStock(line QuoteLine, available int) *fault.Error {
 	return fault.New(fault.OutOfStock,
-		"%s: %d wanted, %d available", line.Variant.FullName(), line.Quantity, level.Available())
+		"%s: %d wanted, %d available", line.Variant.FullName(), line.Quantity, available)
 }
 
 func (q *Quote) limitedVariants() (variantIDs []int64) {

@@ -12,6 +12,7 @@ import (
 	"souk/internal/checkout"
 	"souk/internal/fault"
 	"souk/internal/ledger"
+	"souk/internal/link"
 	"souk/internal/order"
 	"souk/internal/payment"
 	"souk/internal/postal"
@@ -104,6 +105,7 @@ func (d Desk) eraseAccount(ctx context.Context, tx *store.Tx, userID int64) erro
 	}
 	return cmp.Or(
 		saved.Erase(ctx, tx, userID),
+		link.Disown(ctx, tx, userID),
 		payment.Forget(ctx, tx, userID),
 		d.Reviews.Erase(ctx, tx, userID),
 		tx.DeleteViews(ctx, userID),

@@ -32,6 +32,14 @@ const (
 	NotShippable          Code = "NOT_SHIPPABLE"
 	NotChargeable         Code = "NOT_CHARGEABLE"
 	UnpaidLimit           Code = "UNPAID_LIMIT"
+
+	PassRequired    Code = "PASS_REQUIRED"
+	PassExpired     Code = "PASS_EXPIRED"
+	AlreadyUsed     Code = "ALREADY_USED"
+	ChallengeFailed Code = "CHALLENGE_FAILED"
+	CaptchaFailed   Code = "CAPTCHA_FAILED"
+	EmailUnverified Code = "EMAIL_UNVERIFIED"
+	AddressLimit    Code = "ADDRESS_LIMIT"
 )
 
 // Failures: the request was not carried out, for a reason that concerns the client program.

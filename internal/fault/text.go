@@ -42,3 +42,11 @@ func AtLeast(field string, number *int, least int) error {
 	}
 	return nil
 }
+
+// Within refuses a number outside a range.
+func Within(field string, number, least, most int) error {
+	if number < least || number > most {
+		return New(Invalid, "%s must be from %d to %d", field, least, most).At(field)
+	}
+	return nil
+}

@@ -44,7 +44,9 @@ func (api *API) admit(ctx context.Context, from origin, req *request) (op *opera
 		return op, gqlerror.List{refused}
 	}
 	var err error
-	if op.caller, err = api.identify(ctx, from); err != nil {
+	if inRoom := api.prepareForRoom(ctx, from, *req); inRoom != nil {
+		inRoom.barKey, op = op.barKey, inRoom
+	} else if op.caller, err = api.identify(ctx, from); err != nil {
 		errs = gqlerror.List{api.present(ctx, err)}
 	} else {
 		errs = api.prepare(ctx, op, req)

@@ -52,6 +52,8 @@ type Config struct {
 	Introspection  bool
 	Playground     bool
 	ResponseCache  bool
+	ShortHost      string // on which a key alone is a link; may be empty
+	CountryHeader  string
 	Checks         []Check
 }
 
@@ -115,6 +117,11 @@ func New(config Config) *API {
 	mux.Handle("/uploads/images", crossOrigin(api.upload(media.MaxBytes, api.takeImage)))
 	mux.Handle("/uploads/imports", crossOrigin(api.upload(importer.MaxUploadBytes, api.takeImport)))
 	mux.HandleFunc("GET "+catalog.UploadPath+"{name}", api.serveImage)
+	mux.Handle("/api/v1/shorten", crossOrigin(api.serveShorten))
+	mux.HandleFunc("GET "+LinkPath+"{key}", api.serveLink)
+	if config.ShortHost != "" {
+		mux.HandleFunc("GET "+config.ShortHost+"/{key}", api.serveLink)
+	}
 	if config.Playground {
 		playground := gzhttp.GzipHandler(web.Playground())
 		mux.Handle("/playground", playground)

@@ -3,7 +3,6 @@ package httpapi
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,8 +11,6 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
-
-	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"souk/internal/account"
 	"souk/internal/catalog"
@@ -26,19 +23,6 @@ const (
 	maxFileName   = 255
 	uploadCost    = 50_000
 )
-
-// fail answers a plain route with an error in GraphQL's form.
-func (api *API) fail(ctx context.Context, w http.ResponseWriter, r *http.Request, err error) {
-	var shown *gqlerror.Error
-	if refused, ok := fault.Refusal(err); ok {
-		shown = coded(refused.Code, "%s", refused.Message)
-	} else {
-		shown = api.present(ctx, err)
-	}
-	answer := rejected(r, gqlerror.List{shown})
-	answer.status = statusOf(shown)
-	answer.write(w, r)
-}
 
 // taker stores an uploaded body, and returns what to tell its sender.
 type taker func(ctx context.Context, r *http.Request, staff *account.User) (any, error)
@@ -53,8 +37,7 @@ func (api *API) upload(limit int64, take taker) http.HandlerFunc {
 		case err != nil:
 			api.fail(ctx, w, r, err)
 		case r.Method != http.MethodPost:
-			w.Header().Set("Allow", http.MethodPost)
-			(&refusal{http.StatusMethodNotAllowed, "use POST"}).reply().write(w, r)
+			refuseMethod(w, r)
 		case strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/"):
 			(&refusal{http.StatusUnsupportedMediaType, "send the file as the whole body, not in a form"}).reply().write(w, r)
 		case r.ContentLength > limit:
@@ -69,33 +52,21 @@ func (api *API) upload(limit int64, take taker) http.HandlerFunc {
 			} else if err != nil {
 				api.fail(ctx, w, r, err)
 			} else {
-				w.Header().Set("Content-Type", jsonType)
-				w.WriteHeader(http.StatusCreated)
-				_ = json.NewEncoder(w).Encode(result)
+				writeCreated(w, result)
 			}
 		}
 	}
 }
 
 func (api *API) cataloguer(ctx context.Context, r *http.Request) (*account.User, error) {
-	from, op := api.originOf(r), new(operation)
-	if barred := api.checkBar(op, from); barred != nil {
-		return nil, barred
-	}
-	var err error
-	op.caller, err = api.identify(ctx, from)
-	if over := api.charge(ctx, op, from, uploadCost); over != nil {
-		return nil, over
-	}
-	switch {
-	case err != nil:
+	caller, err := api.bearerOf(ctx, r, uploadCost)
+	if err != nil {
 		return nil, err
-	case from.token == "":
-		return nil, fault.New(fault.Unauthenticated, "sign in first, and send the token as `Authorization: Bearer TOKEN`")
-	case !op.caller.User.Can(account.Catalog):
+	}
+	if !caller.User.Can(account.Catalog) {
 		return nil, fault.New(fault.Forbidden, "this needs a member of staff with the %s permission", account.Catalog)
 	}
-	return op.caller.User, nil
+	return caller.User, nil
 }
 
 // sentBody blames the sender for a body that cannot be read.

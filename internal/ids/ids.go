@@ -29,9 +29,11 @@ const (
 	Partner        Kind = "ptn"
 	Webhook        Kind = "hook"
 	Discount       Kind = "dsc"
+	Drop           Kind = "drop"
 	GiftCard       Kind = "gift"
 	Import         Kind = "imp"
 	LedgerEntry    Kind = "ent"
+	Link           Kind = "lnk"
 	ProductChange  Kind = "chg"
 	Review         Kind = "rev"
 	SynonymSet     Kind = "syn"
@@ -40,6 +42,7 @@ const (
 	ShippingZone   Kind = "zone"
 	StaffAction    Kind = "act"
 	TaxRate        Kind = "tax"
+	Ticket         Kind = "tick"
 )
 
 const base = 36
@@ -121,4 +124,9 @@ func (k Kind) ParseUUID(id string) uuid.UUID {
 		return uuid.Nil
 	}
 	return key
+}
+
+// Line returns the id of an order's line.
+func Line(orderID uuid.UUID, position int) string {
+	return Order.FormatUUID(orderID) + "." + strconv.Itoa(position)
 }

@@ -76,6 +76,7 @@ func (im *Importer) outgoing(p *catalog.Product, category *catalog.Category, sto
 			NoShipping:      v.NoShipping,
 			TaxClass:        text(v.TaxClass),
 			PurchaseLimit:   v.PurchaseLimit,
+			IssuesTickets:   v.IssuesTickets,
 		}
 		if level, tracked := stock[v.ID]; tracked {
 			variant.OnHand = &level.OnHand

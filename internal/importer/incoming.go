@@ -34,6 +34,7 @@ func (im *Importer) addProduct(b *batch, p *shopfile.Product) {
 			NoShipping:      v.NoShipping,
 			TaxClass:        &v.TaxClass,
 			PurchaseLimit:   v.PurchaseLimit,
+			IssuesTickets:   v.IssuesTickets,
 		}
 		err := cmp.Or(
 			details.Clean(),
@@ -136,6 +137,7 @@ func (in *incoming) variantOver(i int, d catalog.VariantDetails) catalog.Variant
 	take(scope.Has, shopfile.HasShipping, &d.NoShipping, v.NoShipping)
 	take(scope.Has, shopfile.HasTaxClass, &d.TaxClass, v.TaxClass)
 	take(scope.Has, shopfile.HasPurchaseLimit, &d.PurchaseLimit, v.PurchaseLimit)
+	take(scope.Has, shopfile.HasTickets, &d.IssuesTickets, v.IssuesTickets)
 	d.Prices = pricesOver(d.Prices, v.Prices, scope.Currencies)
 	d.CompareAtPrices = pricesOver(d.CompareAtPrices, v.CompareAtPrices, scope.CompareAtCurrencies)
 	return d

@@ -9,6 +9,7 @@ import (
 
 	"souk/internal/money"
 	"souk/internal/order"
+	"souk/internal/ticket"
 	"souk/store"
 )
 
@@ -28,6 +29,7 @@ type orderMail struct {
 	Amount    *money.Money
 	Shipment  order.Shipment
 	Parts     []shippedPart
+	Tickets   []ticket.Ticket
 }
 
 type shippedPart struct {
@@ -51,7 +53,11 @@ func (n *Notifier) SendOrder(ctx context.Context, job OrderJob) error {
 	var name string
 	switch event.Kind {
 	case order.WasPaid:
-		name = "paid"
+		tickets, err := ticket.OfOrders(ctx, n.DB.Queries, []uuid.UUID{o.ID})
+		if err != nil {
+			return err
+		}
+		name, m.Tickets = "paid", tickets[o.ID]
 	case order.WasShipped:
 		if err := m.findShipment(ctx, n.DB.Queries, job.Version); err != nil || len(m.Parts) == 0 {
 			return err

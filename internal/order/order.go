@@ -59,6 +59,8 @@ type Order struct {
 	PaidAt          *time.Time
 	ExpiresAt       *time.Time
 	ImportedAs      *string // its number where it was placed, if that was not here
+	DropID          *int64  // whose pass it spent
+	LinkID          *int64  // the short link that brought its buyer
 
 	unsaved   []Event
 	shipments []Shipment // not yet saved
@@ -73,6 +75,7 @@ type Line struct {
 	VariantKey    ids.VariantKey
 	Tracked       bool // whether it reserved stock
 	NeedsShipping bool
+	HasTickets    bool
 	Name          string
 	SKU           *string
 
@@ -146,8 +149,4 @@ func (o *Order) GlobalID() string { return ids.Order.FormatUUID(o.ID) }
 func (o *Order) Number() string { return strconv.FormatInt(o.Serial, 10) }
 
 // GlobalID is the line's id in the API.
-func (l Line) GlobalID() string { return lineID(l.OrderID, l.Position) }
-
-func lineID(orderID uuid.UUID, position int) string {
-	return ids.Order.FormatUUID(orderID) + "." + strconv.Itoa(position)
-}
+func (l Line) GlobalID() string { return ids.Line(l.OrderID, l.Position) }

@@ -136,6 +136,7 @@ func LoadLines(ctx context.Context, q *store.Queries, orders ...*Order) error {
 			Units:         units,
 			stored:        units,
 			NeedsShipping: row.NeedsShipping,
+			HasTickets:    row.HasTickets,
 			OrderID:       row.OrderID,
 			Position:      int(row.Position),
 			VariantKey:    ids.VariantKey{Product: row.ProductID, Variant: row.VariantID},
@@ -172,6 +173,8 @@ func fromRows(rows []store.Order) []*Order {
 			PaidAt:          row.PaidAt,
 			ExpiresAt:       row.ExpiresAt,
 			ImportedAs:      row.ImportedAs,
+			DropID:          row.DropID,
+			LinkID:          row.LinkID,
 			Totals: pricing.Totals{
 				Subtotal:    row.Currency.Of(row.Subtotal),
 				Discount:    row.Currency.Of(row.Discount),

@@ -42,7 +42,7 @@ func (s Shipment) GlobalID() string {
 func (s Shipment) Lines() []Pick {
 	picks := make([]Pick, len(s.Parts))
 	for i, part := range s.Parts {
-		picks[i] = Pick{LineID: lineID(s.OrderID, part.Position), Quantity: part.Quantity}
+		picks[i] = Pick{LineID: ids.Line(s.OrderID, part.Position), Quantity: part.Quantity}
 	}
 	return picks
 }

@@ -95,6 +95,8 @@ func (o *Order) row() store.InsertOrdersParams {
 		PaidAt:          o.PaidAt,
 		ExpiresAt:       o.ExpiresAt,
 		ImportedAs:      o.ImportedAs,
+		DropID:          o.DropID,
+		LinkID:          o.LinkID,
 	}
 }
 
@@ -113,6 +115,7 @@ func (l Line) row() store.InsertOrderLinesParams {
 		Tax:           l.Tax.Minor,
 		Total:         l.Total.Minor,
 		NeedsShipping: l.NeedsShipping,
+		HasTickets:    l.HasTickets,
 		Released:      int32(l.Released),
 	}
 }

@@ -33,3 +33,6 @@ func (p paced) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	return response, err
 }
+
+// BackedUp reports that a new call would wait over a second for its turn.
+func (s *Stripe) BackedUp() bool { return s.Rate > 0 && s.calls.limiter.Tokens() < -float64(s.Rate) }

@@ -37,22 +37,24 @@ type Config struct {
 // Stripe is the payment provider. It is never called inside a transaction.
 type Stripe struct {
 	Config
-	api *client.API
+	api   *client.API
+	calls paced
 }
 
 // NewStripe makes no call.
 func NewStripe(config Config) *Stripe {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = maxConnections, maxConnections
+	calls := pace(transport, config.Rate)
 	backend := stripe.GetBackendWithConfig(stripe.APIBackend, &stripe.BackendConfig{
 		URL:               &config.APIURL,
-		HTTPClient:        &http.Client{Timeout: callTimeout, Transport: pace(transport, config.Rate)},
+		HTTPClient:        &http.Client{Timeout: callTimeout, Transport: calls},
 		MaxNetworkRetries: stripe.Int64(2),
 		EnableTelemetry:   stripe.Bool(false),
 		// Its log lines quote responses, which hold client secrets.
 		LeveledLogger: &stripe.LeveledLogger{Level: stripe.LevelNull},
 	})
-	return &Stripe{Config: config, api: client.New(config.SecretKey, &stripe.Backends{API: backend})}
+	return &Stripe{Config: config, calls: calls, api: client.New(config.SecretKey, &stripe.Backends{API: backend})}
 }
 
 // Session is what Stripe's client libraries need to confirm an intent.

@@ -24,6 +24,7 @@ var fieldOfKey = map[string]Fields{
 	"needsShipping":   HasShipping,
 	"taxClass":        HasTaxClass,
 	"purchaseLimit":   HasPurchaseLimit,
+	"issuesTickets":   HasTickets,
 }
 
 func (j *jsonLines) productKey(p *Product, n *node) {
@@ -96,11 +97,13 @@ func (j *jsonLines) variantKey(scope *Scope, v *Variant, n *node) {
 			v.WeightGrams = *grams
 		}
 	case "needsShipping":
-		v.NoShipping = n.isFalse()
+		v.NoShipping = !n.truth(true)
 	case "taxClass":
 		v.TaxClass = n.text()
 	case "purchaseLimit":
 		v.PurchaseLimit = n.count()
+	case "issuesTickets":
+		v.IssuesTickets = n.truth(false)
 	default:
 		n.unknown()
 	}

@@ -119,4 +119,9 @@ func (n *node) count() *int {
 	return new(int(n.Num))
 }
 
-func (n *node) isFalse() bool { return n.expect(n.IsBool(), "true or false") && !n.Bool() }
+func (n *node) truth(fallback bool) bool {
+	if !n.expect(n.IsBool(), "true or false") {
+		return fallback
+	}
+	return n.Bool()
+}

@@ -32,6 +32,7 @@ const (
 	HasShipping
 	HasTaxClass
 	HasPurchaseLimit
+	HasTickets
 
 	HasAll Fields = 1<<iota - 1
 )
@@ -84,6 +85,7 @@ type Variant struct {
 	NoShipping      bool
 	TaxClass        string
 	PurchaseLimit   *int
+	IssuesTickets   bool
 }
 
 func setPrice(prices *map[money.Currency]int64, currency money.Currency, minor int64) {

@@ -28,14 +28,14 @@ type priceColumn struct {
 type shopify struct {
 	*reading
 
-	handle, title, body, vendor, status, published     column
-	categoryPath, category, kind, tags, attributes     column
-	image, imagePosition, imageAlt, variantImage       column
-	locale, translatedTitle, translatedBody            column
-	position, skuColumn, currencyColumn                column
-	tracker, quantity, policy                          column
-	gramsColumn, weight, weightUnit                    column
-	requiresShipping, taxable, taxClass, purchaseLimit column
+	handle, title, body, vendor, status, published                    column
+	categoryPath, category, kind, tags, attributes                    column
+	image, imagePosition, imageAlt, variantImage                      column
+	locale, translatedTitle, translatedBody                           column
+	position, skuColumn, currencyColumn                               column
+	tracker, quantity, policy                                         column
+	gramsColumn, weight, weightUnit                                   column
+	requiresShipping, taxable, taxClass, purchaseLimit, issuesTickets column
 
 	options           []pairColumns
 	prices, compareAt []priceColumn
@@ -84,6 +84,7 @@ func newShopify(rd *reading, h *header) *shopify {
 		taxable:          h.find("Variant Taxable", "Charge tax"),
 		taxClass:         h.find("Tax Class"),
 		purchaseLimit:    h.find("Purchase Limit"),
+		issuesTickets:    h.find("Issues Tickets"),
 	}
 	if !s.gramsColumn.exists() {
 		s.weight, s.weightUnit = h.find("Variant Weight", "Weight"), h.find("Variant Weight Unit", "Weight Unit")
@@ -146,7 +147,8 @@ func (s *shopify) describe() {
 		HasWeight.when(weight.exists()) |
 		HasShipping.when(s.requiresShipping.exists()) |
 		HasTaxClass.when(s.taxClass.exists()) |
-		HasPurchaseLimit.when(s.purchaseLimit.exists())
+		HasPurchaseLimit.when(s.purchaseLimit.exists()) |
+		HasTickets.when(s.issuesTickets.exists())
 
 	s.headers = map[string]string{
 		"slug":                         s.handle.header,

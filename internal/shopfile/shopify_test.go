@@ -54,7 +54,7 @@ func TestShopify(t *testing.T) {
 				Slug: "guide", Name: "'Tis a guide", Status: "DRAFT",
 				Variants: []Variant{{Prices: usd(0), NoShipping: true}},
 			}, content(res.products[1]))
-			assert.Equal(t, HasAll&^(HasAttributes|HasTranslations|HasTaxClass|HasPurchaseLimit), res.products[0].Has)
+			assert.Equal(t, HasAll&^(HasAttributes|HasTranslations|HasTaxClass|HasPurchaseLimit|HasTickets), res.products[0].Has)
 		})
 	}
 }

@@ -35,6 +35,7 @@ func (s *shopify) addVariants(p *Product, rows []row) {
 			OnHand:          s.onHand(r),
 			NoShipping:      !s.truth(r, s.requiresShipping, true),
 			TaxClass:        r.text(s.taxClass),
+			IssuesTickets:   s.truth(r, s.issuesTickets, false),
 		}
 		if s.gramsColumn.exists() {
 			v.WeightGrams, _ = s.grams(r, s.gramsColumn, "g")

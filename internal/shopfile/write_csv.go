@@ -127,6 +127,7 @@ func exportColumns(currencies money.Currencies) []exportColumn {
 		variantColumn("Variant Number", func(r *exportRow) string { return strconv.Itoa(r.n) }),
 		textColumn("Tax Class", func(r *exportRow) string { return r.variant.TaxClass }),
 		variantColumn("Purchase Limit", func(r *exportRow) string { return optionalCount(r.variant.PurchaseLimit) }),
+		variantColumn("Issues Tickets", func(r *exportRow) string { return strconv.FormatBool(r.variant.IssuesTickets) }),
 		textColumn("Category Path", func(r *exportRow) string { return joinList(r.product.Category, " > ") }),
 		textColumn("Attributes", func(r *exportRow) string { return joinAttributes(r.product.Attributes) }),
 		textColumn("Translation Locale", func(r *exportRow) string { return r.translation.Locale }),

@@ -35,6 +35,7 @@ type (
 		NeedsShipping   bool        `json:"needsShipping"`
 		TaxClass        *string     `json:"taxClass"`
 		PurchaseLimit   *int        `json:"purchaseLimit"`
+		IssuesTickets   bool        `json:"issuesTickets"`
 	}
 	jsonPair struct {
 		Name  string `json:"name"`
@@ -97,6 +98,7 @@ func variantToJSON(v Variant) jsonVariant {
 		NeedsShipping:   !v.NoShipping,
 		TaxClass:        nullIfEmpty(v.TaxClass),
 		PurchaseLimit:   v.PurchaseLimit,
+		IssuesTickets:   v.IssuesTickets,
 	}
 }
 

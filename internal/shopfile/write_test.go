@@ -91,6 +91,7 @@ func drawProduct(t *rapid.T) Product {
 				NoShipping:      rapid.Bool().Draw(t, "noShipping"),
 				TaxClass:        optional(),
 				PurchaseLimit:   rapid.Ptr(rapid.IntRange(1, 1e6), true).Draw(t, "limit"),
+				IssuesTickets:   rapid.Bool().Draw(t, "tickets"),
 			}
 		}),
 	}

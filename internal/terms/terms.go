@@ -1,5 +1,5 @@
-// Package terms holds the terms of sale, which are tax, shipping and discounts: a cached copy for
-// pricing, and the use cases by which staff change them.
+// Package terms holds the terms of sale, which are tax, shipping, discounts and drops: a cached copy
+// for pricing, and the use cases by which staff change them.
 package terms
 
 import (
@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"souk/internal/drop"
+	"souk/internal/inventory"
 	"souk/internal/money"
 	"souk/internal/promotion"
 	"souk/internal/tariff"
@@ -23,12 +25,15 @@ const (
 type Terms struct {
 	*tariff.Tariff
 	Automatic []*promotion.Discount
+	Drops     *drop.Calendar
 	Revision  int64 // the rest is at least this new
 }
 
 // Desk reads and edits the terms.
 type Desk struct {
 	DB         *store.DB
+	Inventory  *inventory.Inventory
+	HasCaptcha bool
 	Currencies money.Currencies
 	Now        func() time.Time
 
@@ -41,17 +46,22 @@ type held struct {
 	until time.Time
 }
 
-func (h *held) good() bool { return h != nil && time.Now().Before(h.until) }
+func (h *held) lasts(d time.Duration) bool { return h != nil && time.Until(h.until) > d }
 
 // Current returns terms that are at most a second old, or older ones while Postgres is down.
-func (d *Desk) Current(ctx context.Context) (*Terms, error) {
-	if h := d.held.Load(); h.good() {
+func (d *Desk) Current(ctx context.Context) (*Terms, error) { return d.lasting(ctx, 0) }
+
+// Ahead is Current, but refreshes them early. While it is called often, no request has to.
+func (d *Desk) Ahead(ctx context.Context) (*Terms, error) { return d.lasting(ctx, maxAge/3) }
+
+func (d *Desk) lasting(ctx context.Context, atLeast time.Duration) (*Terms, error) {
+	if h := d.held.Load(); h.lasts(atLeast) {
 		return h.terms, nil
 	}
 	d.refreshing.Lock()
 	defer d.refreshing.Unlock()
 	h := d.held.Load()
-	if h.good() {
+	if h.lasts(atLeast) {
 		return h.terms, nil
 	}
 
@@ -71,16 +81,18 @@ func (d *Desk) Current(ctx context.Context) (*Terms, error) {
 	return terms, nil
 }
 
-// Fresh asks Postgres. The tariff is read again only if its revision has risen; the discounts always
-// are, because their counts move with each order.
+// Fresh asks Postgres. The tariff and the drops are read again only if the revision has risen; the
+// discounts always are, because their counts move with each order.
 func (d *Desk) Fresh(ctx context.Context) (t *Terms, err error) {
 	t = new(Terms)
 	if t.Revision, err = Revision(ctx, d.DB.Queries); err != nil {
 		return nil, err
 	}
 	if h := d.held.Load(); h != nil && h.terms.Revision == t.Revision {
-		t.Tariff = h.terms.Tariff
+		t.Tariff, t.Drops = h.terms.Tariff, h.terms.Drops
 	} else if t.Tariff, err = tariff.Load(ctx, d.DB.Queries); err != nil {
+		return nil, err
+	} else if t.Drops, err = drop.LoadCalendar(ctx, d.DB.Queries, d.Now()); err != nil {
 		return nil, err
 	}
 	t.Automatic, err = promotion.Automatic(ctx, d.DB.Queries, d.Now())

@@ -1,6 +1,6 @@
 // Package cache is all that speaks to Redis, and the type of the caches in front of it.
 //
-// Every command touches one key, so that the keys may be spread over a cluster.
+// Every command touches one key, or keys of one slot, so that the keys may be spread over a cluster.
 package cache
 
 import (

@@ -189,3 +189,39 @@ SELECT format('product_ratings product_id=%s: counts %s, its approved reviews gi
 FROM product_ratings r FULL JOIN counted ON counted.product_id = r.product_id
 WHERE coalesce(r.stars, '{0,0,0,0,0}') <> coalesce(counted.stars, '{0,0,0,0,0}')
 LIMIT @max_rows;
+
+-- name: AuditDrops :many
+SELECT format('orders id=%s: in drop %s, with %s passes', o.id, o.drop_id, coalesce(p.passes, 0))::text
+FROM orders o
+LEFT JOIN (SELECT order_id, count(*) AS passes FROM drop_passes GROUP BY order_id) p ON p.order_id = o.id
+WHERE o.drop_id IS NOT NULL AND coalesce(p.passes, 0) <> 1
+UNION ALL
+SELECT format('drops id=%s user_id=%s: %s units, the limit is %s',
+    d.id, o.user_id, sum(l.quantity - l.released - l.returned), d.limit_per_customer)::text
+FROM drops d
+JOIN orders o ON o.drop_id = d.id
+JOIN order_lines l ON l.order_id = o.id
+JOIN drop_items i ON (i.drop_id, i.variant_id) = (d.id, l.variant_id)
+WHERE o.status NOT IN ('CANCELLED', 'REFUNDED')
+GROUP BY d.id, o.user_id
+HAVING sum(l.quantity - l.released - l.returned) > d.limit_per_customer
+LIMIT @max_rows;
+
+-- name: AuditTickets :many
+WITH good AS (
+    SELECT order_id, position, count(*) AS tickets FROM tickets WHERE NOT void GROUP BY order_id, position
+), owed AS (
+    SELECT l.order_id, l.position, l.quantity - l.released - l.returned AS units
+    FROM order_lines l JOIN orders o ON o.id = l.order_id
+    WHERE l.has_tickets AND o.status NOT IN ('CANCELLED', 'REFUNDED')
+)
+SELECT format('order_lines order_id=%s position=%s: %s tickets for %s units',
+    order_id, position, coalesce(good.tickets, 0), coalesce(owed.units, 0))::text
+FROM good FULL JOIN owed USING (order_id, position)
+WHERE coalesce(good.tickets, 0) <> coalesce(owed.units, 0)
+UNION ALL
+SELECT format('seats variant_id=%s label=%s: taken is %s, with %s tickets', s.variant_id, s.label, s.taken, count(t.id))::text
+FROM seats s LEFT JOIN tickets t ON (t.variant_id, t.seat) = (s.variant_id, s.label) AND NOT t.void
+GROUP BY s.variant_id, s.label
+HAVING count(t.id) <> s.taken::integer
+LIMIT @max_rows;

@@ -74,8 +74,9 @@ INSERT INTO products (
 
 -- name: CopyVariants :copyfrom
 INSERT INTO variants (
-    id, product_id, sku, options, prices, compare_at_prices, weight_grams, needs_shipping, tax_class, purchase_limit, edited_by
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11);
+    id, product_id, sku, options, prices, compare_at_prices, weight_grams, needs_shipping, tax_class, purchase_limit,
+    issues_tickets, edited_by
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12);
 
 -- name: RecordNewVariants :exec
 INSERT INTO catalog_history (entity, id, version, data, product_id, changes, replaced_by)
@@ -127,5 +128,5 @@ WHERE id = $13;
 -- name: UpdateVariant :exec
 UPDATE variants
 SET sku = $1, options = $2, prices = $3, compare_at_prices = $4, weight_grams = $5, needs_shipping = $6,
-    tax_class = $7, purchase_limit = $8, edited_by = $9, version = version + 1
-WHERE id = $10;
+    tax_class = $7, purchase_limit = $8, issues_tickets = $9, edited_by = $10, version = version + 1
+WHERE id = $11;

@@ -12,14 +12,15 @@ RETURNING nextval('order_numbers')::bigint AS number;
 -- name: InsertOrders :copyfrom
 INSERT INTO orders (
     id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method,
-    currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, placed_at, paid_at, expires_at, imported_as
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22);
+    currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, placed_at, paid_at, expires_at, imported_as,
+    drop_id, link_id
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24);
 
 -- name: InsertOrderLines :copyfrom
 INSERT INTO order_lines (
     order_id, position, product_id, variant_id, tracked, name, sku, quantity, unit_price, discount, tax, total,
-    needs_shipping, released
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
+    needs_shipping, released, has_tickets
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15);
 
 -- name: InsertOrderEvents :copyfrom
 INSERT INTO order_events (order_id, version, kind, amount, currency, happened_at) VALUES ($1, $2, $3, $4, $5, $6);

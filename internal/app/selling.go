@@ -1,0 +1,96 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+
+	"souk/internal/captcha"
+	"souk/internal/cart"
+	"souk/internal/checkout"
+	"souk/internal/customer"
+	"souk/internal/httpapi"
+	"souk/internal/link"
+	"souk/internal/openid"
+	"souk/internal/payment"
+	"souk/internal/share"
+	"souk/internal/waitroom"
+)
+
+func (a *App) wireSelling(ctx context.Context) error {
+	dropKey, err := a.DB.Secret(ctx, "drop")
+	if err != nil {
+		return err
+	}
+	config := a.config
+	carts := cart.NewCarts(a.Redis)
+	stripe := payment.NewStripe(payment.Config{
+		APIURL:         config.StripeAPIURL,
+		SecretKey:      config.StripeSecretKey,
+		PublishableKey: config.StripePublishableKey,
+		WebhookSecret:  config.StripeWebhookSecret,
+		Rate:           config.StripeRate,
+	})
+	var unpaid checkout.Unpaid
+	if config.RateLimits {
+		unpaid = checkout.Unpaid{Orders: config.MaxUnpaidOrders, Units: config.MaxUnpaidUnits}
+	}
+	a.Checkout = checkout.New(checkout.Config{
+		DB:         a.DB,
+		Redis:      a.Redis,
+		Catalog:    a.Catalog,
+		Inventory:  a.Inventory,
+		Carts:      carts,
+		Orders:     a.Orders,
+		Terms:      a.Terms,
+		Stripe:     stripe,
+		DropKey:    dropKey,
+		Currencies: config.Currencies,
+		Hold:       config.OrderHold,
+		Unpaid:     unpaid,
+		Now:        a.now,
+		Log:        a.log,
+	})
+	a.Rooms = waitroom.New(waitroom.Config{
+		DB:    a.DB,
+		Redis: a.Redis,
+		Terms: a.Terms,
+		Key:   dropKey,
+		Captcha: captcha.Verifier{
+			Widget: captcha.Widget{Provider: config.CaptchaProvider, SiteKey: config.CaptchaSiteKey},
+			Secret: config.CaptchaSecret,
+			URL:    config.CaptchaURL,
+		},
+		Capacity: a.Checkout.Capacity,
+		Now:      a.now,
+		Log:      a.log,
+	})
+	a.Customers = customer.Desk{
+		DB:       a.DB,
+		Accounts: a.Accounts,
+		Catalog:  a.Catalog,
+		Carts:    carts,
+		Orders:   a.Orders,
+		Reviews:  a.Reviews,
+		Stripe:   stripe,
+		OpenID: &openid.Provider{Config: openid.Config{
+			Issuer:       config.OIDCIssuer,
+			ClientID:     config.OIDCClientID,
+			ClientSecret: config.OIDCClientSecret,
+			RedirectURL:  config.OIDCRedirectURL,
+		}},
+		Now: a.now,
+	}
+	return a.wireSharing()
+}
+
+func (a *App) wireSharing() error {
+	config := link.Config{DB: a.DB, Redis: a.Redis, Prefix: a.config.PublicURL + httpapi.LinkPath, Now: a.now, Log: a.log}
+	if a.config.ShortURL != "" {
+		config.Prefix = a.config.ShortURL + "/"
+	}
+	var err error
+	config.Storefront, err = url.Parse(cmp.Or(a.config.StorefrontURL, a.config.PublicURL))
+	a.Share = share.Desk{Links: link.New(config), Catalog: a.Catalog, Checkout: a.Checkout, RateLimits: bool(a.config.RateLimits)}
+	return err
+}

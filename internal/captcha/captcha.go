@@ -1,0 +1,106 @@
+// Package captcha asks Turnstile or hCaptcha whether a widget's response is good. They speak the same protocol.
+package captcha
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"souk/internal/fault"
+)
+
+const (
+	timeout     = 5 * time.Second
+	maxResponse = 16 << 10
+)
+
+// Provider is a captcha service.
+type Provider string
+
+var endpoints = map[Provider]string{
+	"TURNSTILE": "https://challenges.cloudflare.com/turnstile/v0/siteverify",
+	"HCAPTCHA":  "https://api.hcaptcha.com/siteverify",
+}
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (p *Provider) UnmarshalText(text []byte) error {
+	if *p = Provider(strings.ToUpper(string(text))); endpoints[*p] == "" {
+		return errors.New("must be turnstile or hcaptcha")
+	}
+	return nil
+}
+
+// Widget is what a page needs to show the captcha.
+type Widget struct {
+	Provider Provider
+	SiteKey  string
+}
+
+// Verifier holds a site's keys. Its zero value has no provider.
+type Verifier struct {
+	Widget
+	Secret string
+	URL    string // in place of the provider's own
+}
+
+// ourFaults are the providers' codes for what no buyer can mend.
+var ourFaults = []string{"missing-input-secret", "invalid-input-secret", "sitekey-secret-mismatch", "internal-error"}
+
+var errRefused = fault.New(fault.CaptchaFailed, "solve the captcha again")
+
+// Verify spends a response. Without a clear yes from the provider, it fails.
+func (v Verifier) Verify(ctx context.Context, response string) error {
+	if response == "" || len(response) > maxResponse {
+		return errRefused
+	}
+	success, codes, err := v.ask(ctx, response)
+	switch {
+	case err != nil:
+		return fault.Down("the captcha's provider", err)
+	case success:
+		return nil
+	case slices.ContainsFunc(codes, func(code string) bool { return slices.Contains(ourFaults, code) }):
+		return fault.Down("the captcha's provider", fmt.Errorf("it answered %q", codes))
+	}
+	return errRefused
+}
+
+func (v Verifier) ask(ctx context.Context, response string) (success bool, codes []string, err error) {
+	if v.Provider == "" {
+		return false, nil, errors.New("SOUK_CAPTCHA_PROVIDER is not set")
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	form := url.Values{"secret": {v.Secret}, "response": {response}}
+	if v.Provider == "HCAPTCHA" {
+		// Its secret is the account's, so a response from another of the account's sites would pass.
+		form.Set("sitekey", v.SiteKey)
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, cmp.Or(v.URL, endpoints[v.Provider]), strings.NewReader(form.Encode()))
+	if err != nil {
+		return false, nil, err
+	}
+	req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	res, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return false, nil, err
+	}
+	defer res.Body.Close()
+
+	var answer struct {
+		Success *bool    `json:"success"`
+		Codes   []string `json:"error-codes"`
+	}
+	if json.NewDecoder(io.LimitReader(res.Body, maxResponse)).Decode(&answer) != nil || answer.Success == nil {
+		return false, nil, fmt.Errorf("it answered %s with no verdict", res.Status)
+	}
+	return *answer.Success, answer.Codes, nil
+}

@@ -1,0 +1,76 @@
+package checkout
+
+import (
+	"context"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"souk/internal/fault"
+	"souk/internal/order"
+	"souk/internal/ticket"
+	"souk/store"
+)
+
+// CheckIn uses a ticket, exactly once. A nil product means any.
+func (c *Checkout) CheckIn(ctx context.Context, code string, productID *int64) (t *ticket.Ticket, err error) {
+	err = c.DB.InLockingTx(ctx, func(tx *store.Tx) error {
+		t, err = ticket.CheckIn(ctx, tx, code, productID, c.Now())
+		return err
+	})
+	return t, err
+}
+
+func (q *Quote) checkTickets() {
+	tickets := 0
+	for _, line := range q.Lines {
+		if line.Variant.IssuesTickets {
+			tickets += line.Quantity
+		}
+	}
+	if tickets > ticket.MaxInOrder {
+		q.obstacles = append(q.obstacles, fault.New(fault.Invalid, "an order may have at most %d tickets", ticket.MaxInOrder).At("lines"))
+	}
+}
+
+// pickTickets returns the units that some of an order's tickets stand for, and marks those to be voided.
+func (b *books) pickTickets(ctx context.Context, o *order.Order, ticketIDs []int64) ([]order.Pick, error) {
+	if err := fault.AtMost("ticketIds", len(ticketIDs), ticket.MaxInOrder); err != nil {
+		return nil, err
+	}
+	byOrder, err := ticket.OfOrders(ctx, b.tx.Queries, []uuid.UUID{o.ID})
+	if err != nil {
+		return nil, err
+	}
+	tickets, picks := byOrder[o.ID], []order.Pick{}
+	for n, id := range ticketIDs {
+		i := slices.IndexFunc(tickets, func(t ticket.Ticket) bool { return t.ID == id })
+		if i < 0 {
+			return nil, fault.New(fault.NotFound, "the order has no such ticket").At("ticketIds", n)
+		}
+		if tickets[i].Void || slices.Contains(b.namedTickets, id) {
+			return nil, fault.New(fault.InvalidState, "the ticket is void, or is given twice").At("ticketIds", n)
+		}
+		b.namedTickets = append(b.namedTickets, id)
+		picks = append(picks, order.Pick{LineID: tickets[i].LineID(), Quantity: 1})
+	}
+	return picks, nil
+}
+
+// voidTickets leaves each line as many tickets as it has units that are still bought.
+func (b *books) voidTickets(ctx context.Context) error {
+	keep := map[ticket.Line]int{}
+	for _, o := range b.orders {
+		for _, line := range o.Lines {
+			if !line.HasTickets {
+				continue
+			}
+			units := line.Unrefunded()
+			if o.Status == order.Cancelled || o.Status == order.Refunded {
+				units = 0
+			}
+			keep[ticket.Line{OrderID: o.ID, Position: line.Position}] = units
+		}
+	}
+	return ticket.VoidBeyond(ctx, b.tx, keep, b.namedTickets)
+}

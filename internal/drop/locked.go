@@ -1,0 +1,101 @@
+package drop
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+
+	"souk/internal/fault"
+	"souk/store"
+)
+
+// Purchase is a buyer's wish to spend a pass on some units.
+type Purchase struct {
+	Drop   *Drop
+	Pass   Pass
+	UserID int64
+	Units  int
+}
+
+type share struct{ dropID, userID int64 }
+
+// Locked is what decides purchases, while a transaction holds their drops' rows.
+type Locked struct {
+	tx     *store.Tx
+	spent  map[string]bool
+	bought map[share]int
+	rows   []store.InsertPassesParams
+}
+
+// Lock makes the drops' sales take turns. Stock's locks would not: a drop's limit spans its variants.
+func Lock(ctx context.Context, tx *store.Tx, purchases []Purchase) (*Locked, error) {
+	if len(purchases) == 0 {
+		return new(Locked), nil
+	}
+	var dropIDs, userIDs []int64
+	var places []string
+	for _, p := range purchases {
+		dropIDs, userIDs, places = append(dropIDs, p.Drop.ID), append(userIDs, p.UserID), append(places, p.Pass.Place)
+	}
+	l := &Locked{tx: tx, spent: map[string]bool{}}
+	return l, tx.Together(
+		func() error {
+			_, err := tx.LockDrops(ctx, dropIDs)
+			return err
+		},
+		func() error {
+			spent, err := tx.SpentPasses(ctx, places)
+			for _, place := range spent {
+				l.spent[place] = true
+			}
+			return err
+		},
+		func() (err error) {
+			l.bought, err = unitsBought(ctx, tx.Queries, dropIDs, userIDs)
+			return err
+		},
+	)
+}
+
+// Check says why a purchase cannot be made, after those before it.
+func (l *Locked) Check(p Purchase, now time.Time) *fault.Error {
+	switch {
+	case l.spent[p.Pass.Place]:
+		return fault.New(fault.AlreadyUsed, "the pass has been spent on another order")
+	case !now.Before(p.Pass.ExpiresAt):
+		return fault.New(fault.PassExpired, "the pass has lapsed; join the line again")
+	}
+	return p.Drop.CheckLimit(p.Units, l.bought[share{p.Drop.ID, p.UserID}])
+}
+
+// Take spends the pass. It stays spent whatever becomes of the order.
+func (l *Locked) Take(p Purchase, orderID uuid.UUID) {
+	l.spent[p.Pass.Place] = true
+	l.bought[share{p.Drop.ID, p.UserID}] += p.Units
+	l.rows = append(l.rows, store.InsertPassesParams{Place: p.Pass.Place, DropID: p.Drop.ID, OrderID: orderID})
+}
+
+// Save writes the passes that were spent.
+func (l *Locked) Save(ctx context.Context) error {
+	if len(l.rows) == 0 {
+		return nil
+	}
+	_, err := l.tx.Later.InsertPasses(ctx, l.rows)
+	return err
+}
+
+// Bought counts the units that a customer has ordered in the drop, and not cancelled or had refunded.
+func (d *Drop) Bought(ctx context.Context, q *store.Queries, userID int64) (int, error) {
+	bought, err := unitsBought(ctx, q, []int64{d.ID}, []int64{userID})
+	return bought[share{d.ID, userID}], err
+}
+
+func unitsBought(ctx context.Context, q *store.Queries, dropIDs, userIDs []int64) (map[share]int, error) {
+	rows, err := q.UnitsBoughtInDrops(ctx, dropIDs, userIDs)
+	bought := map[share]int{}
+	for _, row := range rows {
+		bought[share{row.DropID, row.OUserID}] = int(row.Units)
+	}
+	return bought, err
+}

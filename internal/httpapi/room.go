@@ -1,0 +1,45 @@
+package httpapi
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"souk/internal/partner"
+	"souk/resolvers"
+)
+
+// prepareForRoom prepares a signed-in caller's operation as a guest's, if all that it asks of is a waiting
+// room. A crowd's sessions would otherwise each cost a read of Postgres. It returns nil for any other request.
+func (api *API) prepareForRoom(ctx context.Context, from origin, req request) *operation {
+	if from.token == "" || partner.IsKey(from.token) || !strings.Contains(api.likelyText(ctx, &req), "drop") {
+		return nil
+	}
+	op := &operation{caller: &resolvers.Caller{Address: from.address, Unchecked: from.token}}
+	if api.prepare(ctx, op, &req) != nil || op.idempotencyKey != "" {
+		return nil
+	}
+	isOther := func(field graphql.CollectedField) bool {
+		return field.Name != "__typename" && !slices.Contains(resolvers.RoomFields, field.Name)
+	}
+	if slices.ContainsFunc(op.roots(), isOther) {
+		return nil
+	}
+	return op
+}
+
+// likelyText is a cheap guess at what a shopper's request will run.
+func (api *API) likelyText(ctx context.Context, req *request) string {
+	if req.Query != "" {
+		return req.Query
+	}
+	hash, _ := req.persistedHash() // prepare reports a wrong one
+	if registered := api.config.Root.Partners.ByID(nil, cmp.Or(req.documentID(), hash)); registered != nil {
+		return registered.Text
+	}
+	text, _ := api.automatic.Get(ctx, hash)
+	return text
+}

@@ -1,0 +1,156 @@
+// Package share decides who may make a short link to what, and turns a shared cart back into a cart.
+package share
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"souk/internal/account"
+	"souk/internal/cart"
+	"souk/internal/catalog"
+	"souk/internal/checkout"
+	"souk/internal/fault"
+	"souk/internal/link"
+	"souk/internal/money"
+	"souk/store"
+)
+
+const linksPerDay = 200 // for one shopper
+
+// Desk makes links.
+type Desk struct {
+	Links      *link.Links
+	Catalog    *catalog.Catalog
+	Checkout   *checkout.Checkout
+	RateLimits bool
+}
+
+// Sharer is who asks for a link.
+type Sharer struct {
+	User    *account.User // who may own a cart
+	Actor   *account.User // who will own the link: the same, or a partner
+	Trusted bool          // staff or a partner
+	Address string
+}
+
+// Manages reports whether the sharer may read and change a link.
+func (s Sharer) Manages(l *link.Link) bool {
+	return s.Actor.Can(account.Pricing) || (l.OwnerID != nil && *l.OwnerID == s.Actor.Key())
+}
+
+// Request names exactly one thing to link to.
+type Request struct {
+	URL       *string
+	ProductID *int64
+	Search    *string
+	CartID    *string
+
+	Alias     *string
+	ExpiresAt *time.Time
+	Temporary bool
+}
+
+// Create makes a link.
+func (d Desk) Create(ctx context.Context, by Sharer, req Request) (_ *link.Link, err error) {
+	l := store.Link{ExpiresAt: req.ExpiresAt, Temporary: req.Temporary}
+	if by.Actor != nil {
+		l.OwnerID = &by.Actor.ID
+	}
+	if req.Alias != nil {
+		if !by.Trusted {
+			return nil, fault.New(fault.Forbidden, "only staff and partners may choose an alias")
+		}
+		if err := fault.Required("alias", req.Alias, maxURL); err != nil {
+			return nil, err
+		}
+		l.Key = *req.Alias
+	}
+	if l.URL, err = d.destination(ctx, by, req); err != nil {
+		return nil, err
+	}
+	if req.CartID != nil {
+		if l.Cart, err = d.copyCart(ctx, by.User, *req.CartID); err != nil {
+			return nil, fault.At(err, "cartId")
+		}
+	}
+	if err := d.throttle(ctx, by); err != nil {
+		return nil, err
+	}
+	return d.Links.Create(ctx, l)
+}
+
+// throttle lets everyone through while Redis is down, as the budgets do.
+func (d Desk) throttle(ctx context.Context, by Sharer) error {
+	if by.Trusted || !d.RateLimits {
+		return nil
+	}
+	who := by.Address
+	if by.User != nil {
+		who = by.User.GlobalID()
+	}
+	if count, _ := d.Links.Redis.Count(ctx, "links:"+who, 24*time.Hour); count > linksPerDay {
+		return fault.New(fault.RateLimited, "a shopper may make %d links a day", linksPerDay)
+	}
+	return nil
+}
+
+// sharedCart is all that a link keeps of a cart. Its tags are a storage format.
+type sharedCart struct {
+	Currency money.Currency `json:"currency"`
+	Lines    []cart.Line    `json:"lines"`
+}
+
+func (d Desk) copyCart(ctx context.Context, user *account.User, id string) ([]byte, error) {
+	c, err := d.Checkout.Carts.Get(ctx, user.Key(), id)
+	if err != nil {
+		return nil, err
+	}
+	if len(c.Lines) == 0 {
+		return nil, fault.New(fault.CartIncomplete, "the cart is empty")
+	}
+	return json.Marshal(sharedCart{Currency: c.Currency, Lines: c.Lines})
+}
+
+// OpenCart starts a cart with the lines that a link shares. Its warnings tell what has changed since.
+func (d Desk) OpenCart(ctx context.Context, user *account.User, key string) (*checkout.Quote, error) {
+	target, err := d.Links.Resolve(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	if target.Gone(d.Links.Now()) {
+		return nil, fault.New(fault.InvalidState, "the link has expired or been disabled")
+	}
+	l, err := d.Links.Get(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	if l.Cart == nil {
+		return nil, fault.New(fault.Invalid, "the link is not to a cart")
+	}
+	var shared sharedCart
+	if err := json.Unmarshal(l.Cart, &shared); err != nil {
+		return nil, fmt.Errorf("read the cart of %s: %w", l.GlobalID(), err)
+	}
+	return d.Checkout.CreateCart(ctx, user, shared.Currency, func(c *cart.Cart) error {
+		c.Lines, c.LinkID = shared.Lines, &l.ID
+		return nil
+	})
+}
+
+// Credit has a cart's order count toward a link, or with nil toward none. A link that has since expired still counts.
+func (d Desk) Credit(ctx context.Context, c *cart.Cart, key *string) error {
+	if c.LinkID = nil; key == nil {
+		return nil
+	}
+	target, err := d.Links.Resolve(ctx, *key)
+	if err != nil {
+		return err
+	}
+	if target.ID == 0 {
+		return link.ErrNotFound.At("link")
+	}
+	c.LinkID = new(target.ID)
+	return nil
+}

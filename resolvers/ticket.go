@@ -1,0 +1,28 @@
+package resolvers
+
+import (
+	"context"
+
+	"souk/graph"
+	"souk/internal/fault"
+	"souk/internal/ids"
+	"souk/internal/order"
+	"souk/internal/ticket"
+)
+
+func (r orderResolver) Tickets(ctx context.Context, o *order.Order) ([]ticket.Ticket, error) {
+	if o.PaidAt == nil {
+		return nil, nil
+	}
+	return r.records(ctx).tickets.load(ctx, o.ID)
+}
+
+func (r queryResolver) Ticket(ctx context.Context, code string) (*ticket.Ticket, error) {
+	return orNull(ticket.ByCode(ctx, r.DB.Queries, code))
+}
+
+func (r mutationResolver) TicketCheckIn(ctx context.Context, code string, productID *string) (*graph.TicketPayload, error) {
+	t, err := r.Checkout.CheckIn(ctx, code, ids.Product.ParseOptional(productID))
+	t, refusals, err := outcome(t, fault.At(err, "code"))
+	return &graph.TicketPayload{Ticket: t, UserErrors: refusals}, err
+}

@@ -1,0 +1,60 @@
+local turn = cjson.decode(ARGV[1])
+local maxSteps, paceMemory = 2000, 30
+
+-- Another turn has since counted passes as spent, so this one's stock may count their units twice.
+if number('serial') ~= turn.since then
+  return 0
+end
+
+local function finish(place, state)
+  redis.call('ZREM', passes, place)
+  if redis.call('HEXISTS', places, place) == 1 then
+    redis.call('HSET', places, place, state)
+  end
+end
+for i = 3, #ARGV do
+  finish(ARGV[i], 'O')
+end
+for _, place in ipairs(redis.call('ZRANGEBYSCORE', passes, '-inf', turn.lapsedBy, 'LIMIT', 0, maxSteps)) do
+  finish(place, 'L')
+end
+
+local cursor, queued = number('cursor'), waiting() > 0
+local function nextPlace()
+  local place = redis.call('ZPOPMIN', back)[1]
+  if not place then
+    place = redis.call('ZRANGE', line, cursor, cursor)[1]
+    cursor = cursor + (place and 1 or 0)
+  end
+  return place
+end
+
+-- credit is the passes that the pace has earned. It saves up no more than a second's worth.
+local elapsed = math.max(0, math.min(now - number('turnedAt'), 1000)) / 1000
+local credit = math.min(number('credit') + turn.pace * elapsed, math.max(turn.pace, 1))
+local free, steps = turn.maxPasses - redis.call('ZCARD', passes), 0
+while free >= 1 and credit >= 1 and steps < maxSteps do
+  local place = nextPlace()
+  if not place then
+    break
+  end
+  steps = steps + 1
+  local seen = tonumber(string.match(redis.call('HGET', places, place) or '', '^W(%d+)')) or 0
+  if second - seen > turn.awayAfter then
+    redis.call('HSET', places, place, 'A')
+  else
+    redis.call('HSET', places, place, 'P' .. turn.passEnd)
+    redis.call('ZADD', passes, turn.passEnd, place)
+    free, credit = free - 1, credit - 1
+  end
+end
+
+-- The line's recent pace is moved / moving: places and seconds, in sums that forget the past.
+local moved, moving = number('moved'), number('moving')
+if queued and turn.maxPasses >= 0 then
+  local kept = math.exp(-elapsed / paceMemory)
+  moved, moving = moved * kept + steps, moving * kept + elapsed
+end
+redis.call('HSET', head, 'serial', turn.serial, 'cursor', cursor, 'credit', credit, 'turnedAt', now,
+  'moved', moved, 'moving', moving, 'tally', ARGV[2])
+return 1

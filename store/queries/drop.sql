@@ -1,0 +1,74 @@
+-- name: InsertDrop :one
+INSERT INTO drops (
+    name, starts_at, ends_at, limit_per_customer, needs_verified_email, needs_captcha, pass_seconds, hold_seconds,
+    admissions_per_second, places_per_address, proof_of_work
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+RETURNING id;
+
+-- name: UpdateDrop :exec
+UPDATE drops
+SET name = $2, starts_at = $3, ends_at = $4, limit_per_customer = $5, needs_verified_email = $6, needs_captcha = $7,
+    pass_seconds = $8, hold_seconds = $9, admissions_per_second = $10, places_per_address = $11, proof_of_work = $12
+WHERE id = $1;
+
+-- name: DeleteDropItems :exec
+DELETE FROM drop_items WHERE drop_id = @drop_id;
+
+-- name: InsertDropItems :copyfrom
+INSERT INTO drop_items (drop_id, variant_id, product_id, position, prices) VALUES ($1, $2, $3, $4, $5);
+
+-- name: ItemsOfDrops :many
+SELECT * FROM drop_items WHERE drop_id = ANY(@drop_ids::bigint[]) ORDER BY drop_id, position;
+
+-- name: DropsEndingAfter :many
+SELECT * FROM drops WHERE ends_at IS NULL OR ends_at > @since::timestamptz ORDER BY starts_at, id;
+
+-- name: ListDrops :many
+SELECT * FROM drops WHERE id < @before ORDER BY id DESC LIMIT @max_rows;
+
+-- name: DropByID :many
+SELECT * FROM drops WHERE id = @id;
+
+-- name: LockDrops :many
+SELECT * FROM drops WHERE id = ANY(@ids::bigint[]) ORDER BY id FOR NO KEY UPDATE;
+
+-- name: SpentPasses :many
+SELECT place FROM drop_passes WHERE place = ANY(@places::text[]);
+
+-- name: InsertPasses :copyfrom
+INSERT INTO drop_passes (place, drop_id, order_id) VALUES ($1, $2, $3);
+
+-- name: PassesSpentSince :many
+SELECT place, serial FROM drop_passes WHERE drop_id = @drop_id AND serial > @serial ORDER BY serial LIMIT @max_rows;
+
+-- name: UnitsBoughtInDrops :many
+WITH theirs AS MATERIALIZED (
+    SELECT id, user_id, drop_id, status FROM orders WHERE user_id = ANY(@user_ids::bigint[])
+)
+SELECT i.drop_id, o.user_id::bigint, sum(l.quantity - l.released - l.returned)::bigint AS units
+FROM theirs o
+JOIN order_lines l ON l.order_id = o.id
+JOIN drop_items i ON (i.drop_id, i.variant_id) = (o.drop_id, l.variant_id)
+WHERE o.drop_id = ANY(@drop_ids::bigint[]) AND o.status NOT IN ('CANCELLED', 'REFUNDED')
+GROUP BY i.drop_id, o.user_id;
+
+-- name: DropStock :many
+SELECT i.variant_id, i.product_id, least(
+    s.on_hand - s.reserved,
+    CASE WHEN v.issues_tickets AND EXISTS (SELECT FROM seats WHERE seats.variant_id = v.id)
+        THEN (SELECT count(*) FROM seats WHERE seats.variant_id = v.id AND NOT taken)
+    END
+)::integer AS remaining
+FROM drop_items i
+JOIN inventory s ON s.variant_id = i.variant_id
+JOIN variants v ON v.id = i.variant_id
+JOIN products p ON p.id = i.product_id
+WHERE i.drop_id = @drop_id AND p.status = 'ACTIVE'
+ORDER BY i.position;
+
+-- name: DropUnitsHeld :one
+SELECT coalesce(sum(l.quantity), 0)::bigint
+FROM orders o
+JOIN order_lines l ON l.order_id = o.id
+JOIN drop_items i ON (i.drop_id, i.variant_id) = (o.drop_id, l.variant_id)
+WHERE o.drop_id = @drop_id::bigint AND o.status = 'PENDING';
