@@ -19,7 +19,9 @@ import (
 var admitted = map[string]string{
 	"anyone": `shop node product products category categories search suggestions recommendedProducts cart order me giftCard
 		userRegister sessionCreate openIdStart openIdComplete passwordResetRequest passwordReset cartCreate cartCreateFromOrder
-		cartLinesAdd cartLinesSet cartUpdate checkoutComplete paymentStart orderCancel orderUpdated cartUpdated stockUpdated`,
+		cartLinesAdd cartLinesSet cartUpdate checkoutComplete paymentStart orderCancel orderUpdated cartUpdated stockUpdated
+		drop currentDrops dropState dropPlace dropChallengeCreate dropJoin dropPlaceUpdated linkCreate cartCreateFromLink`,
+	"accounts": `link links linkClicks linkUpdate`,
 	"users": `myReviews userUpdate passwordChange emailVerificationRequest emailChange emailVerify addressCreate addressUpdate
 		addressDelete savedItemAdd savedItemRemove paymentMethodSetup paymentMethodDelete userExport userErase reviewCreate
 		reviewUpdate reviewDelete productView sessionDelete`,
@@ -28,7 +30,9 @@ var admitted = map[string]string{
 		productArchive productImageAdd productImageRemove variantCreate variantDelete variantUpdate inventoryAdjust inventoryTrack
 		reviewModerate synonymSetCreate synonymSetUpdate synonymSetDelete importUpdated`,
 	"PRICING": `discounts taxes shippingZones discountCreate discountUpdate taxRateSet taxRateDelete taxInclusionSet
-		shippingZoneCreate shippingZoneUpdate shippingZoneDelete shippingMethodCreate shippingMethodUpdate shippingMethodDelete`,
+		shippingZoneCreate shippingZoneUpdate shippingZoneDelete shippingMethodCreate shippingMethodUpdate shippingMethodDelete
+		drops dropCreate dropUpdate dropEnd`,
+	"TICKETS":   `ticket ticketCheckIn`,
 	"ORDERS":    `orders orderShip orderMarkDelivered orderFeed`,
 	"REFUNDS":   `orderRefund`,
 	"CUSTOMERS": `users personExport personErase`,
@@ -41,7 +45,8 @@ var admitted = map[string]string{
 var allBut = map[string][]string{
 	"CATALOG":   {"PRICING", "REFUNDS", "CREDIT"},
 	"PRICING":   {"CATALOG", "REFUNDS", "CREDIT"},
-	"ORDERS":    {"CATALOG", "PRICING", "CREDIT"},
+	"TICKETS":   {"CATALOG", "PRICING", "CREDIT"},
+	"ORDERS":    {"CATALOG", "PRICING", "TICKETS", "CREDIT"},
 	"REFUNDS":   {"CATALOG", "PRICING", "ORDERS", "CREDIT"},
 	"CUSTOMERS": {"CATALOG", "PRICING", "REFUNDS"},
 	"CREDIT":    {"CATALOG", "PRICING", "REFUNDS", "CUSTOMERS"},
@@ -70,6 +75,8 @@ func newMatrix(t *testing.T) *matrix {
 	review := victim.Must("reviewCreate", vars{"productId": product, "input": vars{"rating": 1, "body": "private"}}, "review { id }").Get("id")
 	home := victim.Must("addressCreate", vars{"address": with(address("US", "TX"), vars{"name": "private"})}, "user { addresses { id } }").Get("addresses.0.id")
 	discount := createDiscount(shop, vars{"name": "private", "code": "OFF", "percentOff": "5"})
+	shared := newLink(victim, vars{"search": "private"})
+	hidden := saleOf(t, shop, "", with(dropInput(shop, dropItem(draft.Get("variants.nodes.0.id").String())), vars{"name": "private-draft"})).id
 	newPartner(shop, "private", []string{"ORDERS"})
 	hook := staff.Must("webhookCreate", vars{"partner": "private", "input": vars{"url": shop.URL + "/private", "topics": []string{"ORDER_SHIPPED"}}}, "webhook { id }").Get("id")
 
@@ -110,6 +117,12 @@ func newMatrix(t *testing.T) *matrix {
 		"addressDelete":       each(`id: %q`, home),
 		"reviewUpdate":        each(`id: %q, input: {rating: 5}`, review),
 		"reviewDelete":        each(`id: %q`, review),
+		"drop":                each(`id: %q`, hidden),
+		"dropState":           each(`dropId: %q`, hidden),
+		"link":                each(`key: %q`, shared),
+		"linkClicks":          each(`key: %q`, shared),
+		"linkUpdate":          each(`key: %q, input: {disabled: true}`, shared),
+		"linkCreate":          each(`input: {cartId: %q}`, cart),
 		"webhookReplay":       each(`id: %q`, hook),
 	}
 	return m
@@ -140,7 +153,10 @@ func (m *matrix) required(name string, kind *ast.Type, fallback *ast.Value) stri
 		return ""
 	}
 	definition := m.schema.Types[kind.Name()]
-	value, known := map[string]string{"Int": "1", "Boolean": "true", "Decimal": `"1"`, "CurrencyCode": `"USD"`, "CountryCode": `"PL"`, "URL": `"https://example.com"`}[kind.Name()]
+	value, known := map[string]string{
+		"Int": "1", "Boolean": "true", "Decimal": `"1"`, "CurrencyCode": `"USD"`, "CountryCode": `"PL"`,
+		"URL": `"https://example.com"`, "DateTime": `"2030-01-01T00:00:00Z"`,
+	}[kind.Name()]
 	switch {
 	case kind.Elem != nil:
 		value = "[]"
@@ -208,8 +224,8 @@ func (m *matrix) try(who, caller, operation string) {
 	code := response.Get("errors.0.extensions.code").String()
 	require.NotContains(m.t, []string{"GRAPHQL_VALIDATION_FAILED", "GRAPHQL_PARSE_FAILED", "INTERNAL"}, code, "%s\n%s", about, response.Raw)
 	isUser := caller == "customer" || caller == "staff"
-	switch open := who == "anyone" || (who == "users" && isUser) || (who == "partners" && caller == "partner"); {
-	case open:
+	switch {
+	case who == "anyone", who == "accounts" && caller != "guest", who == "users" && isUser, who == "partners" && caller == "partner":
 		seen := response.Raw
 		if caller == "staff" {
 			seen = strings.ReplaceAll(seen, "private-draft", "") // all staff see drafts
@@ -231,10 +247,12 @@ func TestEveryFieldAsEveryCallerWhoHasNoRightToIt(t *testing.T) {
 	before := export()
 
 	// "users" comes last, because it ends with signing out.
-	for _, who := range []string{"CATALOG", "PRICING", "ORDERS", "REFUNDS", "CUSTOMERS", "CREDIT", "ADMIN", "partners", "nested", "anyone", "users"} {
+	for who := range strings.FieldsSeq("CATALOG PRICING TICKETS ORDERS REFUNDS CUSTOMERS CREDIT ADMIN partners accounts nested anyone users") {
 		switch who {
 		case "partners":
 			m.grant(allBut["ADMIN"]...)
+		case "accounts":
+			m.grant("TICKETS")
 		case "nested":
 			m.tryNestedFields()
 		case "anyone", "users":
@@ -287,7 +305,7 @@ func (m *matrix) tryNestedFields() {
 	}
 
 	// The same operations do show these things to those who may see them.
-	for name, shown := range map[string]int{"node": 6, "product": 2, "products": 1, "order": 1, "cart": 1, "partner": 1} {
+	for name, shown := range map[string]int{"node": 6, "product": 2, "products": 1, "order": 1, "cart": 1, "partner": 1, "link": 1, "drop": 1} {
 		for _, operation := range m.operations(m.schema.Query, m.schema.Query.Fields.ForName(name)) {
 			if strings.Contains(m.victim.Do(operation, nil).Body+m.shop.Staff.Do(operation, nil).Body, "private") {
 				shown--

@@ -49,7 +49,7 @@ func (r queryResolver) CurrentDrops(ctx context.Context) (shown []drop.Drop, err
 // hidesDrop keeps a drop from shoppers until one of its products is announced.
 func (r *Root) hidesDrop(ctx context.Context, d *drop.Drop) (bool, error) {
 	items, err := dropResolver{r}.Items(ctx, d)
-	return err != nil || (len(items) == 0 && !actor(ctx).IsStaff()), err
+	return err != nil || (len(items) == 0 && !seesDrafts(ctx)), err
 }
 
 func (r queryResolver) Drops(ctx context.Context, first *int, after *string) (*graph.DropConnection, error) {

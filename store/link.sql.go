@@ -135,9 +135,12 @@ WITH first_time AS (
     INSERT INTO click_batches (id) VALUES ($6) ON CONFLICT DO NOTHING RETURNING id
 )
 INSERT INTO link_clicks (link_id, hour, referrer, country, clicks)
-SELECT counted.unnest, counted.unnest, counted.unnest, counted.unnest, counted.unnest FROM (
-    SELECT unnest($1::bigint[]), unnest($2::timestamptz[]), unnest($3::text[]),
-           unnest($4::text[]), unnest($5::bigint[])
+SELECT link_id, hour, referrer, country, clicks FROM (
+    SELECT unnest($1::bigint[]) AS link_id,
+           unnest($2::timestamptz[]) AS hour,
+           unnest($3::text[]) AS referrer,
+           unnest($4::text[]) AS country,
+           unnest($5::bigint[]) AS clicks
 ) counted
 WHERE EXISTS (SELECT FROM first_time)
 ORDER BY 1, 2, 3, 4

@@ -75,7 +75,7 @@ func End(ctx context.Context, tx *store.Tx, id int64, now time.Time) (*Drop, err
 	if err != nil || d.Ended(now) {
 		return d, err
 	}
-	d.EndsAt = &now
+	d.EndsAt = new(now.Truncate(time.Microsecond)) // as Postgres keeps it
 	return d, d.save(ctx, tx)
 }
 

@@ -2,6 +2,7 @@ package testenv
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -24,7 +25,16 @@ type Client struct {
 
 // NewClient returns a guest of the server at url.
 func NewClient(t *testing.T, url string) *Client {
-	return &Client{t: t, URL: url, HTTP: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 200, ExpectContinueTimeout: Patience}}}
+	return &Client{t: t, URL: url, HTTP: &http.Client{
+		Transport: &http.Transport{MaxIdleConnsPerHost: 200, ExpectContinueTimeout: Patience},
+		// A short link may lead anywhere.
+		CheckRedirect: func(next *http.Request, via []*http.Request) error {
+			if next.URL.Host != via[0].URL.Host {
+				return http.ErrUseLastResponse
+			}
+			return nil
+		},
+	}}
 }
 
 // As returns a client of the same server with this session.
@@ -59,6 +69,7 @@ func (c *Client) Request(method, path string, body []byte, headers ...string) Re
 	for i := 0; i < len(headers); i += 2 {
 		req.Header.Set(headers[i], headers[i+1])
 	}
+	req.Host = cmp.Or(req.Header.Get("Host"), req.Host)
 
 	res, err := c.HTTP.Do(req)
 	if !assert.NoError(c.t, err) {

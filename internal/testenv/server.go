@@ -15,6 +15,9 @@ import (
 	"souk/internal/app"
 )
 
+// secrets are what no log may hold, or how they begin.
+var secrets = []string{Password, StripeSecretKey, StripeWebhookSecret, "_secret_", `"ses_`, "ort_", "chl_", "spk_", "whsec_", "plc_", "pas_", "TKT-"}
+
 // Server is one running server. Its own methods call the API as a guest.
 type Server struct {
 	*Client
@@ -67,7 +70,7 @@ func (s *Shop) AddServer(overrides ...app.Settings) *Server {
 		server.Stop()
 		shop.Close()
 		assert.Empty(s.t, log.Take("level", "ERROR"), "the server logged an error")
-		for _, secret := range []string{Password, StripeSecretKey, StripeWebhookSecret, "_secret_", `"ses_`, "ort_", "chl_", "spk_", "whsec_"} {
+		for _, secret := range secrets {
 			assert.NotContains(s.t, log.String(), secret, "a secret reached the log")
 		}
 		if s.t.Failed() {

@@ -31,8 +31,11 @@ WITH first_time AS (
 )
 INSERT INTO link_clicks (link_id, hour, referrer, country, clicks)
 SELECT * FROM (
-    SELECT unnest(@link_ids::bigint[]), unnest(@hours::timestamptz[]), unnest(@referrers::text[]),
-           unnest(@countries::text[]), unnest(@clicks::bigint[])
+    SELECT unnest(@link_ids::bigint[]) AS link_id,
+           unnest(@hours::timestamptz[]) AS hour,
+           unnest(@referrers::text[]) AS referrer,
+           unnest(@countries::text[]) AS country,
+           unnest(@clicks::bigint[]) AS clicks
 ) counted
 WHERE EXISTS (SELECT FROM first_time)
 ORDER BY 1, 2, 3, 4
