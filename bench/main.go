@@ -13,7 +13,9 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"souk/bench/drop"
 	"souk/bench/load"
+	"souk/bench/probe"
 	"souk/bench/shop"
 )
 
@@ -25,6 +27,10 @@ type bench struct {
 	live   *shop.Subscriptions
 
 	ourImport, peerImport load.Import
+
+	hotClicks int64
+	manyLinks *manyLinks
+	sale      *drop.Result
 }
 
 func main() {
@@ -35,15 +41,18 @@ func main() {
 }
 
 func run() error {
-	options, err := parseOptions()
-	if err != nil {
-		return err
-	}
 	// The generator shares the cores with the server, so it spends memory to save time.
 	debug.SetGCPercent(800)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
+	if probe.IsChild() {
+		return probe.Main(ctx)
+	}
+	options, err := parseOptions()
+	if err != nil {
+		return err
+	}
 	b := &bench{options: options, floors: map[string]float64{}}
 	err = b.measureAll(ctx)
 	b.report(os.Stdout)
@@ -55,8 +64,17 @@ func run() error {
 
 // measureAll stops each system before it starts the next.
 func (b *bench) measureAll(ctx context.Context) error {
-	if err := b.measureSouk(ctx); err != nil || b.harness == "" {
+	if err := b.measureSouk(ctx); err != nil {
 		return err
+	}
+	if err := b.measureLinks(ctx); err != nil {
+		return fmt.Errorf("links: %w", err)
+	}
+	if err := b.measureDrop(ctx); err != nil {
+		return fmt.Errorf("drop: %w", err)
+	}
+	if b.harness == "" {
+		return nil
 	}
 	if err := b.measureFloor(ctx); err != nil {
 		return err

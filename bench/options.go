@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"souk/bench/drop"
 	"souk/bench/shop"
 )
 
@@ -22,6 +23,10 @@ type options struct {
 	products, subscriptions     int
 	connections, crowd, runs    int
 	duration, warmup, jitWarmup time.Duration
+
+	links int
+	skew  float64
+	drop  drop.Plan
 }
 
 func parseOptions() (options, error) {
@@ -41,6 +46,16 @@ func parseOptions() (options, error) {
 	flag.DurationVar(&o.duration, "duration", 10*time.Second, "the length of a timed run")
 	flag.DurationVar(&o.warmup, "warmup", 2*time.Second, "untimed load before a scenario")
 	flag.DurationVar(&o.jitWarmup, "jit-warmup", 30*time.Second, "the same, where Node or OpenSearch does the work")
+	flag.IntVar(&o.links, "links", 10_000_000, "how many short links to store")
+	flag.Float64Var(&o.skew, "links-skew", 1.01, "the exponent of the Zipf law by which they are read; above 1")
+	flag.IntVar(&o.drop.Buyers, "drop-buyers", 50_000, "how many come to the drop")
+	flag.IntVar(&o.drop.Units, "drop-units", 500, "how many units it sells")
+	flag.Float64Var(&o.drop.ArrivalRate, "drop-rate", 500, "buyers who arrive each second")
+	flag.Float64Var(&o.drop.PageRate, "drop-page-rate", 200, "ordinary product pages read each second meanwhile")
+	flag.DurationVar(&o.drop.Quiet, "drop-quiet", 20*time.Second, "how long those are timed before anyone arrives")
+	flag.DurationVar(&o.drop.Hold, "drop-hold", 10*time.Second, "how long a pass lasts, and an unpaid order; at least 5s")
+	flag.DurationVar(&o.drop.Jitter, "drop-jitter", 3*time.Second, "the spread of buyers' retries once their server is killed")
+	flag.Uint64Var(&o.drop.Seed, "drop-seed", 1, "decides when each buyer comes and how they behave")
 	flag.Parse()
 	if *only != "" {
 		o.only = strings.Split(*only, ",")
@@ -58,6 +73,14 @@ func (o options) check() error {
 		return fmt.Errorf("-products must be at least %d", shop.MinProducts)
 	case min(o.connections, o.runs, o.subscriptions) < 1 || o.duration <= 0:
 		return errors.New("-connections, -runs, -subscriptions and -duration must be positive")
+	case o.links < 1 || o.skew <= 1:
+		return errors.New("-links must be positive, and -links-skew above 1")
+	case o.drop.Units < 2 || o.drop.Buyers < 2*o.drop.Units:
+		return errors.New("-drop-units must be at least 2, and -drop-buyers at least twice that, for the drop to sell out")
+	case min(o.drop.ArrivalRate, o.drop.PageRate) <= 0 || min(o.drop.Quiet, o.drop.Jitter) <= 0:
+		return errors.New("-drop-rate, -drop-page-rate, -drop-quiet and -drop-jitter must be positive")
+	case o.drop.Hold < 5*time.Second:
+		return errors.New("-drop-hold must be at least 5s")
 	}
 	for _, name := range o.only {
 		if !slices.Contains(scenarioNames(), name) {

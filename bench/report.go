@@ -21,7 +21,7 @@ const legend = `
 `
 
 func (b *bench) report(w io.Writer) {
-	if len(b.rows) == 0 && b.live == nil && b.ourImport.Stored == 0 {
+	if len(b.rows) == 0 && b.live == nil && b.ourImport.Stored == 0 && b.sale == nil {
 		return
 	}
 	fmt.Fprintf(w, "%d products; %d cores (%s/%s) shared by servers and generator; timed runs of %s, median of %d.\n",
@@ -29,6 +29,8 @@ func (b *bench) report(w io.Writer) {
 	b.reportRows(w)
 	b.reportSubscriptions(w)
 	b.reportImport(w)
+	b.reportLinks(w)
+	b.reportDrop(w)
 	b.reportTargets(w)
 }
 
@@ -44,7 +46,7 @@ func (b *bench) reportRows(w io.Writer) {
 	}
 	fmt.Fprint(w, legend)
 	if b.wants("cached") {
-		fmt.Fprintf(w, "- The cached page is one of %d products. For it and healthz alone, the response cache is on.\n", shop.HotSet)
+		fmt.Fprintf(w, "- The cached page is one of %d products. For it, redirects and healthz, the response cache is on.\n", shop.HotSet)
 	}
 	for _, r := range b.rows {
 		if r.Failure != nil {

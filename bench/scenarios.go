@@ -29,6 +29,8 @@ type scenario struct {
 const (
 	subscriptionsName = "subscriptions"
 	importName        = "import"
+	linksName         = "links"
+	dropName          = "drop"
 )
 
 // Reads come first, so that every system serves them before it has any orders.
@@ -42,6 +44,7 @@ var scenarios = []scenario{
 	},
 	{name: "suggest", ours: (*shop.Server).Suggest, searches: true, paced: true},
 	{name: "cached", ours: (*shop.Server).PersistedPage, cached: true},
+	{name: "redirect", ours: (*shop.Server).Redirect, cached: true},
 	{name: "healthz", ours: (*shop.Server).Health, cached: true},
 	{name: "cart", ours: (*shop.Server).AddToCart, peer: (*vendure.Servers).AddToCart},
 	{name: "paid", ours: (*shop.Server).PaidOrder, peer: (*vendure.Servers).PaidOrder, orders: true, paced: true},
@@ -54,5 +57,5 @@ func scenarioNames() []string {
 	for _, s := range scenarios {
 		names = append(names, s.name)
 	}
-	return append(names, subscriptionsName, importName)
+	return append(names, subscriptionsName, importName, linksName, dropName)
 }

@@ -18,7 +18,15 @@ func (b *bench) openShop(ctx context.Context) (*shop.Server, error) {
 	return shop.Start(ctx, b.binary, b.products)
 }
 
+// needsSeededShop is false if all that is wanted starts a shop of its own.
+func (o options) needsSeededShop() bool {
+	return o.only == nil || slices.ContainsFunc(o.only, func(name string) bool { return name != linksName && name != dropName })
+}
+
 func (b *bench) measureSouk(ctx context.Context) error {
+	if !b.needsSeededShop() {
+		return nil
+	}
 	server, err := b.openShop(ctx)
 	if err != nil {
 		return err
@@ -71,7 +79,10 @@ func (b *bench) measureCached(ctx context.Context, first *shop.Server) error {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
 	}
-	_, err = b.measure(ctx, trials...)
+	if _, err := b.measure(ctx, trials...); err != nil || !b.wants("redirect") {
+		return err
+	}
+	b.hotClicks, err = server.StopAndCountClicks(ctx)
 	return err
 }
 

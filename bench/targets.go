@@ -61,7 +61,10 @@ func (b *bench) verdicts() (verdicts []verdict) {
 	rate("Orders placed, one hot SKU", "hot", b.own("placed", "Souk, random SKUs"), 0.9)
 	rate("Orders placed, one hot SKU", "hot", baseline{"stepwise-hot.sql", b.floors["hot"]}, 2)
 	rate("Cached persisted product page", "cached", b.own("healthz", "Souk, /healthz"), 0.7)
+	rate("Cached redirect, counted", "redirect", b.own("healthz", "Souk, /healthz"), 0.8)
 
+	verdicts = append(verdicts, b.linkVerdicts()...)
+	verdicts = append(verdicts, b.dropVerdicts()...)
 	verdicts = append(verdicts, b.importVerdicts()...)
 	verdicts = append(verdicts, b.memoryVerdict()...)
 	return append(verdicts, b.latencyVerdicts()...)
@@ -93,7 +96,8 @@ func (b *bench) bestPeer(scenario string) (best baseline) {
 
 func (b *bench) mostResident(system string) (most int64) {
 	for _, r := range b.rows {
-		if r.system == system {
+		// The peer has no short links to hold in memory.
+		if r.system == system && r.scenario != linksName {
 			most = max(most, r.resident)
 		}
 	}

@@ -19,6 +19,8 @@ const replyTimeout = 2 * time.Minute
 type Client struct {
 	// Index tells the clients of a run apart.
 	Index int
+	// From, if set, is sent as X-Forwarded-For, as by a proxy.
+	From string
 
 	conns   map[string]*conn
 	headers []byte
@@ -33,11 +35,19 @@ type conn struct {
 
 // Do returns the body of a reply with status 200. Any other is an error.
 func (c *Client) Do(address string, request []byte) ([]byte, error) {
+	return c.Expect("200", address, request)
+}
+
+// Expect is Do for another status.
+func (c *Client) Expect(status, address string, request []byte) ([]byte, error) {
 	conn, err := c.connect(address)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.exchange(conn, request); err != nil {
+	if c.From != "" {
+		request = WithHeader(request, forwardedFor, c.From)
+	}
+	if err := c.exchange(conn, request, status); err != nil {
 		conn.Close()
 		delete(c.conns, address)
 		return nil, err
@@ -78,7 +88,7 @@ func (c *Client) connect(address string) (*conn, error) {
 	return c.conns[address], nil
 }
 
-func (c *Client) exchange(conn *conn, request []byte) error {
+func (c *Client) exchange(conn *conn, request []byte, status string) error {
 	// Moving a deadline costs a timer update, so it is not done for every request.
 	if time.Since(conn.renewed) > time.Second {
 		conn.renewed = time.Now()
@@ -93,9 +103,9 @@ func (c *Client) exchange(conn *conn, request []byte) error {
 	if err := c.readBody(conn.reader); err != nil {
 		return err
 	}
-	if !bytes.HasPrefix(c.headers, []byte("HTTP/1.1 200 ")) {
-		status, _, _ := bytes.Cut(c.headers, []byte("\r\n"))
-		return fmt.Errorf("%s: %.300s", status, c.body)
+	if !bytes.HasPrefix(c.headers, []byte("HTTP/1.1 "+status)) {
+		line, _, _ := bytes.Cut(c.headers, []byte("\r\n"))
+		return fmt.Errorf("%s: %.300s", line, c.body)
 	}
 	return nil
 }

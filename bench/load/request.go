@@ -1,10 +1,15 @@
 package load
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
+
+const forwardedFor = "X-Forwarded-For"
 
 // Get builds a request's bytes.
 func Get(target string) []byte {
@@ -19,6 +24,17 @@ func Post(path, contentType, token, body string) []byte {
 	}
 	return []byte("POST " + path + " HTTP/1.1\r\nHost: localhost\r\n" + authorization +
 		"Content-Type: " + contentType + "\r\nContent-Length: " + strconv.Itoa(len(body)) + "\r\n\r\n" + body)
+}
+
+// WithHeader returns a copy of a request that has one more header.
+func WithHeader(request []byte, name, value string) []byte {
+	end := bytes.IndexByte(request, '\n') + 1
+	return slices.Concat(request[:end], []byte(name+": "+value+"\r\n"), request[end:])
+}
+
+// Visitor is a private network address for X-Forwarded-For, different for each number below 2²⁴.
+func Visitor(number int) string {
+	return fmt.Sprintf("10.%d.%d.%d", byte(number>>16), byte(number>>8), byte(number))
 }
 
 // Operation is a GraphQL document, encoded once.

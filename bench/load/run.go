@@ -63,6 +63,7 @@ type schedule struct {
 	Plan
 	began time.Time
 	taken atomic.Int64
+	note  func(start time.Time, err error)
 }
 
 // next ignores now at a fixed rate, so that waiting for a free client counts as latency.
@@ -77,7 +78,12 @@ func (s *schedule) next(now time.Time) (start time.Time, ok bool) {
 
 // Run follows the plan, with one goroutine for each client.
 func Run(ctx context.Context, plan Plan, work Work) Result {
-	s := &schedule{Plan: plan, began: time.Now()}
+	return Trace(ctx, plan, work, func(time.Time, error) {})
+}
+
+// Trace is Run, and has each client call note as it ends a unit.
+func Trace(ctx context.Context, plan Plan, work Work, note func(start time.Time, err error)) Result {
+	s := &schedule{Plan: plan, began: time.Now(), note: note}
 	parts := make([]Result, plan.Connections)
 	var clients sync.WaitGroup
 	for i := range parts {
@@ -108,6 +114,7 @@ func (s *schedule) follow(ctx context.Context, client *Client, work Work) (resul
 		if now.Sub(start) < giveUpAfter {
 			err = work(client)
 		}
+		s.note(start, err)
 		if err != nil {
 			result.Failures++
 			result.Failure = cmp.Or(result.Failure, err)

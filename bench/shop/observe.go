@@ -10,7 +10,10 @@ import (
 	"souk/bench/proc"
 )
 
-const settleTimeout = 30 * time.Minute
+const (
+	settleTimeout   = 30 * time.Minute
+	countStatements = "CREATE EXTENSION IF NOT EXISTS pg_stat_statements"
+)
 
 // Products is the catalog's size.
 func (s *Shop) Products() int { return len(s.catalog.products) }

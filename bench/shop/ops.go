@@ -13,19 +13,21 @@ var documents embed.FS
 var comment = regexp.MustCompile(`#.*`)
 
 var (
-	productOp  = operation("product")
-	listingOp  = operation("listing")
-	searchOp   = operation("search")
-	suggestOp  = operation("suggest")
-	cartOp     = operation("cart")
-	checkoutOp = operation("checkout")
-	paymentOp  = operation("payment")
-	orderOp    = operation("order")
-	cancelOp   = operation("cancel")
-	watchOp    = operation("watch")
+	productOp  = Operation("product")
+	listingOp  = Operation("listing")
+	searchOp   = Operation("search")
+	suggestOp  = Operation("suggest")
+	cartOp     = Operation("cart")
+	checkoutOp = Operation("checkout")
+	paymentOp  = Operation("payment")
+	orderOp    = Operation("order")
+	cancelOp   = Operation("cancel")
+	watchOp    = Operation("watch")
+	linkOp     = Operation("link")
 )
 
-func operation(name string) load.Operation {
+// Operation reads a document from ops/.
+func Operation(name string) load.Operation {
 	document, err := documents.ReadFile("ops/" + name + ".graphql")
 	if err != nil {
 		panic(err)

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	address = `{"name":"Test Buyer","line1":"1 High Street","city":"Leeds","postalCode":"LS1 1AA","country":"GB"}`
+	// ShippingAddress is in the country that the shop has terms for.
+	ShippingAddress = `{"name":"Test Buyer","line1":"1 High Street","city":"Leeds","postalCode":"LS1 1AA","country":"GB"}`
 
 	firstPoll      = 4 * time.Millisecond
 	webhookTimeout = 30 * time.Second
@@ -106,7 +107,7 @@ func (s *Server) createCart(c *load.Client, further string, variants ...*variant
 
 func (s *Server) place(c *load.Client, first *variant) (order, error) {
 	email := strconv.FormatUint(rand.Uint64(), 36) + "@example.com"
-	details := `,"details":{"email":"` + email + `","shippingAddress":` + address + `}`
+	details := `,"details":{"email":"` + email + `","shippingAddress":` + ShippingAddress + `}`
 	second := s.catalog.randomVariant(first)
 	cart, err := s.createCart(c, details, first, second)
 	if err != nil {
@@ -129,6 +130,11 @@ func (s *Server) pay(c *load.Client, o order) error {
 	if err != nil {
 		return err
 	}
+	return s.Confirm(c, got)
+}
+
+// Confirm pays at Stripe, given the payload of paymentStart.
+func (s *Shop) Confirm(c *load.Client, got check.Value) error {
 	got.Is("payment.apiUrl", "http://"+s.stripe)
 	secret, key := got.Text("payment.clientSecret"), got.Text("payment.publishableKey")
 	if err := got.Err(); err != nil {
@@ -136,7 +142,7 @@ func (s *Server) pay(c *load.Client, o order) error {
 	}
 	intent, _, _ := strings.Cut(secret, "_secret_")
 	form := "payment_method=pm_card_visa&client_secret=" + secret
-	_, err = c.Do(s.stripe, load.Post("/v1/payment_intents/"+intent+"/confirm", "application/x-www-form-urlencoded", key, form))
+	_, err := c.Do(s.stripe, load.Post("/v1/payment_intents/"+intent+"/confirm", "application/x-www-form-urlencoded", key, form))
 	return err
 }
 

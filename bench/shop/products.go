@@ -1,12 +1,14 @@
 package shop
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"net/url"
 
 	"souk/bench/check"
 	"souk/bench/load"
+	"souk/bench/pg"
 	"souk/internal/ids"
 )
 
@@ -20,6 +22,16 @@ func (s *Server) ProductPage() (load.Work, error) {
 		pages = append(pages, &load.Page{Request: productOp.Request("", p.variables()), Check: p.checkPage})
 	}
 	return load.Browse(pages, s.address), nil
+}
+
+// ProductPageAt is ProductPage for a process that did not start the shop.
+func ProductPageAt(ctx context.Context, db pg.URL, address string) (load.Work, error) {
+	catalog, err := readCatalog(ctx, db)
+	if err != nil {
+		return nil, err
+	}
+	server := &Server{Shop: &Shop{catalog: catalog}, address: address}
+	return server.ProductPage()
 }
 
 // PersistedPage reads a product of the hot set by GET, with the query's hash in place of its text.

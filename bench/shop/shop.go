@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/tidwall/gjson"
@@ -18,13 +19,18 @@ import (
 	"souk/bench/proc"
 )
 
-// Shop is a seeded `souk dev`.
+// Shop is a seeded `souk dev`, or services that only `souk serve` uses.
 type Shop struct {
 	binary  string
 	dir     string
 	db      pg.URL
 	stripe  string
 	catalog *catalog
+	// links is nil until a scenario has made some.
+	links *links
+
+	// flags and env lead the binary to the shop's services.
+	flags, env []string
 }
 
 // Server is one of a shop's processes.
@@ -34,6 +40,12 @@ type Server struct {
 	pid     int
 	// Stop ends what was started for this server.
 	Stop func()
+	// Kill ends the process with no warning.
+	Kill func()
+}
+
+func devShop(binary, dir string) *Shop {
+	return &Shop{binary: binary, dir: dir, flags: []string{"--dir", dir}}
 }
 
 // StartEmpty runs a new shop in a temporary directory.
@@ -42,7 +54,7 @@ func StartEmpty(ctx context.Context, binary string) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	shop := &Shop{binary: binary, dir: dir}
+	shop := devShop(binary, dir)
 	log.Print("Starting Souk")
 	env := []string{"SOUK_RATE_LIMITS=off", "SOUK_MAIL=off", "SOUK_RESPONSE_CACHE=off", "SOUK_STRIPE_SECRET_KEY="}
 	server, err := shop.launch(ctx, env, "Souk is running", "dev", "--empty")
@@ -67,15 +79,20 @@ func Start(ctx context.Context, binary string, products int) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	log.Printf("Seeding %d products", products)
-	if err = server.Run(ctx, "seed", "--products", strconv.Itoa(products)); err == nil {
-		err = server.open(ctx)
-	}
-	if err != nil {
+	if err := server.Seed(ctx, products); err != nil {
 		server.Stop()
 		return nil, err
 	}
 	return server, nil
+}
+
+// Seed gives the shop its catalog, and returns when that can be searched.
+func (s *Server) Seed(ctx context.Context, products int) error {
+	log.Printf("Seeding %d products", products)
+	if err := s.Run(ctx, "seed", "--products", strconv.Itoa(products)); err != nil {
+		return err
+	}
+	return s.open(ctx)
 }
 
 // Attach uses the seeded shop that runs in dir. With pid 0, its memory is not measured.
@@ -84,16 +101,17 @@ func Attach(ctx context.Context, binary, dir, baseURL string, pid int) (*Server,
 	if err != nil {
 		return nil, err
 	}
-	server := &Server{Shop: &Shop{binary: binary, dir: dir}, address: address, pid: pid, Stop: func() {}}
+	server := &Server{Shop: devShop(binary, dir), address: address, pid: pid, Stop: func() {}}
 	if err := server.findServices(); err != nil {
 		return nil, err
 	}
 	return server, server.open(ctx)
 }
 
-// Serve starts a further server, with the response cache on.
+// Serve starts a further server, with the response cache on unless env says otherwise.
 func (s *Shop) Serve(ctx context.Context, env ...string) (*Server, error) {
-	return s.launch(ctx, append(env, "SOUK_RESPONSE_CACHE=on", "SOUK_LOG_LEVEL=info"), "serving", "serve")
+	usual := []string{"SOUK_RESPONSE_CACHE=on", "SOUK_LOG_LEVEL=info", "SOUK_COUNTRY_HEADER=" + countryHeader}
+	return s.launch(ctx, append(usual, env...), "serving", "serve")
 }
 
 // Audit fails unless stock, orders and payments agree.
@@ -101,7 +119,7 @@ func (s *Shop) Audit(ctx context.Context) error { return s.Run(ctx, "audit") }
 
 // Run runs a command of the binary on the shop.
 func (s *Shop) Run(ctx context.Context, args ...string) error {
-	_, err := proc.Output(proc.Command(ctx, nil, s.binary, append(args, "--dir", s.dir)...))
+	_, err := proc.Output(proc.Command(ctx, s.env, s.binary, append(args, s.flags...)...))
 	return err
 }
 
@@ -110,12 +128,15 @@ func (s *Shop) launch(ctx context.Context, env []string, ready string, args ...s
 	if err != nil {
 		return nil, err
 	}
-	cmd := proc.Command(context.WithoutCancel(ctx), env, s.binary, append(args, "--dir", s.dir, "--listen", address)...)
-	process, err := proc.Start(cmd, filepath.Join(s.dir, "bench-"+args[0]+".log"))
+	args = slices.Concat(args, s.flags, []string{"--listen", address})
+	cmd := proc.Command(context.WithoutCancel(ctx), slices.Concat(s.env, env), s.binary, args...)
+	_, port, _ := net.SplitHostPort(address)
+	process, err := proc.Start(cmd, filepath.Join(s.dir, "bench-"+args[0]+"-"+port+".log"))
 	if err != nil {
 		return nil, err
 	}
-	return &Server{Shop: s, address: address, pid: process.PID(), Stop: process.Stop}, process.Await(ctx, ready)
+	server := &Server{Shop: s, address: address, pid: process.PID(), Stop: process.Stop, Kill: process.Kill}
+	return server, process.Await(ctx, ready)
 }
 
 func (s *Shop) findServices() error {
@@ -139,12 +160,15 @@ func (s *Shop) findServices() error {
 // DB is the shop's database.
 func (s *Shop) DB() pg.URL { return s.db }
 
+// Dir is where the shop keeps its files.
+func (s *Shop) Dir() string { return s.dir }
+
 // Address is the server's HOST:PORT.
 func (s *Server) Address() string { return s.address }
 
 // open sets the shop's terms, learns its catalog and waits for its index.
 func (s *Server) open(ctx context.Context) (err error) {
-	if err := s.db.Exec(ctx, "CREATE EXTENSION IF NOT EXISTS pg_stat_statements"); err != nil {
+	if err := s.db.Exec(ctx, countStatements); err != nil {
 		return err
 	}
 	if err := s.setTerms(ctx); err != nil {

@@ -3,14 +3,11 @@ package shop
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync/atomic"
 	"time"
 
-	"github.com/coder/websocket"
-	"github.com/tidwall/gjson"
-
 	"souk/bench/check"
+	"souk/bench/load"
 )
 
 const updateTimeout = 30 * time.Second
@@ -18,7 +15,7 @@ const updateTimeout = 30 * time.Second
 // watch is a subscription to one order, on a socket of its own.
 type watch struct {
 	order     order
-	socket    *websocket.Conn
+	socket    *load.Socket
 	cancelled chan time.Time
 	lost      atomic.Bool
 }
@@ -27,32 +24,21 @@ type watch struct {
 func (s *Server) watch(ctx context.Context, o order) (*watch, error) {
 	opening, cancel := context.WithTimeout(ctx, updateTimeout)
 	defer cancel()
-	options := &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}}
-	socket, _, err := websocket.Dial(opening, "ws://"+s.address+"/graphql", options) //nolint:bodyclose // The socket owns it.
+	socket, err := load.Dial(opening, s.address, "")
 	if err != nil {
 		return nil, err
 	}
-	context.AfterFunc(ctx, func() { _ = socket.CloseNow() })
+	context.AfterFunc(ctx, socket.Close)
 
 	w := &watch{order: o, socket: socket, cancelled: make(chan time.Time, 1)}
-	if err := w.subscribe(opening); err != nil {
+	if err := socket.Subscribe(opening, "1", watchOp, o.variables()); err != nil {
+		return nil, err
+	}
+	if err := w.expect(opening, "PENDING"); err != nil {
 		return nil, err
 	}
 	go w.listen(ctx)
 	return w, nil
-}
-
-func (w *watch) subscribe(ctx context.Context) error {
-	if err := w.send(ctx, `{"type":"connection_init"}`); err != nil {
-		return err
-	}
-	if _, err := w.receive(ctx, "connection_ack"); err != nil {
-		return err
-	}
-	if err := w.send(ctx, `{"type":"subscribe","id":"1","payload":`+watchOp.Body(w.order.variables())+`}`); err != nil {
-		return err
-	}
-	return w.expect(ctx, "PENDING")
 }
 
 func (w *watch) listen(ctx context.Context) {
@@ -80,7 +66,7 @@ func (w *watch) awaitCancelled(ctx context.Context) (time.Time, error) {
 }
 
 func (w *watch) expect(ctx context.Context, status string) error {
-	payload, err := w.receive(ctx, "next")
+	payload, err := w.socket.Expect(ctx, "next")
 	if err != nil {
 		return err
 	}
@@ -88,29 +74,4 @@ func (w *watch) expect(ctx context.Context, status string) error {
 	got.Is("id", w.order.id)
 	got.Is("status", status)
 	return got.Err()
-}
-
-func (w *watch) send(ctx context.Context, message string) error {
-	return w.socket.Write(ctx, websocket.MessageText, []byte(message))
-}
-
-// receive returns the payload of the next message that is not a keep-alive.
-func (w *watch) receive(ctx context.Context, kind string) ([]byte, error) {
-	for {
-		_, message, err := w.socket.Read(ctx)
-		if err != nil {
-			return nil, err
-		}
-		switch gjson.GetBytes(message, "type").String() {
-		case kind:
-			return []byte(gjson.GetBytes(message, "payload").Raw), nil
-		case "ping":
-			if err := w.send(ctx, `{"type":"pong"}`); err != nil {
-				return nil, err
-			}
-		case "pong":
-		default:
-			return nil, fmt.Errorf("expected %s, got %.300s", kind, message)
-		}
-	}
 }

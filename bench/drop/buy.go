@@ -1,0 +1,108 @@
+package drop
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"souk/bench/load"
+	"souk/bench/shop"
+)
+
+var (
+	cartOp    = shop.Operation("cart")
+	spendOp   = shop.Operation("spend")
+	paymentOp = shop.Operation("payment")
+)
+
+// buy is what an admitted buyer does.
+func (b *buyer) buy(ctx context.Context, pass string) error {
+	b.pool = b.sale.admitted
+	units := b.wants
+	switch b.habit {
+	case idle:
+		b.sale.count("Let the pass lapse")
+		return nil
+	case greedy:
+		if err := b.cheat(ctx, "Ordered more than the limit", Limit+1, pass, "PURCHASE_LIMIT"); err != nil {
+			return err
+		}
+	case repeating:
+		// That leaves room under the limit, so only the spent pass stands in the way.
+		units = 1
+	}
+
+	orderID, err := b.order(ctx, units, pass)
+	for refused(err, "OUT_OF_STOCK") && units > 1 {
+		b.sale.count("Took fewer, as no more remained")
+		units--
+		orderID, err = b.order(ctx, units, pass)
+	}
+	switch {
+	case refused(err, "OUT_OF_STOCK"), refused(err, "PASS_EXPIRED") && time.Now().After(b.passEnd):
+		b.sale.count("Had a pass, but was %v", err)
+		return nil
+	case err != nil:
+		return err
+	case b.habit == repeating:
+		if err := b.cheat(ctx, "Spent the pass again", 1, pass, "ALREADY_USED", "PASS_EXPIRED"); err != nil {
+			return err
+		}
+	}
+	return b.pay(ctx, orderID, units)
+}
+
+// cheat fails unless the order is refused, for one of the reasons or for want of stock.
+func (b *buyer) cheat(ctx context.Context, what string, units int, pass string, reasons ...refusal) error {
+	_, err := b.order(ctx, units, pass)
+	switch {
+	case err == nil:
+		return fmt.Errorf("%s: the order was placed", what)
+	case !refused(err, append(reasons, "OUT_OF_STOCK")...):
+		return fmt.Errorf("%s: %w", what, err)
+	}
+	b.sale.count("%s, and was %v", what, err)
+	return nil
+}
+
+func (b *buyer) order(ctx context.Context, units int, pass string) (orderID string, err error) {
+	variables := fmt.Sprintf(`{"input":{"lines":[{"variantId":%q,"quantity":%d}],"details":{"shippingAddress":%s}}}`,
+		b.sale.variantID, units, shop.ShippingAddress)
+	got, err := b.mutate(ctx, cartOp, variables, "cartCreate")
+	if err != nil {
+		return "", err
+	}
+	got.IsInt("cart.lines.0.quantity", units)
+	variables = fmt.Sprintf(`{"cart":%q,"total":{"amount":%q,"currency":"USD"},"pass":%q}`,
+		got.Text("cart.id"), got.Text("cart.totals.total.amount"), pass)
+	if err := got.Err(); err != nil {
+		return "", err
+	}
+	if got, err = b.mutate(ctx, spendOp, variables, "checkoutComplete"); err != nil {
+		return "", err
+	}
+	return got.Text("order.id"), got.Err()
+}
+
+func (b *buyer) pay(ctx context.Context, orderID string, units int) error {
+	payment, err := b.mutate(ctx, paymentOp, `{"id":"`+orderID+`"}`, "paymentStart")
+	if err == nil && b.habit == broke {
+		b.sale.count("Left the order unpaid")
+		return nil
+	}
+	if err == nil {
+		err = b.pool.lend(b.from, func(c *load.Client) error { return b.sale.services.Confirm(c, payment) })
+	}
+	if err != nil {
+		// The order was placed after the pass was given, and is held for as long.
+		if time.Now().After(b.passEnd) && ctx.Err() == nil {
+			b.sale.count("Was too slow to pay")
+			return nil
+		}
+		return err
+	}
+	b.paid, b.paidAt = units, time.Now()
+	b.sale.count("Paid for %d", units)
+	b.sale.notePaid(units)
+	return nil
+}

@@ -1,0 +1,77 @@
+package drop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"souk/bench/check"
+	"souk/bench/load"
+	"souk/internal/loop"
+)
+
+const (
+	firstBackoff = time.Second
+	maxRetries   = 5
+)
+
+// refusal is the code of a user error.
+type refusal string
+
+func (r refusal) Error() string { return "refused with " + string(r) }
+
+func refused(err error, codes ...refusal) bool {
+	code, ok := errors.AsType[refusal](err)
+	return ok && slices.Contains(codes, code)
+}
+
+// mutate repeats a request until it has a payload. A user error in that is returned as a refusal.
+func (b *buyer) mutate(ctx context.Context, op load.Operation, variables, field string) (payload check.Value, err error) {
+	request := op.Request(sessionOf(b.userID), variables)
+	var code refusal
+	for retries := 0; ; retries++ {
+		err := b.pool.lend(b.from, func(c *load.Client) error {
+			body, err := c.Do(b.server.Address(), request)
+			if err != nil {
+				return err
+			}
+			payload = check.Reply(body, field)
+			code = refusal(gjson.GetBytes(body, "data."+field+".userErrors.0.code").String())
+			return payload.Err()
+		})
+		if err == nil {
+			break
+		}
+		if err := b.backOff(ctx, retries, field, err); err != nil {
+			return payload, err
+		}
+	}
+	if code != "" {
+		return payload, code
+	}
+	return payload, nil
+}
+
+// backOff waits as graphql-ws does: twice as long each time, and a random while more.
+// It moves a buyer of the killed server to the other. Any other failure is reported.
+func (b *buyer) backOff(ctx context.Context, retries int, field string, cause error) error {
+	s := b.sale
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case retries == maxRetries:
+		return fmt.Errorf("%s: %w", field, cause)
+	case b.server == s.victim && s.killedAt.Load() != nil:
+		b.server = s.survivor
+		s.count("Moved to the other server, at %s", field)
+	default:
+		s.count("Repeated %s, which a live server failed: %.100s", field, cause)
+	}
+	loop.Sleep(ctx, firstBackoff<<retries+rand.N(s.Jitter))
+	return ctx.Err()
+}

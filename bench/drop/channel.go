@@ -1,0 +1,79 @@
+package drop
+
+import (
+	"context"
+	"crypto/rand"
+	"sync"
+
+	"souk/bench/load"
+)
+
+// channel is the WebSocket that some buyers share. The first of them to need it dials.
+type channel struct {
+	from string
+
+	mu      sync.Mutex
+	socket  *load.Socket
+	inboxes map[string]chan load.Message // of the present socket
+}
+
+// subscribe returns an inbox that holds the newest result, and is closed with the subscription or its socket.
+func (c *channel) subscribe(ctx context.Context, address string, op load.Operation, variables string) (<-chan load.Message, error) {
+	c.mu.Lock()
+	if c.socket == nil {
+		socket, err := load.Dial(ctx, address, c.from)
+		if err != nil {
+			c.mu.Unlock()
+			return nil, err
+		}
+		c.socket, c.inboxes = socket, map[string]chan load.Message{}
+		go c.listen(socket)
+	}
+	socket, id, inbox := c.socket, rand.Text(), make(chan load.Message, 1)
+	c.inboxes[id] = inbox
+	c.mu.Unlock()
+	return inbox, socket.Subscribe(ctx, id, op, variables)
+}
+
+func (c *channel) listen(socket *load.Socket) {
+	for {
+		message, err := socket.Next(context.Background())
+		if err != nil {
+			break
+		}
+		c.deliver(message)
+	}
+	socket.Close()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, inbox := range c.inboxes {
+		close(inbox)
+	}
+	c.socket, c.inboxes = nil, nil
+}
+
+func (c *channel) deliver(message load.Message) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	inbox := c.inboxes[message.ID]
+	switch {
+	case inbox == nil:
+	case message.Type == "complete":
+		close(inbox)
+		delete(c.inboxes, message.ID)
+	default:
+		select {
+		case <-inbox:
+		default:
+		}
+		inbox <- message
+	}
+}
+
+func (c *channel) close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.socket != nil {
+		c.socket.Close()
+	}
+}

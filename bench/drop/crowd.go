@@ -1,0 +1,113 @@
+package drop
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"souk/bench/load"
+	"souk/bench/shop"
+	"souk/internal/loop"
+)
+
+const (
+	// Buyers share connections, as behind a proxy, because a process may not open one for each.
+	connections     = 256
+	buyersPerSocket = 50
+
+	lateShare = 0.1
+)
+
+// habit is how a buyer behaves. Those who cheat go on to buy honestly when they are refused.
+type habit int
+
+const (
+	honest      habit = iota
+	idle              // lets the pass lapse
+	broke             // never pays
+	greedy            // first asks for more than the limit
+	repeating         // tries to spend the pass again
+	gatecrasher       // tries to order with no pass, straight after joining
+)
+
+func drawHabit(random *rand.Rand) habit {
+	switch percent := random.IntN(100); {
+	case percent < 5:
+		return idle
+	case percent < 10:
+		return broke
+	case percent < 15:
+		return greedy
+	case percent < 20:
+		return repeating
+	case percent < 21:
+		return gatecrasher
+	}
+	return honest
+}
+
+// planCrowd draws Poisson arrivals, and returns how long after the first of them the drop starts.
+func (s *sale) planCrowd() (lead time.Duration) {
+	random := rand.New(rand.NewPCG(s.Seed, 0))
+	homes := []*shop.Server{s.survivor, s.victim}
+	var arrival time.Duration
+	var shared *channel
+	for i := range s.Buyers {
+		if i%buyersPerSocket == 0 {
+			shared = &channel{from: load.Visitor(s.Buyers + i)}
+		}
+		if float64(i) <= float64(s.Buyers)*(1-lateShare) {
+			lead = arrival
+		}
+		s.buyers = append(s.buyers, &buyer{
+			sale:    s,
+			userID:  staffID + 1 + i,
+			from:    load.Visitor(i),
+			arrival: arrival,
+			habit:   drawHabit(random),
+			wants:   1 + random.IntN(Limit),
+			server:  homes[i/buyersPerSocket%len(homes)],
+			channel: shared,
+			pool:    s.arriving,
+		})
+		arrival += time.Duration(random.ExpFloat64() / s.ArrivalRate * float64(time.Second))
+	}
+	return lead
+}
+
+// runCrowd starts each buyer on time, however the earlier ones fare, and returns when all are done or one has failed.
+func (s *sale) runCrowd(ctx context.Context) error {
+	defer s.arriving.close()
+	defer s.admitted.close()
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+
+	var crowd sync.WaitGroup
+	var done atomic.Int64
+	for _, b := range s.buyers {
+		if !loop.Sleep(ctx, time.Until(s.doorsOpen.Add(b.arrival))) {
+			break
+		}
+		crowd.Go(func() {
+			if err := b.shop(ctx); err != nil {
+				fail(fmt.Errorf("buyer %d: %w", b.userID, err))
+				return
+			}
+			done.Add(1)
+		})
+	}
+	crowd.Wait()
+	if err := context.Cause(ctx); err != nil {
+		return fmt.Errorf("with %d buyers done and %d units paid for: %w", done.Load(), s.paid.Load(), err)
+	}
+	return nil
+}
+
+func (s *sale) hangUp() {
+	for _, b := range s.buyers {
+		b.channel.close()
+	}
+}

@@ -1,0 +1,138 @@
+// Package drop sends a crowd to a drop on two servers, kills one of them in mid-sale, and checks the outcome.
+package drop
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"souk/bench/probe"
+	"souk/bench/shop"
+)
+
+const (
+	// Limit is how many units one customer may buy.
+	Limit = 2
+
+	probeWarmup = 5 * time.Second
+	// saleTimeout, from the start, fails a sale that leaves anyone waiting.
+	saleTimeout = 10 * time.Minute
+)
+
+// Plan is the size of the sale.
+type Plan struct {
+	Buyers, Units int
+	// ArrivalRate is buyers a second, and PageRate ordinary product pages.
+	ArrivalRate, PageRate float64
+	// Quiet is how long pages are timed before anyone arrives.
+	Quiet time.Duration
+	// Hold is the life of a pass, and of an unpaid order.
+	Hold time.Duration
+	// Jitter is the random part of the wait before a retry.
+	Jitter time.Duration
+	Seed   uint64
+}
+
+// sale is one run.
+type sale struct {
+	Plan
+	services         *shop.Services
+	survivor, victim *shop.Server
+	dropID           string
+	variantID        string
+
+	buyers []*buyer
+	// The admitted have their own connections, or they would wait behind arrivals in the generator.
+	arriving, admitted pool
+
+	// doorsOpen is when buyers begin to arrive.
+	doorsOpen, startsAt time.Time
+	paid                atomic.Int64
+	killedAt            atomic.Pointer[time.Time]
+	paidAtKill          int
+
+	mu     sync.Mutex
+	events map[string]int
+}
+
+// Run returns an error if the sale broke a promise. A slow product page is only reported.
+func Run(ctx context.Context, binary string, products int, plan Plan) (_ *Result, err error) {
+	s := &sale{Plan: plan, arriving: newPool(), admitted: newPool(), events: map[string]int{}}
+	if s.services, err = shop.StartServices(ctx, binary); err != nil {
+		return nil, err
+	}
+	defer s.services.Stop()
+	for _, server := range []**shop.Server{&s.survivor, &s.victim} {
+		if *server, err = s.services.Serve(ctx, "SOUK_RESPONSE_CACHE=off"); err != nil {
+			return nil, err
+		}
+		defer (*server).Stop()
+	}
+	s.services.SendWebhooksTo(s.victim)
+	if err := s.prepare(ctx, products); err != nil {
+		return nil, err
+	}
+
+	samples, err := s.sellAndProbe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.checkBooks(ctx); err != nil {
+		return nil, err
+	}
+	admitted, err := s.checkLine(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.result(samples, admitted), nil
+}
+
+func (s *sale) sellAndProbe(ctx context.Context) ([]probe.Sample, error) {
+	lead := s.planCrowd()
+	stop, err := probe.Start(ctx, probe.Job{
+		DB:      s.services.DB(),
+		Address: s.survivor.Address(),
+		Rate:    s.PageRate,
+		Limit:   probeWarmup + s.Quiet + lead + saleTimeout,
+		File:    filepath.Join(s.services.Dir(), "probe.json"),
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.doorsOpen = time.Now().Add(probeWarmup + s.Quiet)
+	s.startsAt = s.doorsOpen.Add(lead)
+	log.Printf("Buyers arrive from %s; the drop starts at %s", s.doorsOpen.Format(time.TimeOnly), s.startsAt.Format(time.TimeOnly))
+
+	// Those who were told keep their sockets until the probe has stopped.
+	defer s.hangUp()
+	ctx, cancel := context.WithDeadline(ctx, s.startsAt.Add(saleTimeout))
+	defer cancel()
+	if err = s.announce(); err == nil {
+		err = s.runCrowd(ctx)
+	}
+	samples, unread := stop()
+	return samples, cmp.Or(err, unread)
+}
+
+// notePaid kills a server once half of the units are paid for.
+func (s *sale) notePaid(units int) {
+	paid := int(s.paid.Add(int64(units)))
+	if 2*paid < s.Units || !s.killedAt.CompareAndSwap(nil, new(time.Now())) {
+		return
+	}
+	s.paidAtKill = paid
+	s.victim.Kill()
+	s.services.SendWebhooksTo(s.survivor)
+	log.Printf("Killed a server with %d of %d units paid for", paid, s.Units)
+}
+
+func (s *sale) count(format string, args ...any) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.events[fmt.Sprintf(format, args...)]++
+}

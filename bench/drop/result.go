@@ -1,0 +1,65 @@
+package drop
+
+import (
+	"slices"
+	"time"
+
+	"souk/bench/load"
+	"souk/bench/probe"
+)
+
+// Phase is how ordinary product pages fared in one span.
+type Phase struct {
+	Name string
+	load.Result
+}
+
+// Result is a sale that passed its checks.
+type Result struct {
+	Quiet, Whole Phase
+	Parts        []Phase // of Whole
+
+	Late, Admitted, PaidAtKill int
+	// Joining runs from a buyer's scheduled arrival, Returning from the kill, and Hearing from the last payment.
+	Joining, Returning, Hearing load.Latencies
+	Events                      map[string]int
+}
+
+func (s *sale) result(samples []probe.Sample, admitted int) *Result {
+	r := &Result{Admitted: admitted, PaidAtKill: s.paidAtKill, Events: s.events}
+	killedAt := *s.killedAt.Load()
+	soldOutAt := slices.MaxFunc(s.buyers, func(a, b *buyer) int { return a.paidAt.Compare(b.paidAt) }).paidAt
+	for _, b := range s.buyers {
+		if b.place != "" {
+			r.Joining = append(r.Joining, b.joinedAt.Sub(s.doorsOpen)-b.arrival)
+		}
+		if b.askedAt.After(s.startsAt) && b.place != "" {
+			r.Late++
+		}
+		if !b.returnedAt.IsZero() {
+			r.Returning = append(r.Returning, b.returnedAt.Sub(killedAt))
+		}
+		if !b.toldAt.IsZero() {
+			r.Hearing = append(r.Hearing, b.toldAt.Sub(soldOutAt))
+		}
+	}
+	slices.Sort(r.Joining)
+	slices.Sort(r.Returning)
+	slices.Sort(r.Hearing)
+
+	phase := func(name string, from, until time.Time) Phase {
+		return Phase{name, probe.Between(samples, from, until)}
+	}
+	allTold := soldOutAt.Add(r.Hearing.Percentile(100))
+	allBack := killedAt.Add(r.Returning.Percentile(100))
+	r.Quiet = phase("Quiet", s.doorsOpen.Add(-s.Quiet), s.doorsOpen)
+	r.Whole = phase("The drop, from the first arrival until all are told", s.doorsOpen, allTold)
+	r.Parts = []Phase{
+		phase("Arrivals, until the start", s.doorsOpen, s.startsAt),
+		phase("The sale, until all are told", s.startsAt, allTold),
+		phase("In the sale: until the kill", s.startsAt, killedAt),
+		phase("In the sale: until its watchers are back", killedAt, allBack),
+		phase("In the sale: from the last payment", soldOutAt, allTold),
+	}
+	return r
+}

@@ -1,0 +1,127 @@
+// Package probe times product pages at a fixed rate from a process of its own. Beside a crowd's
+// goroutines, it would time the generator's scheduler and garbage collector too.
+package probe
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"souk/bench/load"
+	"souk/bench/pg"
+	"souk/bench/proc"
+	"souk/bench/shop"
+)
+
+const (
+	// jobVariable makes the benchmark's own program a probe.
+	jobVariable = "BENCH_PROBE"
+	ready       = "probing"
+
+	connections = 64
+	// The pages' readers have addresses of their own, from the top of the range.
+	firstVisitor, visitors = 255 << 16, 1 << 16
+)
+
+// Job says what to read.
+type Job struct {
+	DB      pg.URL
+	Address string
+	Rate    float64
+	// Limit ends a probe that nobody stops.
+	Limit time.Duration
+	// File takes the samples.
+	File string
+}
+
+// Sample is one page, timed from its scheduled start.
+type Sample struct {
+	Start   time.Time
+	Took    time.Duration
+	Failure string
+}
+
+// Start returns once the probe has read the catalog.
+func Start(ctx context.Context, job Job) (stop func() ([]Sample, error), err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := json.Marshal(job)
+	if err != nil {
+		return nil, err
+	}
+	process, err := proc.Start(proc.Command(ctx, []string{jobVariable + "=" + string(encoded)}, self), job.File+".log")
+	if err != nil {
+		return nil, err
+	}
+	stop = func() (samples []Sample, err error) {
+		process.Stop()
+		written, err := os.ReadFile(job.File)
+		if err != nil {
+			return nil, fmt.Errorf("read the probe's samples: %w", err)
+		}
+		return samples, json.Unmarshal(written, &samples)
+	}
+	return stop, process.Await(ctx, ready)
+}
+
+// IsChild reports that Start began this process.
+func IsChild() bool { return os.Getenv(jobVariable) != "" }
+
+// Main is the child's work, until ctx ends.
+func Main(ctx context.Context) error {
+	var job Job
+	if err := json.Unmarshal([]byte(os.Getenv(jobVariable)), &job); err != nil {
+		return err
+	}
+	page, err := shop.ProductPageAt(ctx, job.DB, job.Address)
+	if err != nil {
+		return err
+	}
+	work := func(c *load.Client) error {
+		c.From = load.Visitor(firstVisitor + rand.IntN(visitors))
+		return page(c)
+	}
+	fmt.Println(ready)
+
+	var mu sync.Mutex
+	var samples []Sample
+	load.Trace(ctx, load.Plan{Connections: connections, Duration: job.Limit, Rate: job.Rate}, work, func(start time.Time, err error) {
+		sample := Sample{Start: start, Took: time.Since(start)}
+		if err != nil {
+			sample.Failure = err.Error()
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		samples = append(samples, sample)
+	})
+	encoded, err := json.Marshal(samples)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(job.File, encoded, 0o600)
+}
+
+// Between sums up the pages that were due in a span.
+func Between(samples []Sample, from, until time.Time) load.Result {
+	result := load.Result{Elapsed: until.Sub(from)}
+	for _, s := range samples {
+		switch {
+		case s.Start.Before(from) || !s.Start.Before(until):
+		case s.Failure != "":
+			result.Failures++
+			result.Failure = errors.New(s.Failure)
+		default:
+			result.Latencies = append(result.Latencies, s.Took)
+		}
+	}
+	slices.Sort(result.Latencies)
+	return result
+}
