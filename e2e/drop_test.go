@@ -213,4 +213,10 @@ func TestADropOfDraftsIsHiddenFromShoppers(t *testing.T) {
 	const query = `query($id: ID!) { currentDrops { name } drop(id: $id) { name } dropState(dropId: $id) { items { remaining } } }`
 	assert.JSONEq(t, `{"currentDrops": [], "drop": null, "dropState": {"items": []}}`, shop.Do(query, vars{"id": s.id}).Get("data").Raw)
 	assert.Equal(t, "The Drop", shop.Staff.Do(query, vars{"id": s.id}).Get("data.drop.name").String())
+
+	s.start()
+	buyer := customers(shop, 1)[0]
+	assert.Equal(t, "SCHEDULED", s.join(buyer).Get("state.status").String(), "a late announcement is no sell-out")
+	shop.Accepted(shop.Staff.UpdateProduct(draft.Get("id").String(), 1, vars{"status": "ACTIVE"}))
+	s.buy(buyer, 1)
 }

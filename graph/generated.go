@@ -2655,7 +2655,7 @@ type DropItemState @cacheControl {
 
 "A refund or new stock can take a drop from SOLD_OUT back to OPEN."
 enum DropStatus {
-  "It has not started. The line is open."
+  "It has not started, or none of its products is active. The line is open."
   SCHEDULED
   "Units are left for those who wait."
   OPEN

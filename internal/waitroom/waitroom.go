@@ -113,7 +113,7 @@ func (r *Rooms) State(ctx context.Context, d *drop.Drop) (*State, error) {
 		s.pace = float64(d.AdmissionsPerSecond)
 	}
 	switch remaining := s.Remaining(); {
-	case !d.Started(now):
+	case !d.Started(now) || len(s.Items) == 0:
 		s.Status = Scheduled
 	case remaining == 0 && s.Held == 0:
 		s.Status = SoldOut
