@@ -35,7 +35,8 @@ func (b *bench) reportDrop(w io.Writer) {
 			figure(b.slowdown(p))+"×", p.Failures)
 	}
 
-	fmt.Fprintf(w, "\n- %d buyers came, %g a second; %d of them joined after the start.\n", plan.Buyers, plan.ArrivalRate, sale.Late)
+	fmt.Fprintf(w, "\n- %d buyers came, %g a second. %d got a place, %d of them after the start.\n",
+		plan.Buyers, plan.ArrivalRate, len(sale.Joining), sale.Late)
 	fmt.Fprintf(w, "- From arriving to having a place took %s (p99 %s).\n",
 		millis(sale.Joining.Percentile(50)), millis(sale.Joining.Percentile(99)))
 	fmt.Fprintf(w, "- Exactly %d units were paid for, and nobody has more than %d. The audit is clean.\n", plan.Units, drop.Limit)

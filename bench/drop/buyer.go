@@ -35,6 +35,8 @@ type buyer struct {
 	pool    pool
 
 	place string
+	// repeated is set once a reply was lost or was a failure.
+	repeated bool
 	// The place was given between these two.
 	askedAt, joinedAt time.Time
 	// These stay zero for what the buyer never saw.
@@ -105,8 +107,9 @@ func (b *buyer) prove(ctx context.Context) (string, error) {
 
 // wait returns no pass to one who has none to hope for.
 func (b *buyer) wait(ctx context.Context) (pass string, err error) {
+	home := b.server
 	for retries := 0; ; retries++ {
-		place, err := b.watch(ctx, retries > 0)
+		place, err := b.watch(ctx, b.server != home)
 		if err == nil {
 			return b.hear(place)
 		}
@@ -117,7 +120,7 @@ func (b *buyer) wait(ctx context.Context) (pass string, err error) {
 }
 
 // watch returns the first news that ends the waiting.
-func (b *buyer) watch(ctx context.Context, again bool) (place check.Value, err error) {
+func (b *buyer) watch(ctx context.Context, moved bool) (place check.Value, err error) {
 	variables := `{"drop":"` + b.sale.dropID + `","token":"` + b.place + `"}`
 	inbox, err := b.channel.subscribe(ctx, b.server.Address(), placeOp, variables)
 	if err != nil {
@@ -133,7 +136,7 @@ func (b *buyer) watch(ctx context.Context, again bool) (place check.Value, err e
 			}
 			place = check.Reply(message.Payload, "dropPlaceUpdated")
 		}
-		if again && b.returnedAt.IsZero() && b.sale.killedAt.Load() != nil {
+		if moved && b.returnedAt.IsZero() {
 			b.returnedAt = time.Now()
 		}
 		if place.Text("status") != "WAITING" || place.Text("state.status") == "SOLD_OUT" {

@@ -47,6 +47,7 @@ func (b *buyer) mutate(ctx context.Context, op load.Operation, variables, field 
 		if err == nil {
 			break
 		}
+		b.repeated = true
 		if err := b.backOff(ctx, retries, field, err); err != nil {
 			return payload, err
 		}

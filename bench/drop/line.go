@@ -2,7 +2,6 @@ package drop
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -23,7 +22,8 @@ func (s *sale) checkLine(ctx context.Context) (admitted int, err error) {
 	return checkAdmissions(line)
 }
 
-// readLine fails unless the line holds just the places that buyers were given.
+// readLine fails unless every buyer's place is in it. It leaves out those that nobody heard of:
+// a buyer whose reply was lost may find the drop sold out when they ask again.
 func (s *sale) readLine(ctx context.Context) ([]*buyer, error) {
 	options, err := redis.ParseURL(s.services.RedisURL)
 	if err != nil {
@@ -36,20 +36,23 @@ func (s *sale) readLine(ctx context.Context) ([]*buyer, error) {
 		return nil, err
 	}
 
-	holders := map[string]*buyer{}
+	holders, repeaters := map[string]*buyer{}, 0
 	for _, b := range s.buyers {
 		if b.place != "" {
 			holders[b.place] = b
 		}
-	}
-	if len(places) != len(holders) {
-		return nil, fmt.Errorf("the line has %d places, but buyers hold %d", len(places), len(holders))
-	}
-	line := make([]*buyer, len(places))
-	for rank, place := range places {
-		if line[rank] = holders[place]; line[rank] == nil {
-			return nil, errors.New("the line has a place that no buyer holds")
+		if b.repeated {
+			repeaters++
 		}
+	}
+	var line []*buyer
+	for _, place := range places {
+		if b := holders[place]; b != nil {
+			line = append(line, b)
+		}
+	}
+	if len(line) != len(holders) || len(places)-len(line) > repeaters {
+		return nil, fmt.Errorf("buyers hold %d places, of which the line has %d among its %d", len(holders), len(line), len(places))
 	}
 	return line, nil
 }

@@ -13,7 +13,7 @@ import (
 	"souk/internal/fakestripe"
 )
 
-const maxWarnings = 10 // of each server
+const maxWarnings = 5 // of each server
 
 // Services are a new shop with no server of its own, for work that starts and kills `souk serve`.
 // Rate limits and the pacing of Stripe are as in production. Mail is off.
