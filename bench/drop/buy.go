@@ -17,7 +17,6 @@ var (
 
 // buy is what an admitted buyer does.
 func (b *buyer) buy(ctx context.Context, pass string) error {
-	b.pool = b.sale.admitted
 	units := b.wants
 	switch b.habit {
 	case idle:
@@ -68,7 +67,7 @@ func (b *buyer) cheat(ctx context.Context, what string, units int, pass string, 
 func (b *buyer) order(ctx context.Context, units int, pass string) (orderID string, err error) {
 	variables := fmt.Sprintf(`{"input":{"lines":[{"variantId":%q,"quantity":%d}],"details":{"shippingAddress":%s}}}`,
 		b.sale.variantID, units, shop.ShippingAddress)
-	got, err := b.mutate(ctx, cartOp, variables, "cartCreate")
+	got, err := b.mutate(ctx, b.sale.buying, cartOp, variables, "cartCreate")
 	if err != nil {
 		return "", err
 	}
@@ -78,20 +77,20 @@ func (b *buyer) order(ctx context.Context, units int, pass string) (orderID stri
 	if err := got.Err(); err != nil {
 		return "", err
 	}
-	if got, err = b.mutate(ctx, spendOp, variables, "checkoutComplete"); err != nil {
+	if got, err = b.mutate(ctx, b.sale.buying, spendOp, variables, "checkoutComplete"); err != nil {
 		return "", err
 	}
 	return got.Text("order.id"), got.Err()
 }
 
 func (b *buyer) pay(ctx context.Context, orderID string, units int) error {
-	payment, err := b.mutate(ctx, paymentOp, `{"id":"`+orderID+`"}`, "paymentStart")
+	payment, err := b.mutate(ctx, b.sale.buying, paymentOp, `{"id":"`+orderID+`"}`, "paymentStart")
 	if err == nil && b.habit == broke {
 		b.sale.count("Left the order unpaid")
 		return nil
 	}
 	if err == nil {
-		err = b.pool.lend(b.from, func(c *load.Client) error { return b.sale.services.Confirm(c, payment) })
+		err = b.sale.buying.lend(b.from, func(c *load.Client) error { return b.sale.services.Confirm(c, payment) })
 	}
 	if err != nil {
 		// The order was placed after the pass was given, and is held for as long.

@@ -32,7 +32,6 @@ type buyer struct {
 	wants   int
 	server  *shop.Server
 	channel *channel
-	pool    pool
 
 	place string
 	// repeated is set once a reply was lost or was a failure.
@@ -40,8 +39,8 @@ type buyer struct {
 	// The place was given between these two.
 	askedAt, joinedAt time.Time
 	// These stay zero for what the buyer never saw.
-	passEnd, returnedAt, paidAt, toldAt time.Time
-	paid                                int
+	passEnd, watchedAt, returnedAt, paidAt, toldAt time.Time
+	paid                                           int
 }
 
 func (b *buyer) shop(ctx context.Context) error {
@@ -74,7 +73,7 @@ func (b *buyer) join(ctx context.Context) error {
 		if retries == 0 {
 			b.askedAt = time.Now()
 		}
-		got, err := b.mutate(ctx, joinOp, `{"drop":"`+b.sale.dropID+`","altcha":"`+proof+`"}`, "dropJoin")
+		got, err := b.mutate(ctx, b.sale.joining, joinOp, `{"drop":"`+b.sale.dropID+`","altcha":"`+proof+`"}`, "dropJoin")
 		// The killed server may have spent the proof, and died before it gave the place.
 		if refused(err, "CHALLENGE_FAILED") && retries == 0 && b.sale.killedAt.Load() != nil {
 			b.sale.count("Solved a second challenge")
@@ -89,7 +88,7 @@ func (b *buyer) join(ctx context.Context) error {
 }
 
 func (b *buyer) prove(ctx context.Context) (string, error) {
-	got, err := b.mutate(ctx, challengeOp, `{"drop":"`+b.sale.dropID+`"}`, "dropChallengeCreate")
+	got, err := b.mutate(ctx, b.sale.arriving, challengeOp, `{"drop":"`+b.sale.dropID+`"}`, "dropChallengeCreate")
 	if err != nil {
 		return "", err
 	}
@@ -135,6 +134,9 @@ func (b *buyer) watch(ctx context.Context, moved bool) (place check.Value, err e
 				return place, errHungUp
 			}
 			place = check.Reply(message.Payload, "dropPlaceUpdated")
+		}
+		if b.watchedAt.IsZero() {
+			b.watchedAt = time.Now()
 		}
 		if moved && b.returnedAt.IsZero() {
 			b.returnedAt = time.Now()

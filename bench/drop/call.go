@@ -31,11 +31,12 @@ func refused(err error, codes ...refusal) bool {
 }
 
 // mutate repeats a request until it has a payload. A user error in that is returned as a refusal.
-func (b *buyer) mutate(ctx context.Context, op load.Operation, variables, field string) (payload check.Value, err error) {
+func (b *buyer) mutate(ctx context.Context, via pool, op load.Operation, variables, field string) (check.Value, error) {
 	request := op.Request(sessionOf(b.userID), variables)
+	var payload check.Value
 	var code refusal
 	for retries := 0; ; retries++ {
-		err := b.pool.lend(b.from, func(c *load.Client) error {
+		err := via.lend(b.from, func(c *load.Client) error {
 			body, err := c.Do(b.server.Address(), request)
 			if err != nil {
 				return err

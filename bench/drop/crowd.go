@@ -15,7 +15,7 @@ import (
 
 const (
 	// Buyers share connections, as behind a proxy, because a process may not open one for each.
-	connections     = 256
+	connections     = 128
 	buyersPerSocket = 50
 
 	lateShare = 0.1
@@ -71,7 +71,6 @@ func (s *sale) planCrowd() (lead time.Duration) {
 			wants:   1 + random.IntN(Limit),
 			server:  homes[i/buyersPerSocket%len(homes)],
 			channel: shared,
-			pool:    s.arriving,
 		})
 		arrival += time.Duration(random.ExpFloat64() / s.ArrivalRate * float64(time.Second))
 	}
@@ -81,7 +80,8 @@ func (s *sale) planCrowd() (lead time.Duration) {
 // runCrowd starts each buyer on time, however the earlier ones fare, and returns when all are done or one has failed.
 func (s *sale) runCrowd(ctx context.Context) error {
 	defer s.arriving.close()
-	defer s.admitted.close()
+	defer s.joining.close()
+	defer s.buying.close()
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 

@@ -47,8 +47,8 @@ type sale struct {
 	variantID        string
 
 	buyers []*buyer
-	// The admitted have their own connections, or they would wait behind arrivals in the generator.
-	arriving, admitted pool
+	// Each step has its own connections, or it would wait in the generator behind all who have yet to start.
+	arriving, joining, buying pool
 
 	// doorsOpen is when buyers begin to arrive.
 	doorsOpen, startsAt time.Time
@@ -62,7 +62,7 @@ type sale struct {
 
 // Run returns an error if the sale broke a promise. A slow product page is only reported.
 func Run(ctx context.Context, binary string, products int, plan Plan) (_ *Result, err error) {
-	s := &sale{Plan: plan, arriving: newPool(), admitted: newPool(), events: map[string]int{}}
+	s := &sale{Plan: plan, arriving: newPool(), joining: newPool(), buying: newPool(), events: map[string]int{}}
 	if s.services, err = shop.StartServices(ctx, binary); err != nil {
 		return nil, err
 	}

@@ -79,7 +79,9 @@ func checkAdmissions(line []*buyer) (admitted int, err error) {
 			continue
 		}
 		if rank != admitted {
-			return 0, fmt.Errorf("rank %d was passed over for rank %d", admitted, rank)
+			skipped := line[admitted]
+			return 0, fmt.Errorf("rank %d was passed over for rank %d; it was watching %s after it joined",
+				admitted, rank, skipped.watchedAt.Sub(skipped.joinedAt))
 		}
 		admitted++
 		if b.passEnd.IsZero() {
