@@ -151,47 +151,6 @@ func (q *Queries) DropsEndingAfter(ctx context.Context, since time.Time) ([]Drop
 	return items, nil
 }
 
-const insertDrop = `-- name: InsertDrop :one
-INSERT INTO drops (
-    name, starts_at, ends_at, limit_per_customer, needs_verified_email, needs_captcha, pass_seconds, hold_seconds,
-    admissions_per_second, places_per_address, proof_of_work
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
-RETURNING id
-`
-
-type InsertDropParams struct {
-	Name                string
-	StartsAt            time.Time
-	EndsAt              *time.Time
-	LimitPerCustomer    int32
-	NeedsVerifiedEmail  bool
-	NeedsCaptcha        bool
-	PassSeconds         int32
-	HoldSeconds         int32
-	AdmissionsPerSecond int32
-	PlacesPerAddress    int32
-	ProofOfWork         int32
-}
-
-func (q *Queries) InsertDrop(ctx context.Context, arg InsertDropParams) (int64, error) {
-	row := q.db.QueryRow(ctx, insertDrop,
-		arg.Name,
-		arg.StartsAt,
-		arg.EndsAt,
-		arg.LimitPerCustomer,
-		arg.NeedsVerifiedEmail,
-		arg.NeedsCaptcha,
-		arg.PassSeconds,
-		arg.HoldSeconds,
-		arg.AdmissionsPerSecond,
-		arg.PlacesPerAddress,
-		arg.ProofOfWork,
-	)
-	var id int64
-	err := row.Scan(&id)
-	return id, err
-}
-
 type InsertDropItemsParams struct {
 	DropID    int64
 	VariantID int64
@@ -339,6 +298,58 @@ func (q *Queries) PassesSpentSince(ctx context.Context, dropID int64, serial int
 	return items, nil
 }
 
+const saveDrop = `-- name: SaveDrop :one
+INSERT INTO drops (
+    id, name, starts_at, ends_at, limit_per_customer, needs_verified_email, needs_captcha, pass_seconds, hold_seconds,
+    admissions_per_second, places_per_address, proof_of_work
+) OVERRIDING SYSTEM VALUE VALUES (
+    coalesce(nullif($1::bigint, 0), nextval('drops_id_seq')), $2, $3, $4, $5,
+    $6, $7, $8, $9, $10, $11, $12
+)
+ON CONFLICT (id) DO UPDATE
+SET name = $2, starts_at = $3, ends_at = $4, limit_per_customer = $5,
+    needs_verified_email = $6, needs_captcha = $7, pass_seconds = $8,
+    hold_seconds = $9, admissions_per_second = $10, places_per_address = $11,
+    proof_of_work = $12
+RETURNING id
+`
+
+type SaveDropParams struct {
+	ID                  int64
+	Name                string
+	StartsAt            time.Time
+	EndsAt              *time.Time
+	LimitPerCustomer    int32
+	NeedsVerifiedEmail  bool
+	NeedsCaptcha        bool
+	PassSeconds         int32
+	HoldSeconds         int32
+	AdmissionsPerSecond int32
+	PlacesPerAddress    int32
+	ProofOfWork         int32
+}
+
+// An id of 0 adds a drop.
+func (q *Queries) SaveDrop(ctx context.Context, arg SaveDropParams) (int64, error) {
+	row := q.db.QueryRow(ctx, saveDrop,
+		arg.ID,
+		arg.Name,
+		arg.StartsAt,
+		arg.EndsAt,
+		arg.LimitPerCustomer,
+		arg.NeedsVerifiedEmail,
+		arg.NeedsCaptcha,
+		arg.PassSeconds,
+		arg.HoldSeconds,
+		arg.AdmissionsPerSecond,
+		arg.PlacesPerAddress,
+		arg.ProofOfWork,
+	)
+	var id int64
+	err := row.Scan(&id)
+	return id, err
+}
+
 const spentPasses = `-- name: SpentPasses :many
 SELECT place FROM drop_passes WHERE place = ANY($1::text[])
 `
@@ -399,44 +410,4 @@ func (q *Queries) UnitsBoughtInDrops(ctx context.Context, dropIds []int64, userI
 		return nil, err
 	}
 	return items, nil
-}
-
-const updateDrop = `-- name: UpdateDrop :exec
-UPDATE drops
-SET name = $2, starts_at = $3, ends_at = $4, limit_per_customer = $5, needs_verified_email = $6, needs_captcha = $7,
-    pass_seconds = $8, hold_seconds = $9, admissions_per_second = $10, places_per_address = $11, proof_of_work = $12
-WHERE id = $1
-`
-
-type UpdateDropParams struct {
-	ID                  int64
-	Name                string
-	StartsAt            time.Time
-	EndsAt              *time.Time
-	LimitPerCustomer    int32
-	NeedsVerifiedEmail  bool
-	NeedsCaptcha        bool
-	PassSeconds         int32
-	HoldSeconds         int32
-	AdmissionsPerSecond int32
-	PlacesPerAddress    int32
-	ProofOfWork         int32
-}
-
-func (q *Queries) UpdateDrop(ctx context.Context, arg UpdateDropParams) error {
-	_, err := q.db.Exec(ctx, updateDrop,
-		arg.ID,
-		arg.Name,
-		arg.StartsAt,
-		arg.EndsAt,
-		arg.LimitPerCustomer,
-		arg.NeedsVerifiedEmail,
-		arg.NeedsCaptcha,
-		arg.PassSeconds,
-		arg.HoldSeconds,
-		arg.AdmissionsPerSecond,
-		arg.PlacesPerAddress,
-		arg.ProofOfWork,
-	)
-	return err
 }

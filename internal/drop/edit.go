@@ -26,21 +26,7 @@ func Create(ctx context.Context, tx *store.Tx, d Drop, now time.Time) (*Drop, er
 	if err := d.check(ctx, tx, now); err != nil {
 		return nil, err
 	}
-	var err error
-	d.ID, err = tx.InsertDrop(ctx, store.InsertDropParams{
-		Name:                d.Name,
-		StartsAt:            d.StartsAt,
-		EndsAt:              d.EndsAt,
-		LimitPerCustomer:    int32(d.LimitPerCustomer),
-		NeedsVerifiedEmail:  d.NeedsVerifiedEmail,
-		NeedsCaptcha:        d.NeedsCaptcha,
-		PassSeconds:         int32(d.PassSeconds),
-		HoldSeconds:         int32(d.HoldSeconds),
-		AdmissionsPerSecond: int32(d.AdmissionsPerSecond),
-		PlacesPerAddress:    int32(d.PlacesPerAddress),
-		ProofOfWork:         int32(d.ProofOfWork),
-	})
-	if err != nil {
+	if err := d.save(ctx, tx); err != nil {
 		return nil, err
 	}
 	return &d, d.saveItems(ctx, tx)
@@ -149,8 +135,8 @@ func (d *Drop) checkItem(item *Item, selling *Drop) error {
 	return nil
 }
 
-func (d *Drop) save(ctx context.Context, tx *store.Tx) error {
-	return tx.UpdateDrop(ctx, store.UpdateDropParams{
+func (d *Drop) save(ctx context.Context, tx *store.Tx) (err error) {
+	d.ID, err = tx.SaveDrop(ctx, store.SaveDropParams{
 		ID:                  d.ID,
 		Name:                d.Name,
 		StartsAt:            d.StartsAt,
@@ -164,6 +150,7 @@ func (d *Drop) save(ctx context.Context, tx *store.Tx) error {
 		PlacesPerAddress:    int32(d.PlacesPerAddress),
 		ProofOfWork:         int32(d.ProofOfWork),
 	})
+	return err
 }
 
 // saveItems writes with the commit, after the caller has checked that the variants exist.

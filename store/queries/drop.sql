@@ -1,15 +1,18 @@
--- name: InsertDrop :one
+-- An id of 0 adds a drop.
+-- name: SaveDrop :one
 INSERT INTO drops (
-    name, starts_at, ends_at, limit_per_customer, needs_verified_email, needs_captcha, pass_seconds, hold_seconds,
+    id, name, starts_at, ends_at, limit_per_customer, needs_verified_email, needs_captcha, pass_seconds, hold_seconds,
     admissions_per_second, places_per_address, proof_of_work
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+) OVERRIDING SYSTEM VALUE VALUES (
+    coalesce(nullif(@id::bigint, 0), nextval('drops_id_seq')), @name, @starts_at, @ends_at, @limit_per_customer,
+    @needs_verified_email, @needs_captcha, @pass_seconds, @hold_seconds, @admissions_per_second, @places_per_address, @proof_of_work
+)
+ON CONFLICT (id) DO UPDATE
+SET name = @name, starts_at = @starts_at, ends_at = @ends_at, limit_per_customer = @limit_per_customer,
+    needs_verified_email = @needs_verified_email, needs_captcha = @needs_captcha, pass_seconds = @pass_seconds,
+    hold_seconds = @hold_seconds, admissions_per_second = @admissions_per_second, places_per_address = @places_per_address,
+    proof_of_work = @proof_of_work
 RETURNING id;
-
--- name: UpdateDrop :exec
-UPDATE drops
-SET name = $2, starts_at = $3, ends_at = $4, limit_per_customer = $5, needs_verified_email = $6, needs_captcha = $7,
-    pass_seconds = $8, hold_seconds = $9, admissions_per_second = $10, places_per_address = $11, proof_of_work = $12
-WHERE id = $1;
 
 -- name: DeleteDropItems :exec
 DELETE FROM drop_items WHERE drop_id = @drop_id;
