@@ -54,10 +54,13 @@ func TestTheWorkRisesUnderPressure(t *testing.T) {
 		return s.challenge("X-Forwarded-For", address).Parameters.Data["tries"].(float64)
 	}
 	assert.Equal(t, 1000.0, tries("192.0.2.1"))
-	for range 40 {
-		tries("192.0.2.1")
+	flood := strings.Builder{}
+	for i := range 200 {
+		fmt.Fprintf(&flood, "a%d: dropChallengeCreate(dropId: %q) { challenge } ", i, s.id)
 	}
-	assert.Greater(t, tries("192.0.2.1"), 4*tries("192.0.2.2"), "most of all for the address that floods")
+	s.Do("mutation { "+flood.String()+"}", nil, "X-Forwarded-For", "192.0.2.1")
+	assert.Greater(t, tries("192.0.2.1"), 4000.0)
+	assert.Less(t, tries("192.0.2.2"), 1100.0, "one address's flood is its own loss")
 
 	// A rush of many addresses is so many requests that the test leaves only their mark.
 	_, _, err := s.App.Redis.Spend(t.Context(), "rush:"+s.id, time.Minute, time.Minute, true)

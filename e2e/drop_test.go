@@ -211,12 +211,33 @@ func TestADropOfDraftsIsHiddenFromShoppers(t *testing.T) {
 	variant := draft.Get("variants.nodes.0.id").String()
 	s := saleOf(t, shop, variant, dropInput(shop, dropItem(variant)))
 	const query = `query($id: ID!) { currentDrops { name } drop(id: $id) { name } dropState(dropId: $id) { items { remaining } } }`
-	assert.JSONEq(t, `{"currentDrops": [], "drop": null, "dropState": {"items": []}}`, shop.Do(query, vars{"id": s.id}).Get("data").Raw)
+	assert.JSONEq(t, `{"currentDrops": [], "drop": null, "dropState": null}`, shop.Do(query, vars{"id": s.id}).Get("data").Raw)
 	assert.Equal(t, "The Drop", shop.Staff.Do(query, vars{"id": s.id}).Get("data.drop.name").String())
 
 	s.start()
 	buyer := customers(shop, 1)[0]
-	assert.Equal(t, "SCHEDULED", s.join(buyer).Get("state.status").String(), "a late announcement is no sell-out")
+	assert.Equal(t, "NOT_FOUND", refusal(s.tryJoin(buyer)))
 	shop.Accepted(shop.Staff.UpdateProduct(draft.Get("id").String(), 1, vars{"status": "ACTIVE"}))
+	s.reaches(buyer)
+	s.join(buyer)
 	s.buy(buyer, 1)
+}
+
+func TestADeletedVariantStillCountsTowardTheLimit(t *testing.T) {
+	t.Parallel()
+	shop := testenv.New(t)
+	size := func(name string) vars {
+		return vars{"prices": []vars{usd("1")}, "onHand": 1, "options": []vars{{"name": "Size", "value": name}}}
+	}
+	sizes := texts(shop.Staff.CreateProduct(vars{"name": "Shirt", "variants": []vars{size("S"), size("M")}}), "variants.nodes.#.id")
+	s := saleOf(t, shop, sizes[0], dropInput(shop, dropItem(sizes[0]), dropItem(sizes[1])))
+	buyer := customers(shop, 1)[0]
+	s.start()
+	order := testenv.TicketOf(s.Accepted(s.tryBuy(buyer, s.extraPass(buyer), 1)))
+	s.pay(order)
+	ship(shop, order)
+
+	shop.Staff.Must("variantDelete", vars{"id": sizes[0]}, "")
+	shop.Staff.Must("dropUpdate", vars{"id": s.id, "input": vars{"passSeconds": 60}}, "")
+	assert.Equal(t, "PURCHASE_LIMIT", refusal(checkoutWith(buyer, buyer.Cart(line(sizes[1], 1)), s.extraPass(buyer))))
 }

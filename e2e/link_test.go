@@ -93,7 +93,7 @@ func TestAWrongLinkIsRefusedWithItsCause(t *testing.T) {
 	}
 	assert.Equal(t, http.StatusUnauthorized, shorten(shop.Client, "https://example.org").Status)
 	assert.Equal(t, http.StatusUnauthorized, shorten(shop.As("ses_wrong"), "https://example.org").Status)
-	assert.Equal(t, http.StatusBadRequest, shop.Staff.Request(http.MethodPost, "/api/v1/shorten", []byte(`{"url": 1}`)).Status)
+	assert.Equal(t, http.StatusBadRequest, shop.Staff.Request(http.MethodPost, "/api/v1/shorten", []byte(`{"url": "https://a.org", "alias": "abc"}`)).Status)
 	assert.Equal(t, http.StatusMethodNotAllowed, shop.Staff.Request(http.MethodGet, "/api/v1/shorten", nil).Status)
 	assert.Equal(t, http.StatusRequestEntityTooLarge, shorten(shop.Staff, strings.Repeat("a", 40_000)).Status)
 	for _, input := range []vars{

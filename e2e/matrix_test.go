@@ -20,7 +20,7 @@ var admitted = map[string]string{
 	"anyone": `shop node product products category categories search suggestions recommendedProducts cart order me giftCard
 		userRegister sessionCreate openIdStart openIdComplete passwordResetRequest passwordReset cartCreate cartCreateFromOrder
 		cartLinesAdd cartLinesSet cartUpdate checkoutComplete paymentStart orderCancel orderUpdated cartUpdated stockUpdated
-		drop currentDrops dropState dropPlace dropChallengeCreate dropJoin dropPlaceUpdated linkCreate cartCreateFromLink`,
+		drop currentDrops dropState dropPlace dropChallengeCreate dropJoin dropLeave dropPlaceUpdated linkCreate cartCreateFromLink`,
 	"accounts": `link links linkClicks linkUpdate`,
 	"users": `myReviews userUpdate passwordChange emailVerificationRequest emailChange emailVerify addressCreate addressUpdate
 		addressDelete savedItemAdd savedItemRemove paymentMethodSetup paymentMethodDelete userExport userErase reviewCreate

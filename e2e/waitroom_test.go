@@ -161,8 +161,8 @@ func TestAdmissionKeepsToWhatStripeCanTake(t *testing.T) {
 		ends = append(ends, s.await(buyer, "status", "ADMITTED").Get("passExpiresAt").Time())
 	}
 	slices.SortFunc(ends, time.Time.Compare)
-	// Two at once, then two a second. The times are whole seconds, and a slow machine only adds to them.
-	assert.GreaterOrEqual(t, ends[5].Sub(ends[0]), time.Second)
+	// Two a second. A slow machine only adds to the gaps.
+	assert.GreaterOrEqual(t, ends[5].Sub(ends[0]), 2*time.Second)
 }
 
 func TestOneWhoIsAwayHoldsNobodyUpAndKeepsTheirPlace(t *testing.T) {
@@ -182,6 +182,43 @@ func TestOneWhoIsAwayHoldsNobodyUpAndKeepsTheirPlace(t *testing.T) {
 	assert.Equal(t, "WAITING", s.place(buyers[2]).Get("status").String())
 }
 
+func TestAnOutageMakesNobodyAway(t *testing.T) {
+	t.Parallel()
+	s := newSale(t, testenv.New(t), 1)
+	buyers := customers(s.Shop, 2)
+	unseen := s.join(buyers[0]).Get("token").String()
+	const outage = `redis.call('HSET', KEYS[1], ARGV[1], 'W1') return redis.call('HSET', KEYS[2], 'turnedAt', 1)`
+	require.NoError(t, s.redis().Eval(t.Context(), outage, []string{s.roomKey("places"), s.roomKey("head")}, unseen).Err())
+	s.start()
+	s.join(buyers[1])
+	assert.Equal(t, "WAITING", s.await(buyers[1], "state.status", "ALL_HELD").Get("status").String())
+	s.pass(buyers[0])
+}
+
+func TestLeavingPassesTheTurnOnAndDrawsNoNewLot(t *testing.T) {
+	t.Parallel()
+	s := newSale(t, testenv.New(t), 1)
+	buyers := customers(s.Shop, 3)
+	leave := func(buyer *testenv.Client) string {
+		return buyer.Must("dropLeave", vars{"dropId": s.id}, "place { status }").Get("status").String()
+	}
+	for range 19 {
+		s.join(buyers[0])
+		assert.Equal(t, "LAPSED", leave(buyers[0]))
+	}
+	s.join(buyers[0], buyers[1])
+	s.start()
+	s.join(buyers[2])
+
+	s.pass(buyers[1])
+	leave(buyers[1])
+	s.pass(buyers[0])
+	assert.Equal(t, []string{"LAPSED", "LAPSED"}, []string{leave(buyers[0]), leave(buyers[0])})
+	s.pass(buyers[2])
+	require.NoError(t, s.App.Redis.Delete(t.Context(), "joins:"+buyers[0].ID()), "a minute later")
+	assert.Contains(t, s.tryJoin(buyers[0]).Get("userErrors.0.message").String(), "at most 20 places")
+}
+
 func TestARoomsFieldsStillKnowWhoIsCalling(t *testing.T) {
 	t.Parallel()
 	s := newSale(t, testenv.New(t), 1)
@@ -194,6 +231,8 @@ func TestARoomsFieldsStillKnowWhoIsCalling(t *testing.T) {
 	s.join(buyer)
 	both := buyer.Do(`query($id: ID!) { me { id } dropPlace(dropId: $id) { status } }`, vars{"id": s.id})
 	assert.Equal(t, []string{buyer.ID(), "WAITING"}, texts(both.Result, "[data.me.id,data.dropPlace.status]"))
+	twice := `query($id: ID!) { a: dropPlace(dropId: $id) { status } b: dropPlace(dropId: $id) { status } }`
+	assert.Equal(t, `{"a":{"status":"WAITING"},"b":{"status":"WAITING"}}`, buyer.Do(twice, vars{"id": s.id}).Get("data").Raw)
 	buyer.Must("sessionDelete", nil, "")
 	assert.Equal(t, "UNAUTHENTICATED", buyer.Do(readPlace, vars{"id": s.id}).Code())
 }

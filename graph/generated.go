@@ -154,6 +154,7 @@ type MutationResolver interface {
 	OrderCancel(ctx context.Context, id string, token *string) (*OrderPayload, error)
 	DropChallengeCreate(ctx context.Context, dropID string) (*DropChallengePayload, error)
 	DropJoin(ctx context.Context, input DropJoinInput) (*DropPlacePayload, error)
+	DropLeave(ctx context.Context, dropID string, token *string) (*DropPlacePayload, error)
 	LinkCreate(ctx context.Context, input LinkCreateInput) (*LinkPayload, error)
 	LinkUpdate(ctx context.Context, key string, input LinkUpdateInput) (*LinkPayload, error)
 	CategoryCreate(ctx context.Context, input CategoryCreateInput) (*CategoryPayload, error)
@@ -582,7 +583,7 @@ type Query {
   drop(id: ID!): Drop @access(rule: PUBLIC) @cost(weight: 500) @cacheControl(maxAge: 2)
   "The drops that have not ended, by their start."
   currentDrops: [Drop!]! @access(rule: PUBLIC) @cost(weight: 500) @cacheControl(maxAge: 2)
-  "How a drop's sale stands, without a read of Postgres. Null from a day after its end."
+  "How a drop's sale stands, without a read of Postgres. Null while it has no active product, and from a day after its end."
   dropState(dropId: ID!): DropState @access(rule: PUBLIC) @cacheControl(maxAge: 1)
   "A place in a drop's line: the one with this ` + "`" + `token` + "`" + `, or else the signed-in customer's. Null if they have none."
   dropPlace(dropId: ID!, token: String): DropPlace @access(rule: PUBLIC) @cost(weight: 500)
@@ -714,6 +715,8 @@ type Mutation {
   dropChallengeCreate(dropId: ID!): DropChallengePayload! @access(rule: PUBLIC) @cost(weight: 1000)
   "Gives the signed-in customer their one place in a drop's line. After an order or a lapse, it gives a new one at the back."
   dropJoin(input: DropJoinInput!): DropPlacePayload! @access(rule: PUBLIC) @cost(weight: 1000)
+  "Gives up a place, found as by ` + "`" + `dropPlace` + "`" + `, so that the next in line need not wait for its pass to lapse. Safe to repeat."
+  dropLeave(dropId: ID!, token: String): DropPlacePayload! @access(rule: PUBLIC) @cost(weight: 1000)
 
   "Makes a short link. Staff and partners may link to any URL; shoppers only to the shop's products, searches and carts."
   linkCreate(input: LinkCreateInput!): LinkPayload! @access(rule: PUBLIC) @cost(weight: 5000)
@@ -2599,7 +2602,7 @@ type Drop @cacheControl {
   passSeconds: Int!
   "How long an unpaid order keeps its units."
   holdSeconds: Int!
-  "The most passes that are given in a second."
+  "The fastest that passes are given."
   admissionsPerSecond: Int!
   "The most accounts that may join from one network address."
   placesPerAddress: Int!
@@ -2693,7 +2696,7 @@ enum DropPlaceStatus {
   ADMITTED
   "An order has spent its pass."
   ORDERED
-  "Its pass was not used in time."
+  "Its pass was not used in time, or its holder left."
   LAPSED
   "The line does not know it, as after a loss of Redis. Join again."
   LOST
@@ -2737,7 +2740,7 @@ input DropCreateInput {
   passSeconds: Int! = 120
   "How long an unpaid order keeps its units, from 5 to 86,400."
   holdSeconds: Int! = 300
-  "The most passes in a second, from 1 to 10,000. Stripe's rate limit may allow fewer."
+  "The fastest that passes are given, from 1 to 10,000. Stripe's rate limit may allow fewer."
   admissionsPerSecond: Int! = 100
   "The most accounts that may join from one network address."
   placesPerAddress: Int! = 20
@@ -2765,7 +2768,7 @@ input DropUpdateInput {
   passSeconds: Int
   "Applies to the orders that are placed from now on."
   holdSeconds: Int
-  "The most passes in a second."
+  "The fastest that passes are given."
   admissionsPerSecond: Int
   "The most accounts that may join from one network address."
   placesPerAddress: Int
@@ -2779,7 +2782,7 @@ input DropItemInput {
   variantId: ID!
   "The drop's price in each currency that it sells in."
   prices: [MoneyInput!]!
-  "For a variant that issues tickets: up to 50,000 labels, in the order in which they are given out. They replace its free seats."
+  "For a variant that issues tickets: up to 40,000 labels, in the order in which they are given out. They replace its free seats."
   seats: [String!]
 }
 
@@ -2809,7 +2812,7 @@ input DropJoinInput {
   captcha: String
 }
 
-"The result of joining a line."
+"The result of joining or leaving a line."
 type DropPlacePayload {
   "Null if refused."
   place: DropPlace
@@ -6043,6 +6046,28 @@ func (ec *executionContext) field_Mutation_dropJoin_args(ctx context.Context, ra
 		return nil, err
 	}
 	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_dropLeave_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "dropId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["dropId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "token",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["token"] = arg1
 	return args, nil
 }
 
@@ -17057,6 +17082,68 @@ func (ec *executionContext) fieldContext_Mutation_dropJoin(ctx context.Context, 
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_dropJoin_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_dropLeave(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_dropLeave(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DropLeave(ctx, fc.Args["dropId"].(string), fc.Args["token"].(*string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "PUBLIC")
+				if err != nil {
+					var zeroVal *DropPlacePayload
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *DropPlacePayload
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *DropPlacePayload) graphql.Marshaler {
+			return ec.marshalNDropPlacePayload2ᚖsoukᚋgraphᚐDropPlacePayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_dropLeave(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DropPlacePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_dropLeave_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -40437,6 +40524,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "dropJoin":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_dropJoin(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "dropLeave":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_dropLeave(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++

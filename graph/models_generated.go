@@ -237,7 +237,7 @@ type DropCreateInput struct {
 	PassSeconds int `json:"passSeconds"`
 	// How long an unpaid order keeps its units, from 5 to 86,400.
 	HoldSeconds int `json:"holdSeconds"`
-	// The most passes in a second, from 1 to 10,000. Stripe's rate limit may allow fewer.
+	// The fastest that passes are given, from 1 to 10,000. Stripe's rate limit may allow fewer.
 	AdmissionsPerSecond int `json:"admissionsPerSecond"`
 	// The most accounts that may join from one network address.
 	PlacesPerAddress int `json:"placesPerAddress"`
@@ -251,7 +251,7 @@ type DropItemInput struct {
 	VariantID string `json:"variantId"`
 	// The drop's price in each currency that it sells in.
 	Prices []MoneyInput `json:"prices"`
-	// For a variant that issues tickets: up to 50,000 labels, in the order in which they are given out. They replace its free seats.
+	// For a variant that issues tickets: up to 40,000 labels, in the order in which they are given out. They replace its free seats.
 	Seats []string `json:"seats,omitempty"`
 }
 
@@ -273,7 +273,7 @@ type DropPayload struct {
 	UserErrors []fault.Error `json:"userErrors"`
 }
 
-// The result of joining a line.
+// The result of joining or leaving a line.
 type DropPlacePayload struct {
 	// Null if refused.
 	Place *waitroom.Place `json:"place,omitempty"`
@@ -301,7 +301,7 @@ type DropUpdateInput struct {
 	PassSeconds *int `json:"passSeconds,omitempty"`
 	// Applies to the orders that are placed from now on.
 	HoldSeconds *int `json:"holdSeconds,omitempty"`
-	// The most passes in a second.
+	// The fastest that passes are given.
 	AdmissionsPerSecond *int `json:"admissionsPerSecond,omitempty"`
 	// The most accounts that may join from one network address.
 	PlacesPerAddress *int `json:"placesPerAddress,omitempty"`

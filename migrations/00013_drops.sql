@@ -16,15 +16,15 @@ CREATE TABLE drops (
     proof_of_work integer NOT NULL
 );
 
+-- An item outlasts its variant, because what was bought of it still counts toward the limit.
 CREATE TABLE drop_items (
     drop_id bigint NOT NULL REFERENCES drops,
-    variant_id bigint NOT NULL REFERENCES variants ON DELETE CASCADE,
+    variant_id bigint NOT NULL,
     product_id bigint NOT NULL,
     position integer NOT NULL,
     prices jsonb NOT NULL,
     PRIMARY KEY (drop_id, variant_id)
 );
-CREATE INDEX ON drop_items (variant_id);
 
 -- The passes that orders have spent. They are written under their drop's lock, so its serials commit in order.
 CREATE TABLE drop_passes (

@@ -20,8 +20,8 @@ type Caller struct {
 	Partner *partner.Partner
 	Token   string // the user's session, or the partner's key
 	Address string // on the network
-	// Unchecked is a session that has not been looked up. Its caller is a guest to all but RoomFields.
-	Unchecked string
+	// LookUp is set for a session whose check was put off. Its caller is a guest to all but RoomFields.
+	LookUp func() (*account.User, error)
 }
 
 type callerKey struct{}

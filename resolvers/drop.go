@@ -140,7 +140,7 @@ func (r mutationResolver) DropCreate(ctx context.Context, in graph.DropCreateInp
 
 func (r mutationResolver) DropUpdate(ctx context.Context, id string, in graph.DropUpdateInput) (*graph.DropPayload, error) {
 	items, seats, err := r.dropItems(in.Items)
-	if in.Items != nil && err != nil {
+	if err != nil {
 		return dropPayload(nil, fault.At(err, "input"))
 	}
 	return dropPayload(r.Terms.UpdateDrop(ctx, ids.Drop.Parse(id), func(d *drop.Drop) {
@@ -165,7 +165,11 @@ func (r mutationResolver) DropEnd(ctx context.Context, id string) (*graph.DropPa
 	return dropPayload(r.Terms.EndDrop(ctx, ids.Drop.Parse(id)))
 }
 
+// dropItems returns nil for a list that was left out.
 func (r *Root) dropItems(given []graph.DropItemInput) ([]drop.Item, terms.Seats, error) {
+	if given == nil {
+		return nil, nil, nil
+	}
 	if len(given) == 0 || len(given) > drop.MaxItems {
 		return nil, nil, fault.New(fault.Invalid, "a drop has from 1 to %d items", drop.MaxItems).At("items")
 	}

@@ -13,22 +13,19 @@ import (
 
 // RoomFields are the root fields of a waiting room. They work with a caller whose session is unchecked,
 // and nothing under them depends on who calls.
-var RoomFields = []string{"dropState", "dropPlace", "dropChallengeCreate", "dropJoin", "dropPlaceUpdated"}
+var RoomFields = []string{"dropState", "dropPlace", "dropChallengeCreate", "dropJoin", "dropLeave", "dropPlaceUpdated"}
 
 // joiner returns the signed-in user, and looks their session up if that was put off.
-func (r *Root) joiner(ctx context.Context) (*account.User, error) {
-	if session := callerOf(ctx).Unchecked; session != "" {
-		return r.Accounts.Authenticate(ctx, session)
+func joiner(ctx context.Context) (*account.User, error) {
+	if lookUp := callerOf(ctx).LookUp; lookUp != nil {
+		return lookUp()
 	}
 	return viewer(ctx), require(ctx, graph.AccessUser, "")
 }
 
 func (r queryResolver) DropState(ctx context.Context, dropID string) (*waitroom.State, error) {
-	d, err := r.Rooms.Drop(ctx, ids.Drop.Parse(dropID))
-	if err != nil {
-		return orNull[waitroom.State](nil, err)
-	}
-	return r.Rooms.State(ctx, d)
+	_, state, err := r.Rooms.Announced(ctx, ids.Drop.Parse(dropID))
+	return orNull(state, err)
 }
 
 // findPlace returns the given token, or else that of the caller's place.
@@ -36,7 +33,7 @@ func (r *Root) findPlace(ctx context.Context, dropID string, given *string) (d *
 	if d, err = r.Rooms.Drop(ctx, ids.Drop.Parse(dropID)); err != nil || given != nil {
 		return d, value(given), err
 	}
-	user, err := r.joiner(ctx)
+	user, err := joiner(ctx)
 	if err != nil {
 		return nil, "", err
 	}
@@ -72,8 +69,20 @@ func (r mutationResolver) DropJoin(ctx context.Context, in graph.DropJoinInput) 
 		Address:  callerOf(ctx).Address,
 		Altcha:   value(in.Altcha),
 		Captcha:  value(in.Captcha),
-		Identify: func() (*account.User, error) { return r.joiner(ctx) },
+		Identify: func() (*account.User, error) { return joiner(ctx) },
 	})
-	place, refusals, err := outcome(place, fault.At(err, "input"))
+	return placePayload(place, fault.At(err, "input"))
+}
+
+func (r mutationResolver) DropLeave(ctx context.Context, dropID string, given *string) (*graph.DropPlacePayload, error) {
+	d, token, err := r.findPlace(ctx, dropID, given)
+	if err != nil {
+		return placePayload(nil, fault.At(err, "dropId"))
+	}
+	return placePayload(r.Rooms.Leave(ctx, d, token))
+}
+
+func placePayload(place *waitroom.Place, err error) (*graph.DropPlacePayload, error) {
+	place, refusals, err := outcome(place, err)
 	return &graph.DropPlacePayload{Place: place, UserErrors: refusals}, err
 }

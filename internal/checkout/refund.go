@@ -25,17 +25,13 @@ type RefundRequest struct {
 
 // Refund records a refund once for each key, and then asks Stripe for its card part.
 func (c *Checkout) Refund(ctx context.Context, req RefundRequest, key string) (*order.Order, error) {
-	err := c.changeOnce(ctx, "refund", key, req, req.OrderID, func(b *books, o *order.Order) (err error) {
+	err := c.changeOnce(ctx, "refund", key, req, req.OrderID, func(b *books, o *order.Order) error {
 		if err := b.checkRefundable(o); err != nil {
 			return fault.At(err, "orderId")
 		}
-		if req.Tickets != nil && req.Lines != nil {
-			return fault.New(fault.Invalid, "give lines or ticketIds, not both").At("ticketIds")
-		}
-		if req.Tickets != nil {
-			if req.Lines, err = b.pickTickets(ctx, o, req.Tickets); err != nil {
-				return err
-			}
+		req, err := b.withTickets(ctx, o, req)
+		if err != nil {
+			return err
 		}
 		amount, shipping, err := b.priceRefund(o, req)
 		if err != nil {

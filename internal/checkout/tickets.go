@@ -33,28 +33,32 @@ func (q *Quote) checkTickets() {
 	}
 }
 
-// pickTickets returns the units that some of an order's tickets stand for, and marks those to be voided.
-func (b *books) pickTickets(ctx context.Context, o *order.Order, ticketIDs []int64) ([]order.Pick, error) {
-	if err := fault.AtMost("ticketIds", len(ticketIDs), ticket.MaxInOrder); err != nil {
-		return nil, err
+// withTickets turns a refund of tickets into one of their units, and marks them to be voided.
+func (b *books) withTickets(ctx context.Context, o *order.Order, req RefundRequest) (RefundRequest, error) {
+	if req.Tickets == nil {
+		return req, nil
+	}
+	if req.Lines != nil {
+		return req, fault.New(fault.Invalid, "give lines or ticketIds, not both").At("ticketIds")
 	}
 	byOrder, err := ticket.OfOrders(ctx, b.tx.Queries, []uuid.UUID{o.ID})
 	if err != nil {
-		return nil, err
+		return req, err
 	}
-	tickets, picks := byOrder[o.ID], []order.Pick{}
-	for n, id := range ticketIDs {
+	tickets := byOrder[o.ID]
+	req.Lines = []order.Pick{}
+	for n, id := range req.Tickets {
 		i := slices.IndexFunc(tickets, func(t ticket.Ticket) bool { return t.ID == id })
 		if i < 0 {
-			return nil, fault.New(fault.NotFound, "the order has no such ticket").At("ticketIds", n)
+			return req, fault.New(fault.NotFound, "the order has no such ticket").At("ticketIds", n)
 		}
 		if tickets[i].Void || slices.Contains(b.namedTickets, id) {
-			return nil, fault.New(fault.InvalidState, "the ticket is void, or is given twice").At("ticketIds", n)
+			return req, fault.New(fault.InvalidState, "the ticket is void, or is given twice").At("ticketIds", n)
 		}
 		b.namedTickets = append(b.namedTickets, id)
-		picks = append(picks, order.Pick{LineID: tickets[i].LineID(), Quantity: 1})
+		req.Lines = append(req.Lines, order.Pick{LineID: tickets[i].LineID(), Quantity: 1})
 	}
-	return picks, nil
+	return req, nil
 }
 
 // voidTickets leaves each line as many tickets as it has units that are still bought.

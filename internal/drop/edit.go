@@ -153,7 +153,6 @@ func (d *Drop) save(ctx context.Context, tx *store.Tx) (err error) {
 	return err
 }
 
-// saveItems writes with the commit, after the caller has checked that the variants exist.
 func (d *Drop) saveItems(ctx context.Context, tx *store.Tx) error {
 	rows := make([]store.InsertDropItemsParams, len(d.Items))
 	for i, item := range d.Items {

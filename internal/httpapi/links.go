@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"bytes"
 	"encoding/json"
 	"net/http"
 
@@ -85,8 +86,10 @@ func (api *API) serveShorten(w http.ResponseWriter, r *http.Request) {
 	var request struct {
 		URL string `json:"url"`
 	}
-	if json.Unmarshal(body, &request) != nil {
-		api.fail(ctx, w, r, fault.New(fault.BadInput, `send a JSON object such as {"url": "https://example.com"}`))
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	if decoder.Decode(&request) != nil {
+		api.fail(ctx, w, r, fault.New(fault.BadInput, `send only {"url": "https://…"}; the mutation linkCreate takes more`))
 		return
 	}
 	l, err := api.config.Root.Shorten(resolvers.WithCaller(ctx, caller), request.URL)

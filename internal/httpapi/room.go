@@ -5,9 +5,12 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"souk/internal/account"
+	"souk/internal/fault"
 	"souk/internal/partner"
 	"souk/resolvers"
 )
@@ -18,7 +21,7 @@ func (api *API) prepareForRoom(ctx context.Context, from origin, req request) *o
 	if from.token == "" || partner.IsKey(from.token) || !strings.Contains(api.likelyText(ctx, &req), "drop") {
 		return nil
 	}
-	op := &operation{caller: &resolvers.Caller{Address: from.address, Unchecked: from.token}}
+	op := &operation{caller: &resolvers.Caller{Address: from.address}}
 	if api.prepare(ctx, op, &req) != nil || op.idempotencyKey != "" {
 		return nil
 	}
@@ -28,6 +31,15 @@ func (api *API) prepareForRoom(ctx context.Context, from origin, req request) *o
 	if slices.ContainsFunc(op.roots(), isOther) {
 		return nil
 	}
+	op.caller.LookUp = sync.OnceValues(func() (*account.User, error) {
+		ctx, cancel := context.WithTimeout(ctx, operationTimeout)
+		defer cancel()
+		caller, err := api.identify(ctx, from)
+		if fault.Is(err, fault.Unauthenticated) {
+			api.bill(ctx, op.caller, invalidCost)
+		}
+		return caller.User, err
+	})
 	return op
 }
 

@@ -22,10 +22,12 @@ import (
 	"souk/store/cache"
 )
 
+// MaxAlias is the longest that a key may be.
+const MaxAlias = 64
+
 const (
 	keyLength = 7
 	keyTries  = 10
-	maxAlias  = 64
 )
 
 var (
@@ -92,7 +94,7 @@ func newKey() (string, error) {
 func (s *Links) Create(ctx context.Context, l store.Link) (*Link, error) {
 	l.CreatedAt = s.Now()
 	if l.Key != "" && !aliasPattern.MatchString(l.Key) {
-		return nil, fault.New(fault.Invalid, "an alias has from 3 to %d letters, digits, - and _", maxAlias).At("alias")
+		return nil, fault.New(fault.Invalid, "an alias has from 3 to %d letters, digits, - and _", MaxAlias).At("alias")
 	}
 	if l.ExpiresAt != nil && !l.ExpiresAt.After(l.CreatedAt) {
 		return nil, fault.New(fault.Invalid, "expiresAt must be in the future").At("expiresAt")

@@ -62,7 +62,7 @@ func (d Desk) Create(ctx context.Context, by Sharer, req Request) (_ *link.Link,
 		if !by.Trusted {
 			return nil, fault.New(fault.Forbidden, "only staff and partners may choose an alias")
 		}
-		if err := fault.Required("alias", req.Alias, maxURL); err != nil {
+		if err := fault.Required("alias", req.Alias, link.MaxAlias); err != nil {
 			return nil, err
 		}
 		l.Key = *req.Alias

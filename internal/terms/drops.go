@@ -11,6 +11,7 @@ import (
 )
 
 // Seats are the labels that come with a drop's items, by variant. One that is absent keeps its seats.
+// They are nil for an edit that gives no items.
 type Seats map[int64][]string
 
 // CreateDrop adds a drop.
@@ -44,6 +45,9 @@ func (d *Desk) EndDrop(ctx context.Context, id int64) (*drop.Drop, error) {
 func (d *Desk) stockDrop(ctx context.Context, tx *store.Tx, sale *drop.Drop, seats Seats) error {
 	if sale.NeedsCaptcha && !d.HasCaptcha {
 		return fault.New(fault.Invalid, "the shop has no captcha; set SOUK_CAPTCHA_PROVIDER").At("needsCaptcha")
+	}
+	if seats == nil {
+		return nil
 	}
 	var productIDs, variantIDs []int64
 	for _, item := range sale.Items {

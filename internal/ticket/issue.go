@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	maxSeats = 50_000
+	maxSeats = 40_000 // a request holds no more
 	maxLabel = 50
 )
 

@@ -20,7 +20,8 @@ const (
 	maxProof          = 4 << 10
 	// The server pays for one try in making a challenge, so the work is raised by their number alone.
 	iterationsPerTry = 100
-	maxRise          = 8 // for each gauge
+	maxRise          = 8       // for each gauge
+	maxTries         = 100_000 // on average. The widget gives up after 90 seconds.
 )
 
 // gauge measures a rush. It fills while challenges come closer together than calm, and drains in window.
@@ -31,13 +32,28 @@ var (
 	addressGauge = gauge{calm: 5 * time.Second, window: 2 * time.Minute}
 )
 
-// rise counts one more challenge, and returns by how many times to raise its work.
-func (r *Rooms) rise(ctx context.Context, key string, g gauge) (float64, error) {
-	_, owed, err := r.Redis.Spend(ctx, "rush:"+key, g.calm, g.window, true)
+// fill adds to a gauge, and returns how full it was before, from 0 to 1.
+func (r *Rooms) fill(ctx context.Context, key string, g gauge, by time.Duration) (float64, error) {
+	_, owed, err := r.Redis.Spend(ctx, "rush:"+key, by, g.window, true)
 	if err != nil {
 		return 0, down(err)
 	}
-	return math.Pow(maxRise, float64(owed-g.calm)/float64(g.window-g.calm)), nil
+	return float64(owed-by) / float64(g.window-by), nil
+}
+
+// tries counts one more challenge, and returns how much work it should take.
+func (r *Rooms) tries(ctx context.Context, d *drop.Drop, address string) (int, error) {
+	byAddress, err := r.fill(ctx, r.hide(address), addressGauge, addressGauge.calm)
+	if err != nil {
+		return 0, err
+	}
+	// One address's flood makes work for it alone.
+	share := dropGauge.calm
+	if byAddress > 0.5 {
+		share = 0
+	}
+	byDrop, err := r.fill(ctx, d.GlobalID(), dropGauge, share)
+	return min(int(math.Round(float64(d.ProofOfWork)*math.Pow(maxRise, byAddress+byDrop))), maxTries), err
 }
 
 // Challenge returns an ALTCHA challenge as JSON, or nil if the drop asks for none.
@@ -46,16 +62,10 @@ func (r *Rooms) Challenge(ctx context.Context, dropID int64, address string) (*s
 	if err != nil || d.ProofOfWork == 0 {
 		return nil, err
 	}
-	byDrop, err := r.rise(ctx, d.GlobalID(), dropGauge)
+	tries, err := r.tries(ctx, d, address)
 	if err != nil {
 		return nil, err
 	}
-	byAddress, err := r.rise(ctx, r.hide(address), addressGauge)
-	if err != nil {
-		return nil, err
-	}
-
-	tries := int(math.Round(float64(d.ProofOfWork) * byDrop * byAddress))
 	answer, err := rand.Int(rand.Reader, big.NewInt(int64(2*tries-1)))
 	if err != nil {
 		return nil, err

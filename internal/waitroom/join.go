@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	maxPlaces      = 1_000_000
-	joinsPerMinute = 20 // tries, by one account
+	maxPlaces        = 1_000_000
+	placesPerAccount = 20 // one after another
+	joinsPerMinute   = 20 // tries, by one account
 )
 
 // Arrival is someone who asks for a place.
@@ -98,6 +99,7 @@ func (r *Rooms) lineUp(ctx context.Context, d *drop.Drop, user *account.User, ad
 		Place:      drop.NewPlace(user.ID),
 		Address:    r.hide(address),
 		PerAddress: d.PlacesPerAddress,
+		PerAccount: placesPerAccount,
 		Capacity:   maxPlaces,
 	}
 	if !d.Started(r.Now()) {
@@ -106,6 +108,8 @@ func (r *Rooms) lineUp(ctx context.Context, d *drop.Drop, user *account.User, ad
 	switch token, err := r.Redis.Room(d.ID).Join(ctx, arrival); {
 	case errors.Is(err, cache.ErrAddressCrowded):
 		return nil, fault.New(fault.AddressLimit, "at most %d accounts may join from one network address", d.PlacesPerAddress)
+	case errors.Is(err, cache.ErrJoinedTooOften):
+		return nil, fault.New(fault.InvalidState, "an account may take at most %d places in one drop", placesPerAccount)
 	case errors.Is(err, cache.ErrRoomFull):
 		return nil, fault.New(fault.InvalidState, "the line has given out all of its %d places", maxPlaces)
 	case err != nil:

@@ -73,6 +73,14 @@ func (r *Rooms) Place(ctx context.Context, d *drop.Drop, token string) (*Place, 
 	return r.describe(d.ID, state, token, standings[0]), nil
 }
 
+// Leave gives up a place, so that its pass need not lapse before the next in line gets one.
+func (r *Rooms) Leave(ctx context.Context, d *drop.Drop, token string) (*Place, error) {
+	if err := r.Redis.Room(d.ID).Leave(ctx, token[:min(len(token), maxToken)]); err != nil {
+		return nil, down(err)
+	}
+	return r.Place(ctx, d, token)
+}
+
 func (r *Rooms) describe(dropID int64, state *State, token string, s cache.Standing) *Place {
 	p := &Place{Token: token, Status: Lost, State: state, rank: s.Rank}
 	switch s.State {

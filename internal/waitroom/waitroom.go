@@ -134,21 +134,31 @@ func (r *Rooms) look(ctx context.Context, dropID int64) (v view, err error) {
 	return v, err
 }
 
-// joinable refuses a drop that has nothing left to wait for.
-func (r *Rooms) joinable(ctx context.Context, dropID int64) (*drop.Drop, error) {
+// Announced returns a drop with its state. One with no active product is a secret, and is not found.
+func (r *Rooms) Announced(ctx context.Context, dropID int64) (*drop.Drop, *State, error) {
 	d, err := r.Drop(ctx, dropID)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	switch s, err := r.State(ctx, d); {
+	s, err := r.State(ctx, d)
+	if err == nil && s.Status != Ended && len(s.Items) == 0 {
+		return nil, nil, drop.ErrNotFound
+	}
+	return d, s, err
+}
+
+// joinable refuses a drop that has nothing left to wait for.
+func (r *Rooms) joinable(ctx context.Context, dropID int64) (*drop.Drop, error) {
+	switch d, s, err := r.Announced(ctx, dropID); {
 	case err != nil:
 		return nil, err
 	case s.Status == SoldOut:
 		return nil, fault.New(fault.OutOfStock, "%s is sold out", d.Name)
 	case s.Status == Ended:
-		return nil, fault.New(fault.InvalidState, "%s has ended", d.Name)
+		return nil, fault.New(fault.InvalidState, "the drop has ended")
+	default:
+		return d, nil
 	}
-	return d, nil
 }
 
 func down(err error) error { return fault.Down("the waiting room", err) }

@@ -27,6 +27,7 @@ func roomScript(name string) *redis.Script {
 var (
 	joinScript  = roomScript("join")
 	visitScript = roomScript("visit")
+	leaveScript = roomScript("leave")
 	claimScript = roomScript("claim")
 	turnScript  = roomScript("turn")
 	lookScript  = roomScript("look")
@@ -37,17 +38,18 @@ const roomLifetime = 24 * time.Hour
 
 // Room is one drop's line. room/common.lua describes its keys, which share a slot in a cluster.
 type Room struct {
-	redis *Redis
-	keys  []string
+	redis  *Redis
+	prefix string
+	keys   []string
 }
 
 // Room makes no call.
 func (r *Redis) Room(dropID int64) Room {
-	keys := []string{"line", "head", "places", "back", "passes", "accounts", "addresses"}
-	for i, name := range keys {
-		keys[i] = r.prefix + "room:{" + strconv.FormatInt(dropID, 10) + "}:" + name
+	room := Room{redis: r, prefix: r.prefix + "room:{" + strconv.FormatInt(dropID, 10) + "}:"}
+	for _, name := range []string{"line", "head", "places", "back", "passes", "accounts", "counts"} {
+		room.keys = append(room.keys, room.prefix+name)
 	}
-	return Room{r, keys}
+	return room
 }
 
 func (r Room) run(ctx context.Context, script *redis.Script, args ...any) *redis.Cmd {
@@ -58,6 +60,7 @@ func (r Room) run(ctx context.Context, script *redis.Script, args ...any) *redis
 var (
 	ErrRoomFull       = errors.New("the line is full")
 	ErrAddressCrowded = errors.New("the address has its share of places")
+	ErrJoinedTooOften = errors.New("the account has had its share of places")
 )
 
 // Arrival asks for a place.
@@ -67,6 +70,7 @@ type Arrival struct {
 	Address    string
 	Lot        *float64 // from 0 to 1: where to stand among the early. Nil goes to the back.
 	PerAddress int
+	PerAccount int
 	Capacity   int
 }
 
@@ -76,19 +80,25 @@ func (r Room) Join(ctx context.Context, a Arrival) (place string, err error) {
 	if a.Lot != nil {
 		lot = strconv.FormatFloat(*a.Lot, 'f', -1, 64)
 	}
-	switch place, err = r.run(ctx, joinScript, a.Account, a.Place, a.Address, lot, a.PerAddress, a.Capacity).Text(); place {
+	switch place, err = r.run(ctx, joinScript, a.Account, a.Place, a.Address, lot, a.PerAddress, a.PerAccount, a.Capacity).Text(); place {
 	case "full":
 		return "", ErrRoomFull
 	case "crowded":
 		return "", ErrAddressCrowded
+	case "too often":
+		return "", ErrJoinedTooOften
 	}
 	return place, err
 }
 
+// Leave ends a place that still waits or has a pass.
+func (r Room) Leave(ctx context.Context, place string) error {
+	return r.run(ctx, leaveScript, place).Err()
+}
+
 // PlaceOf returns an account's latest place, or nothing.
 func (r Room) PlaceOf(ctx context.Context, account int64) (string, error) {
-	const accounts = 5
-	place, err := client(r.redis).HGet(ctx, r.keys[accounts], strconv.FormatInt(account, 10)).Result()
+	place, err := client(r.redis).HGet(ctx, r.prefix+"accounts", strconv.FormatInt(account, 10)).Result()
 	if errors.Is(err, redis.Nil) {
 		return "", nil
 	}

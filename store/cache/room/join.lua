@@ -1,23 +1,27 @@
 local account, place, address, lot = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
-local perAddress, capacity = tonumber(ARGV[5]), tonumber(ARGV[6])
+local perAddress, perAccount, capacity = tonumber(ARGV[5]), tonumber(ARGV[6]), tonumber(ARGV[7])
 
 local last = redis.call('HGET', accounts, account)
-if last and string.find(redis.call('HGET', places, last) or '', '^[WAP]') then
+if last and isLive(last) then
   return last
 end
 local length = redis.call('ZCARD', line)
 if length >= capacity then
   return 'full'
 end
-if not last then
-  if (tonumber(redis.call('HGET', addresses, address)) or 0) >= perAddress then
-    return 'crowded'
-  end
-  redis.call('HINCRBY', addresses, address, 1)
-end
 
--- A server whose clock is behind must not shuffle anyone in among those who have had their turn.
-if lot == '' or number('cursor') > 0 then
+-- An address is counted for an account's first place, and the account for its later ones.
+local counter, limit, refusal = address, perAddress, 'crowded'
+if last then
+  counter, limit, refusal = 'again ' .. account, perAccount - 1, 'too often'
+end
+if (tonumber(redis.call('HGET', counts, counter)) or 0) >= limit then
+  return refusal
+end
+redis.call('HINCRBY', counts, counter, 1)
+
+-- Nobody draws a second lot. Nor may a server whose clock is behind put anyone among those who have had their turn.
+if lot == '' or last or number('cursor') > 0 then
   lot = 1 + length
 end
 redis.call('ZADD', line, lot, place)

@@ -1,5 +1,5 @@
 local turn = cjson.decode(ARGV[1])
-local maxSteps, paceMemory = 2000, 30
+local maxSteps, paceMemory, outage = 2000, 30, 20000
 
 -- Another turn has since counted passes as spent, so this one's stock may count their units twice.
 if number('serial') ~= turn.since then
@@ -29,9 +29,15 @@ local function nextPlace()
   return place
 end
 
--- credit is the passes that the pace has earned. It saves up no more than a second's worth.
+-- Nobody could be seen during an outage, so everyone's absence counts from its end.
+if number('turnedAt') > 0 and now - number('turnedAt') > outage then
+  redis.call('HSET', head, 'resumedAt', second)
+end
+local resumedAt = number('resumedAt')
+
+-- credit is the passes that the pace has earned. It saves up little more than one turn's.
 local elapsed = math.max(0, math.min(now - number('turnedAt'), 1000)) / 1000
-local credit = math.min(number('credit') + turn.pace * elapsed, math.max(turn.pace, 1))
+local credit = math.min(number('credit') + turn.pace * elapsed, math.max(turn.pace / 3, 1))
 local free, steps = turn.maxPasses - redis.call('ZCARD', passes), 0
 while free >= 1 and credit >= 1 and steps < maxSteps do
   local place = nextPlace()
@@ -39,10 +45,10 @@ while free >= 1 and credit >= 1 and steps < maxSteps do
     break
   end
   steps = steps + 1
-  local seen = tonumber(string.match(redis.call('HGET', places, place) or '', '^W(%d+)')) or 0
-  if second - seen > turn.awayAfter then
+  local seen = tonumber(string.match(redis.call('HGET', places, place) or '', '^W(%d+)'))
+  if seen and second - math.max(seen, resumedAt) > turn.awayAfter then
     redis.call('HSET', places, place, 'A')
-  else
+  elseif seen then
     redis.call('HSET', places, place, 'P' .. turn.passEnd)
     redis.call('ZADD', passes, turn.passEnd, place)
     free, credit = free - 1, credit - 1
