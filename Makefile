@@ -22,9 +22,10 @@ NPM := $(WITH_NODE)npm --prefix web
 
 NODE_MODULES := web/node_modules/.package-lock.json
 CLIENT_MODULES := web/clients/node_modules/.package-lock.json
-PLAYGROUND := web/dist/playground/index.html
+APPS := $(foreach app,playground storefront admin,web/dist/$(app)/index.html)
+WEB_TYPES := web/storefront/src/gql/gql.ts
 # Directories are listed too: deleting a file changes only its directory.
-PLAYGROUND_SOURCES := $(shell find web/playground ! -name '*.test.*') web/tsconfig.json
+sources = $(shell find $(1) -name gql -prune -o ! -name '*.test.*' -print) web/tsconfig.json
 
 # The race detector needs cgo, and so a C compiler. Vetting is left to the linter.
 HAS_C_COMPILER = $(shell command -v $(firstword $(shell go env CC)))
@@ -33,7 +34,7 @@ GO_TEST = $(if $(HAS_C_COMPILER),CGO_ENABLED=1 go test -race,go test)
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
 
-build: $(PLAYGROUND) ## Build bin/souk, with the playground inside
+build: $(APPS) ## Build bin/souk, with the web apps inside
 	@echo "==> Building bin/souk (the first build takes a few minutes)"
 	go build -o bin/souk ./cmd/server
 
@@ -43,7 +44,7 @@ run: build ## Run the whole shop on this machine; ARGS go to `souk dev`
 # These runs are too short to repay Java's optimizing compiler.
 test drill: export OPENSEARCH_JAVA_OPTS ?= -XX:TieredStopAtLevel=1
 
-test: $(PLAYGROUND) $(NODE_MODULES) $(CLIENT_MODULES) ## Run every test; they start the services they need
+test: $(APPS) $(NODE_MODULES) $(CLIENT_MODULES) ## Run every test; they start the services they need
 	@echo "==> Testing the web apps"
 	$(NPM) test
 	@echo "==> Testing the server"
@@ -69,16 +70,23 @@ generate: ## Regenerate the code in store/ and graph/; fail if the schema breaks
 check-generated: ## Fail if generating changes a file
 	@.ci/check-generated
 
-lint: $(GOLANGCI_LINT) $(NODE_MODULES) ## Lint all code and check the web apps' types
+lint: $(GOLANGCI_LINT) $(WEB_TYPES) ## Lint all code and check the web apps' types
 	@echo "==> Linting Go"
 	$(GOLANGCI_LINT) run
 	@echo "==> Linting the web apps"
 	$(NPM) run lint
 	$(NPM) run typecheck
 
-$(PLAYGROUND): $(PLAYGROUND_SOURCES) $(NODE_MODULES)
-	@echo "==> Bundling the playground"
-	$(NPM) run build
+$(WEB_TYPES): schema.graphqls web/codegen.ts $(call sources,web/storefront web/admin) $(NODE_MODULES)
+	@echo "==> Typing the web apps' operations"
+	$(NPM) run generate
+	@touch $@
+
+web/dist/playground/index.html: $(call sources,web/playground)
+web/dist/storefront/index.html web/dist/admin/index.html: $(WEB_TYPES) $(call sources,web/shared)
+$(APPS): web/dist/%/index.html: $(NODE_MODULES)
+	@echo "==> Bundling the $*"
+	$(NPM) run build -- $*
 
 $(NODE_MODULES): web/package.json web/package-lock.json | $(FETCHED_NODE)
 	@echo "==> Installing the web apps' packages"

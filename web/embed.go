@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -14,18 +15,44 @@ import (
 //go:embed all:dist
 var dist embed.FS
 
-// Playground serves GraphiQL. Mount it at both /playground and /playground/.
-func Playground() http.Handler {
-	return app{name: "playground", files: dist}
+// App serves the bundle in dist/<name>: its assets under <base>/assets/, and its one page for every other path.
+type App struct {
+	name   string
+	base   string
+	pages  []string // the first parts of the paths that it knows, or nil for any. The rest get the page as a 404.
+	policy string
+	files  fs.FS
 }
 
-// app serves the bundle in dist/<name>: its page at /<name> and its assets under /<name>/assets/.
-type app struct {
-	name  string
-	files fs.FS
+// Playground is GraphiQL, at /playground.
+func Playground() App {
+	return App{name: "playground", base: "/playground", pages: []string{""}, files: dist}
 }
 
-func (a app) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+// Admin is the staff's console, at /admin.
+func Admin() App {
+	return App{name: "admin", base: "/admin", policy: policy(), files: dist}
+}
+
+// Storefront is the shop, at /. The origins are those of the payment and captcha providers.
+func Storefront(origins ...string) App {
+	pages := strings.Fields("search products cart shared-cart checkout orders drops account sign-in register verify-email reset-password")
+	return App{name: "storefront", pages: append(pages, ""), policy: policy(origins...), files: dist}
+}
+
+// policy allows images from anywhere, because an imported product keeps its own, and inline styles, which
+// the components write.
+func policy(origins ...string) string {
+	return "default-src 'self' " + strings.Join(origins, " ") + "; style-src 'self' 'unsafe-inline' " + strings.Join(origins, " ") +
+		"; img-src * data: blob:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'"
+}
+
+// Manifest lists the app's operations. It does not exist in a binary that was built without the app.
+func (a App) Manifest() ([]byte, error) {
+	return fs.ReadFile(a.files, path.Join("dist", a.name, "persisted-documents.json"))
+}
+
+func (a App) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		w.Header().Set("Allow", "GET, HEAD")
 		http.Error(w, "method not allowed", http.StatusMethodNotAllowed)
@@ -33,39 +60,40 @@ func (a app) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 
-	switch rest := strings.TrimPrefix(r.URL.Path, "/"+a.name); {
-	case rest == "" || rest == "/":
-		a.servePage(w, r)
-	case strings.HasPrefix(rest, "/assets/"):
+	rest := strings.TrimPrefix(r.URL.Path, a.base)
+	switch first, _, _ := strings.Cut(strings.TrimPrefix(rest, "/"), "/"); {
+	case first == "assets":
 		a.serveAsset(w, r, "dist/"+a.name+rest)
+	case a.pages == nil || slices.Contains(a.pages, first):
+		a.servePage(w, http.StatusOK)
 	default:
-		http.NotFound(w, r)
+		a.servePage(w, http.StatusNotFound)
 	}
 }
 
-func (a app) servePage(w http.ResponseWriter, r *http.Request) {
-	page := path.Join("dist", a.name, "index.html")
-	if !a.hasFile(page) {
+func (a App) servePage(w http.ResponseWriter, status int) {
+	page, err := fs.ReadFile(a.files, path.Join("dist", a.name, "index.html"))
+	if err != nil {
 		http.Error(w, "This binary was built without the "+a.name+". Run `make build`.", http.StatusServiceUnavailable)
 		return
 	}
 	// The page names the current assets, so it must not outlive a deployment.
 	w.Header().Set("Cache-Control", "no-cache")
-	http.ServeFileFS(w, r, a.files, page)
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	if a.policy != "" {
+		w.Header().Set("Content-Security-Policy", a.policy)
+	}
+	w.WriteHeader(status)
+	_, _ = w.Write(page)
 }
 
-func (a app) serveAsset(w http.ResponseWriter, r *http.Request, name string) {
-	if !a.hasFile(name) {
+func (a App) serveAsset(w http.ResponseWriter, r *http.Request, name string) {
+	// http.ServeFileFS would list a directory.
+	if info, err := fs.Stat(a.files, name); err != nil || !info.Mode().IsRegular() {
 		http.NotFound(w, r)
 		return
 	}
 	// An asset's name holds a hash of its content.
 	w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 	http.ServeFileFS(w, r, a.files, name)
-}
-
-// hasFile is false for a directory, which http.ServeFileFS would list.
-func (a app) hasFile(name string) bool {
-	info, err := fs.Stat(a.files, name)
-	return err == nil && info.Mode().IsRegular()
 }

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
@@ -17,8 +16,8 @@ func send(t *testing.T, handler http.Handler, method, target string) *httptest.R
 	return response
 }
 
-func builtApp() app {
-	return app{name: "shop", files: fstest.MapFS{
+func builtApp() App {
+	return App{name: "shop", base: "/shop", pages: []string{"", "cart"}, files: fstest.MapFS{
 		"dist/shop/index.html":           {Data: []byte("<!doctype html>")},
 		"dist/shop/assets/main-1.js":     {Data: []byte("start()")},
 		"dist/shop/assets/fonts/a.woff2": {Data: []byte("font")},
@@ -32,6 +31,7 @@ func TestAppServesItsFiles(t *testing.T) {
 	}{
 		{"/shop", "<!doctype html>", "text/html", "no-cache"},
 		{"/shop/", "<!doctype html>", "text/html", "no-cache"},
+		{"/shop/cart/1", "<!doctype html>", "text/html", "no-cache"},
 		{"/shop/assets/main-1.js", "start()", "javascript", "immutable"},
 	}
 	for _, test := range tests {
@@ -66,8 +66,8 @@ func TestAppServesNothingElse(t *testing.T) {
 			if response.Code != http.StatusNotFound {
 				t.Errorf("got %d, want 404", response.Code)
 			}
-			if got := response.Header().Get("Cache-Control"); got != "" {
-				t.Errorf("Cache-Control is %q, want none", got)
+			if got := response.Header().Get("Cache-Control"); strings.Contains(got, "max-age") {
+				t.Errorf("Cache-Control is %q, want nothing kept", got)
 			}
 		})
 	}
@@ -84,28 +84,27 @@ func TestAppIsReadOnly(t *testing.T) {
 }
 
 func TestAppWithoutItsBundleSaysHowToBuildIt(t *testing.T) {
-	response := send(t, app{name: "shop", files: fstest.MapFS{}}, http.MethodGet, "/shop")
+	response := send(t, App{name: "shop", files: fstest.MapFS{}}, http.MethodGet, "/shop")
 	if response.Code != http.StatusServiceUnavailable || !strings.Contains(response.Body.String(), "make build") {
 		t.Errorf("got %d %q, want 503 naming `make build`", response.Code, response.Body)
 	}
 }
 
-func TestPlaygroundServesAllThatItsPageLinksTo(t *testing.T) {
-	if _, err := fs.Stat(dist, "dist/playground"); err != nil {
-		t.Fatal("the playground is not bundled; `make test` bundles it")
-	}
-	page := send(t, Playground(), http.MethodGet, "/playground").Body.String()
-	links := regexp.MustCompile(`(?:src|href)="([^"]+)"`).FindAllStringSubmatch(page, -1)
-	if len(links) == 0 {
-		t.Fatalf("the page links to nothing: %s", page)
-	}
-	for _, link := range links {
-		switch target := link[1]; {
-		case strings.HasPrefix(target, "data:"):
-		case !strings.HasPrefix(target, "/playground/assets/"):
-			t.Errorf("%s is outside the bundle, so the page would not work offline", target)
-		case send(t, Playground(), http.MethodGet, target).Code != http.StatusOK:
-			t.Errorf("%s is not served", target)
+func TestEachAppServesAllThatItsPageLinksTo(t *testing.T) {
+	for _, app := range []App{Playground(), Admin(), Storefront()} {
+		page := send(t, app, http.MethodGet, app.base+"/").Body.String()
+		links := regexp.MustCompile(`(?:src|href)="([^"]+)"`).FindAllStringSubmatch(page, -1)
+		if len(links) == 0 {
+			t.Fatalf("the page links to nothing: %s", page)
+		}
+		for _, link := range links {
+			switch target := link[1]; {
+			case strings.HasPrefix(target, "data:"):
+			case !strings.HasPrefix(target, app.base+"/assets/"):
+				t.Errorf("%s is outside the bundle, so the page would not work offline", target)
+			case send(t, app, http.MethodGet, target).Code != http.StatusOK:
+				t.Errorf("%s is not served", target)
+			}
 		}
 	}
 }

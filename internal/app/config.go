@@ -39,6 +39,8 @@ type Config struct {
 	Operations      httpapi.Policy `env:"SOUK_OPERATIONS" envDefault:"open"`
 	Introspection   Switch         `env:"SOUK_INTROSPECTION" envDefault:"on"`
 	Playground      Switch         `env:"SOUK_PLAYGROUND" envDefault:"on"`
+	Storefront      Switch         `env:"SOUK_STOREFRONT" envDefault:"on"`
+	AdminConsole    Switch         `env:"SOUK_ADMIN_CONSOLE" envDefault:"on"`
 
 	ShopName         string           `env:"SOUK_SHOP_NAME" envDefault:"Souk"`
 	Currencies       money.Currencies `env:"SOUK_CURRENCIES" envDefault:"USD,EUR,GBP,JPY,KWD,PLN,VND"`

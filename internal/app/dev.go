@@ -129,6 +129,7 @@ func (d Dev) serve(ctx context.Context, services Settings, listener net.Listener
 	return a.Serve(ctx, listener, func() {
 		base := localURL(listener)
 		fmt.Fprintf(d.Out, "\nSouk is running. Ctrl-C stops it.\n\n")
+		fmt.Fprintf(d.Out, "  Storefront  %s/\n  Console     %s/admin\n", base, base)
 		fmt.Fprintf(d.Out, "  API         %s/graphql\n  Playground  %s/playground\n", base, base)
 		if mailURL := services[MailpitURL]; mailURL != "" {
 			fmt.Fprintf(d.Out, "  Mail        %s\n", mailURL)

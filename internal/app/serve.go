@@ -25,6 +25,9 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, ready func()) er
 	if err := a.createPartitions(ctx); err != nil {
 		return fmt.Errorf("create order partitions: %w", err)
 	}
+	if err := a.registerWebApps(ctx); err != nil {
+		return fmt.Errorf("register the web apps' operations: %w", err)
+	}
 	if err := a.Partners.Refresh(ctx); err != nil {
 		return fmt.Errorf("read partners: %w", err)
 	}
@@ -85,7 +88,7 @@ func (a *App) newAPI() *httpapi.API {
 		Replays:        a.replays,
 		Operations:     a.config.Operations,
 		Introspection:  bool(a.config.Introspection),
-		Playground:     bool(a.config.Playground),
+		Apps:           a.config.webApps(),
 		ResponseCache:  bool(a.config.ResponseCache),
 		ShortHost:      hostOf(a.config.ShortURL),
 		CountryHeader:  a.config.CountryHeader,

@@ -38,6 +38,14 @@ func (p *Provider) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// Origins are where the provider's widget loads from.
+func (p Provider) Origins() []string {
+	return map[Provider][]string{
+		"TURNSTILE": {"https://challenges.cloudflare.com"},
+		"HCAPTCHA":  {"https://hcaptcha.com", "https://*.hcaptcha.com"},
+	}[p]
+}
+
 // Widget is what a page needs to show the captcha.
 type Widget struct {
 	Provider Provider

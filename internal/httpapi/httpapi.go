@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"io"
 	"log/slog"
+	"maps"
 	"net/http"
 	"net/netip"
+	"slices"
 	"sync"
 	"time"
 
@@ -50,7 +52,7 @@ type Config struct {
 	Replays        once.Replays
 	Operations     Policy
 	Introspection  bool
-	Playground     bool
+	Apps           map[string]web.App // by path, with no slash at its end
 	ResponseCache  bool
 	ShortHost      string // on which a key alone is a link; may be empty
 	CountryHeader  string
@@ -122,17 +124,25 @@ func New(config Config) *API {
 	if config.ShortHost != "" {
 		mux.HandleFunc("GET "+config.ShortHost+"/{key}", api.serveLink)
 	}
-	if config.Playground {
-		playground := gzhttp.GzipHandler(web.Playground())
-		mux.Handle("/playground", playground)
-		mux.Handle("/playground/", playground)
-		mux.Handle("GET /{$}", http.RedirectHandler("/playground", http.StatusFound))
-	}
+	mountApps(mux, config.Apps)
 	mux.HandleFunc("GET /healthz", serveHealth)
 	mux.HandleFunc("GET /readyz", api.serveReady)
 	mux.HandleFunc("POST /webhooks/stripe", api.serveStripeWebhook)
 	api.Handler = mux
 	return api
+}
+
+// mountApps has the root lead to another app if none is there.
+func mountApps(mux *http.ServeMux, apps map[string]web.App) {
+	for path, app := range apps {
+		compressed := gzhttp.GzipHandler(app)
+		if mux.Handle(path+"/", compressed); path != "" {
+			mux.Handle(path, compressed)
+		}
+	}
+	if first := slices.Sorted(maps.Keys(apps)); len(first) > 0 && first[0] != "" {
+		mux.Handle("GET /{$}", http.RedirectHandler(first[0], http.StatusFound))
+	}
 }
 
 // EndStreams ends every subscription, which would otherwise hold up a shutdown.

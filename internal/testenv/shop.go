@@ -83,6 +83,8 @@ func New(t *testing.T, overrides ...app.Settings) *Shop {
 		"SOUK_EMBEDDINGS":             "off",
 		"SOUK_IMAGE_DIR":              t.TempDir(),
 		"SOUK_MAIL":                   "off",
+		"SOUK_STOREFRONT":             "off",
+		"SOUK_ADMIN_CONSOLE":          "off",
 		"SOUK_RECONCILE_EVERY":        "0",
 		// Every client of a test has one address, so the limits are counted but out of reach.
 		"SOUK_ADDRESS_BUDGET":    "2000000000",

@@ -2,8 +2,7 @@ import { Button } from "@graphiql/react";
 import { type ReactNode, useState } from "react";
 
 import { useCarried } from "./carriedStore";
-import type { StripePayment } from "./results";
-import { isTestPayment, payWithTestCard } from "./stripe";
+import { isTestPayment, payWithTestCard, type StripePayment } from "../../shared/src/testCard";
 
 interface Progress {
   canPay: boolean;

@@ -1,5 +1,6 @@
+import type { StripePayment } from "../../shared/src/testCard";
 import { pickVariant } from "./pickVariant";
-import type { Money, Results, StripePayment } from "./results";
+import type { Money, Results } from "./results";
 
 /** What earlier results hand on to the later tabs. */
 export interface Carried {

@@ -1,3 +1,5 @@
+import type { StripePayment } from "../../shared/src/testCard";
+
 // The parts of the API's results that the playground reads. Fields are optional because
 // the visitor may edit any query.
 
@@ -33,10 +35,4 @@ export interface Cart {
 export interface Money {
   amount: string;
   currency: string;
-}
-
-export interface StripePayment {
-  clientSecret: string;
-  publishableKey: string;
-  apiUrl: string;
 }

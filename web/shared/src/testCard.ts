@@ -1,4 +1,8 @@
-import type { StripePayment } from "./results";
+export interface StripePayment {
+  clientSecret: string;
+  publishableKey: string;
+  apiUrl: string;
+}
 
 const timeoutMs = 30_000;
 
@@ -13,7 +17,7 @@ export function isTestPayment(payment: StripePayment): boolean {
 }
 
 /** Makes the call that Stripe.js makes in a storefront, and returns the PaymentIntent's status. */
-export async function payWithTestCard(payment: StripePayment): Promise<string> {
+export async function payWithTestCard(payment: StripePayment, card = "pm_card_visa"): Promise<string> {
   const intentId = payment.clientSecret.replace(/_secret_.*/, "");
   const apiUrl = payment.apiUrl.replace(/\/$/, "");
   const response = await fetch(`${apiUrl}/v1/payment_intents/${intentId}/confirm`, {
@@ -21,7 +25,7 @@ export async function payWithTestCard(payment: StripePayment): Promise<string> {
     headers: { Authorization: `Bearer ${payment.publishableKey}` },
     body: new URLSearchParams({
       client_secret: payment.clientSecret,
-      payment_method: "pm_card_visa",
+      payment_method: card,
     }),
     signal: AbortSignal.timeout(timeoutMs),
   });

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 
-import { isTestPayment, payWithTestCard } from "./stripe";
+import { isTestPayment, payWithTestCard } from "./testCard";
 
 const payment = {
   clientSecret: "pi_1_secret_a",

@@ -1,0 +1,9 @@
+import { graphql } from "./gql";
+
+graphql(`
+  query Staff {
+    me {
+      id
+    }
+  }
+`);

@@ -1,0 +1,3 @@
+import { appConfig } from "../shared/vite";
+
+export default appConfig("admin", "/admin/");

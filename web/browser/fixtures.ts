@@ -1,0 +1,51 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { test as base, type BrowserContextOptions, expect, type Page } from "@playwright/test";
+
+import { staff } from "./api";
+
+export { expect };
+
+export const phone = { viewport: { width: 390, height: 844 }, hasTouch: true };
+
+/** `visitor` opens a browser of its own. The test fails if one logs an error, or asks another host for anything. */
+export const test = base.extend<{ visitor: (options?: BrowserContextOptions) => Promise<Page> }>({
+  visitor: async ({ browser }, provide) => {
+    const faults: string[] = [];
+    await provide(async (options) => {
+      const page = await browser.newPage(options);
+      page.on("console", (message) => message.type() === "error" && faults.push(`${message.text()} ${message.location().url}`));
+      page.on("pageerror", (error) => faults.push(error.message));
+      page.on("dialog", (dialog) => faults.push(`a script opened a dialog: ${dialog.message()}`));
+      await page.route(
+        (url) => url.protocol.startsWith("http") && url.hostname !== "127.0.0.1",
+        (route) => {
+          faults.push(`a request left the shop: ${route.request().url()}`);
+          return route.abort();
+        },
+      );
+      return page;
+    });
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    expect(faults).toEqual([]);
+  },
+});
+
+/** Fails on a serious accessibility finding, or if the page scrolls sideways. */
+export async function expectUsable(page: Page): Promise<void> {
+  await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
+  await expect(async () => {
+    const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).analyze();
+    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary ?? ""}`))).toEqual([]);
+    // Something that is fading in has too little contrast for a moment.
+  }).toPass({ intervals: [500], timeout: 20_000 });
+  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
+}
+
+export async function signInAsStaff(page: Page): Promise<void> {
+  await page.goto("/admin");
+  await page.getByLabel("E-mail").fill(staff.email);
+  await page.getByLabel("Password").fill(staff.password);
+  await page.getByRole("button", { name: "Sign in" }).click();
+  await expect(page.getByRole("button", { name: "Sign in" })).toHaveCount(0);
+}

@@ -1,0 +1,65 @@
+import { Button, Group, Stack } from "@mantine/core";
+import type { ReactElement } from "react";
+import { Link, Navigate, Outlet, useLocation, useNavigate } from "react-router";
+
+import { PageTitle } from "../../../shared/src/states";
+import { useStored } from "../../../shared/src/stored";
+import { useAction } from "../../../shared/src/useAction";
+import { graphql } from "../gql";
+import { session } from "../storage";
+import { forgetCustomer, useSignInPath } from "./session";
+
+const SignOut = graphql(`
+  mutation SignOut {
+    sessionDelete {
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+
+  fragment UserChange on UserPayload {
+    user {
+      id
+    }
+    userErrors {
+      code
+      message
+    }
+  }
+`);
+
+const tabs = { "/account": "Orders", "/account/saved": "Saved items", "/account/profile": "Profile" };
+
+export function Account(): ReactElement {
+  const [{ pathname }, navigate, signInPath, signOut] = [useLocation(), useNavigate(), useSignInPath(), useAction(SignOut)];
+  if (useStored(session) === null) {
+    return <Navigate to={signInPath} replace />;
+  }
+
+  async function leave(): Promise<void> {
+    await signOut.run({});
+    await navigate("/");
+    forgetCustomer();
+  }
+
+  return (
+    <Stack gap="lg" maw={760} mx="auto">
+      <Group justify="space-between">
+        <PageTitle>Your account</PageTitle>
+        <Button variant="default" loading={signOut.busy} onClick={() => void leave()}>
+          Sign out
+        </Button>
+      </Group>
+      <Group component="nav" aria-label="Account" gap={4}>
+        {Object.entries(tabs).map(([path, label]) => (
+          <Button key={path} component={Link} to={path} variant={path === pathname ? "light" : "subtle"} aria-current={path === pathname && "page"}>
+            {label}
+          </Button>
+        ))}
+      </Group>
+      <Outlet />
+    </Stack>
+  );
+}

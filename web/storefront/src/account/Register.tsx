@@ -1,0 +1,35 @@
+import { Anchor, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import type { ReactElement } from "react";
+import { Link, useLocation } from "react-router";
+
+import { useAction } from "../../../shared/src/useAction";
+import { graphql } from "../gql";
+import { FormPage } from "./FormPage";
+import { useStartSession } from "./session";
+
+const RegisterUser = graphql(`
+  mutation Register($input: UserRegisterInput!) {
+    userRegister(input: $input) {
+      ...Session
+    }
+  }
+`);
+
+export function Register(): ReactElement {
+  const [register, startSession, { hash }] = [useAction(RegisterUser), useStartSession(), useLocation()];
+  const form = useForm({ initialValues: { name: "", email: "", password: "" } });
+  const submit = form.onSubmit(async (input) => startSession(await register.run({ input })));
+  const link = (
+    <Anchor component={Link} to={`/sign-in${hash}`} size="sm">
+      I already have an account
+    </Anchor>
+  );
+  return (
+    <FormPage title="Create an account" button="Create account" action={register} onSubmit={submit} below={link}>
+      <TextInput label="Name" autoComplete="name" required {...form.getInputProps("name")} />
+      <TextInput label="E-mail" type="email" autoComplete="username" required {...form.getInputProps("email")} />
+      <TextInput label="Password" type="password" autoComplete="new-password" required {...form.getInputProps("password")} />
+    </FormPage>
+  );
+}

@@ -1,0 +1,40 @@
+import { Anchor, Group, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import type { ReactElement } from "react";
+import { Link, useLocation } from "react-router";
+
+import { useAction } from "../../../shared/src/useAction";
+import { graphql } from "../gql";
+import { cartId } from "../storage";
+import { FormPage } from "./FormPage";
+import { useStartSession } from "./session";
+
+const CreateSession = graphql(`
+  mutation SignIn($input: SessionCreateInput!) {
+    sessionCreate(input: $input) {
+      ...Session
+    }
+  }
+`);
+
+export function SignIn(): ReactElement {
+  const [signIn, startSession, { hash }] = [useAction(CreateSession), useStartSession(), useLocation()];
+  const form = useForm({ initialValues: { email: "", password: "" } });
+  const submit = form.onSubmit(async (values) => startSession(await signIn.run({ input: { ...values, guestCartId: cartId.get() } })));
+  const links = (
+    <Group justify="space-between">
+      <Anchor component={Link} to={`/register${hash}`} size="sm">
+        Create an account
+      </Anchor>
+      <Anchor component={Link} to="/reset-password" size="sm">
+        Forgot your password?
+      </Anchor>
+    </Group>
+  );
+  return (
+    <FormPage title="Sign in" action={signIn} onSubmit={submit} below={links}>
+      <TextInput label="E-mail" type="email" autoComplete="username" required {...form.getInputProps("email")} />
+      <TextInput label="Password" type="password" autoComplete="current-password" required {...form.getInputProps("password")} />
+    </FormPage>
+  );
+}

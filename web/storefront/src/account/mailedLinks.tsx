@@ -1,0 +1,88 @@
+import { Alert, Text, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { notifications } from "@mantine/notifications";
+import { type ReactElement, useState } from "react";
+import { Navigate, useLocation, useNavigate } from "react-router";
+
+import { useStored } from "../../../shared/src/stored";
+import { useAction } from "../../../shared/src/useAction";
+import { graphql } from "../gql";
+import { session } from "../storage";
+import { FormPage } from "./FormPage";
+import { useSignInPath, useStartSession } from "./session";
+
+const AskForReset = graphql(`
+  mutation AskForReset($email: String!) {
+    passwordResetRequest(email: $email) {
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+const Reset = graphql(`
+  mutation ResetPassword($token: String!, $password: String!) {
+    passwordReset(token: $token, password: $password) {
+      ...Session
+    }
+  }
+`);
+
+const Verify = graphql(`
+  mutation VerifyEmail($token: String!) {
+    emailVerify(token: $token) {
+      ...UserChange
+    }
+  }
+`);
+
+function useMailedToken(): string | null {
+  return new URLSearchParams(useLocation().hash.slice(1)).get("token");
+}
+
+function AskForLink(): ReactElement {
+  const [ask, form] = [useAction(AskForReset), useForm({ initialValues: { email: "" } })];
+  const [isSent, setSent] = useState(false);
+  const submit = form.onSubmit(async (values) => { setSent(Boolean(await ask.run(values))); });
+  return (
+    <FormPage title="Reset your password" button="Send me a link" action={ask} onSubmit={submit}>
+      <TextInput label="E-mail" type="email" autoComplete="username" required {...form.getInputProps("email")} />
+      {isSent && <Alert>If that address has an account, a link is on its way.</Alert>}
+    </FormPage>
+  );
+}
+
+export function ResetPassword(): ReactElement {
+  const [token, reset, startSession] = [useMailedToken(), useAction(Reset), useStartSession()];
+  const form = useForm({ initialValues: { password: "" } });
+  if (!token) {
+    return <AskForLink />;
+  }
+  const submit = form.onSubmit(async ({ password }) => startSession(await reset.run({ token, password })));
+  return (
+    <FormPage title="Choose a new password" button="Save and sign in" action={reset} onSubmit={submit}>
+      <TextInput label="New password" type="password" autoComplete="new-password" required {...form.getInputProps("password")} />
+    </FormPage>
+  );
+}
+
+export function VerifyEmail(): ReactElement {
+  const [token, verify, navigate, signInPath] = [useMailedToken() ?? "", useAction(Verify), useNavigate(), useSignInPath()];
+  const form = useForm();
+  if (useStored(session) === null) {
+    return <Navigate to={signInPath} replace />;
+  }
+  const submit = form.onSubmit(async () => {
+    if (await verify.run({ token })) {
+      notifications.show({ message: "Your e-mail address is verified." });
+      await navigate("/account", { replace: true });
+    }
+  });
+  return (
+    <FormPage title="Verify your e-mail address" button="Verify" action={verify} onSubmit={submit}>
+      <Text>Orders that you placed as a guest with this address will join your account.</Text>
+    </FormPage>
+  );
+}

@@ -1,0 +1,97 @@
+import { ActionIcon, Anchor, Button, Grid, Group, Paper, Stack, Text } from "@mantine/core";
+import { IconMinus, IconPlus } from "@tabler/icons-react";
+import type { ReactElement } from "react";
+import { Link } from "react-router";
+import { useQuery } from "urql";
+
+import { formatMoney } from "../../../shared/src/format";
+import { TotalsList } from "../../../shared/src/order";
+import { Problems } from "../../../shared/src/states";
+import { useAction } from "../../../shared/src/useAction";
+import { Shelf } from "../catalog/ProductGrid";
+import { graphql } from "../gql";
+import { ShareButton } from "../shell/ShareButton";
+import { Codes } from "./Codes";
+import { GoodsRow } from "./GoodsRow";
+import { type Cart, SetLines } from "./useCart";
+import { WithCart } from "./WithCart";
+
+const GoesWith = graphql(`
+  query GoesWithCart($id: ID!) {
+    cart(id: $id) {
+      recommendations(first: 6) {
+        ...Card
+      }
+    }
+  }
+`);
+
+function Lines({ cart }: { cart: Cart }): ReactElement {
+  const setLines = useAction(SetLines);
+  const setTo = (variantId: string, quantity: number) => (): void => {
+    void setLines.run({ id: cart.id, lines: [{ variantId, quantity }] });
+  };
+  return (
+    <Stack gap="lg">
+      <Problems of={setLines.problems} />
+      {cart.lines.map(({ variant, quantity, total }) => (
+        <GoodsRow key={variant.id} goods={variant} size={96} end={formatMoney(total)}>
+          <Group gap="xs" mt="xs" role="group" aria-label={`Quantity of ${variant.product.name}`}>
+            <ActionIcon variant="default" aria-label="One fewer" onClick={setTo(variant.id, quantity - 1)}>
+              <IconMinus size={16} />
+            </ActionIcon>
+            <Text miw={20} ta="center" aria-live="polite">
+              {quantity}
+            </Text>
+            <ActionIcon variant="default" aria-label="One more" onClick={setTo(variant.id, quantity + 1)}>
+              <IconPlus size={16} />
+            </ActionIcon>
+            <Anchor component="button" size="sm" ml="xs" onClick={setTo(variant.id, 0)}>
+              Remove
+            </Anchor>
+          </Group>
+        </GoodsRow>
+      ))}
+      {cart.unavailableLines.map(({ variantId }) => (
+        <GoodsRow key={variantId} goods={null} name="This item is no longer for sale" size={96}>
+          <Anchor component="button" size="sm" onClick={setTo(variantId, 0)}>
+            Remove it to check out
+          </Anchor>
+        </GoodsRow>
+      ))}
+    </Stack>
+  );
+}
+
+function Contents({ cart }: { cart: Cart }): ReactElement {
+  const [{ data }] = useQuery({ query: GoesWith, variables: { id: cart.id } });
+  return (
+    <Stack gap={48}>
+      <Grid gap={{ base: "lg", md: 48 }}>
+        <Grid.Col span={{ base: 12, sm: 7, md: 8 }}>
+          <Lines cart={cart} />
+        </Grid.Col>
+        <Grid.Col span={{ base: 12, sm: 5, md: 4 }}>
+          <Paper bg="var(--sand)" p="lg">
+            <Stack>
+              <Codes cart={cart} />
+              <TotalsList totals={cart.totals} />
+              <Text size="xs" c="dimmed">
+                Shipping and tax are worked out at checkout.
+              </Text>
+              <Button component={Link} to="/checkout" size="md">
+                Check out
+              </Button>
+              <ShareButton what="cart" target={{ cartId: cart.id }} />
+            </Stack>
+          </Paper>
+        </Grid.Col>
+      </Grid>
+      <Shelf title="Goes well with these" products={data?.cart?.recommendations} />
+    </Stack>
+  );
+}
+
+export function CartPage(): ReactElement {
+  return <WithCart title="Your cart">{(cart) => <Contents cart={cart} />}</WithCart>;
+}

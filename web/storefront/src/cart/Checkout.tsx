@@ -1,0 +1,170 @@
+import { Anchor, Button, Grid, Group, Paper, Radio, Stack, Text, Title } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import type { ReactElement } from "react";
+import { useNavigate } from "react-router";
+import { useClient, useQuery } from "urql";
+
+import { formatMoney, isZero } from "../../../shared/src/format";
+import { AddressLines, TotalsList } from "../../../shared/src/order";
+import { Loaded, Problems } from "../../../shared/src/states";
+import { useAction } from "../../../shared/src/useAction";
+import { graphql } from "../gql";
+import { cartId, dropPass, orderToken, via } from "../storage";
+import { visitorId } from "../tracking";
+import { Codes } from "./Codes";
+import { DetailsForm } from "./DetailsForm";
+import { GoodsRow } from "./GoodsRow";
+import { type Cart, UpdateCart, useCart } from "./useCart";
+import { WithCart } from "./WithCart";
+
+const KnownAddresses = graphql(`
+  query KnownAddresses {
+    me {
+      addresses {
+        isDefault
+        address {
+          ...Address
+        }
+      }
+      orders(first: 1) {
+        nodes {
+          shippingAddress {
+            ...Address
+          }
+        }
+      }
+    }
+  }
+`);
+
+const PlaceOrder = graphql(`
+  mutation PlaceOrder($input: CheckoutCompleteInput!) {
+    checkoutComplete(input: $input) {
+      order {
+        id
+      }
+      orderToken
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+function Shipping({ cart }: { cart: Cart }): ReactElement {
+  const update = useAction(UpdateCart);
+  return (
+    <Radio.Group
+      label="Shipping"
+      value={cart.shippingOption?.id ?? null}
+      onChange={(shippingOptionId) => void update.run({ id: cart.id, input: { shippingOptionId } })}
+    >
+      <Stack gap="xs" mt="xs">
+        {cart.shippingOptions.map(({ id, name, price }) => (
+          <Radio key={id} value={id} label={`${name}: ${isZero(price) ? "free" : formatMoney(price)}`} />
+        ))}
+        <Problems of={update.problems} />
+      </Stack>
+    </Radio.Group>
+  );
+}
+
+function Place({ cart }: { cart: Cart }): ReactElement {
+  const [client, navigate, place] = [useClient(), useNavigate(), useAction(PlaceOrder)];
+  const [{ stale }, readCartAgain] = useCart().query;
+
+  async function order(): Promise<void> {
+    // Neither of these may stand in the way of the order, so their answers do not matter.
+    for (const input of [{ link: via.get() }, { visitorId: visitorId() }]) {
+      if (Object.values(input)[0]) {
+        await client.mutation(UpdateCart, { id: cart.id, input });
+      }
+    }
+    // The cart's id is the order's idempotency key, so a second click cannot order twice.
+    const { amount, currency } = cart.totals.total;
+    const placed = await place.run({ input: { cartId: cart.id, expectedTotal: { amount, currency }, dropPass: dropPass.get() } });
+    if (!placed?.order) {
+      readCartAgain({ requestPolicy: "network-only" });
+      return;
+    }
+    orderToken(placed.order.id).set(placed.orderToken ?? null);
+    await navigate(`/orders/${placed.order.id}`, { replace: true });
+    for (const spent of [cartId, dropPass, via]) {
+      spent.set(null);
+    }
+  }
+
+  return (
+    <>
+      <Problems of={place.problems} />
+      <Button size="md" loading={place.busy} aria-busy={stale} onClick={() => void order()}>
+        {isZero(cart.totals.due) ? "Place order" : "Continue to payment"}
+      </Button>
+    </>
+  );
+}
+
+function Steps({ cart }: { cart: Cart }): ReactElement {
+  const address = cart.needsShipping ? cart.shippingAddress : cart.billingAddress;
+  const [isEditing, editing] = useDisclosure(!address || !cart.email);
+  const known = useQuery({ query: KnownAddresses });
+  return (
+    <Stack>
+      <Title order={2}>{cart.needsShipping ? "Where should it go?" : "Who is it for?"}</Title>
+      {isEditing || !address ? (
+        <Loaded query={known}>
+          {({ me }) => {
+            const usual = me?.addresses.find((saved) => saved.isDefault)?.address ?? me?.orders.nodes[0]?.shippingAddress;
+            return <DetailsForm cart={cart} address={address ?? usual} onSaved={editing.close} />;
+          }}
+        </Loaded>
+      ) : (
+        <>
+          <Paper withBorder p="md">
+            <Group justify="space-between" align="flex-start" wrap="nowrap">
+              <div>
+                <Text size="sm">{cart.email}</Text>
+                <AddressLines address={address} />
+              </div>
+              <Anchor component="button" size="sm" onClick={editing.open}>
+                Change
+              </Anchor>
+            </Group>
+          </Paper>
+          {cart.shippingOptions.length > 0 && <Shipping cart={cart} />}
+          <Place cart={cart} />
+        </>
+      )}
+    </Stack>
+  );
+}
+
+export function Checkout(): ReactElement {
+  return (
+    <WithCart title="Checkout">
+      {(cart) => (
+        <Grid gap={{ base: "lg", md: 48 }}>
+          <Grid.Col span={{ base: 12, sm: 7 }}>
+            <Steps cart={cart} />
+          </Grid.Col>
+          <Grid.Col span={{ base: 12, sm: 5 }}>
+            <Paper component="section" aria-label="Summary" bg="var(--sand)" p="lg">
+              <Stack>
+                {cart.lines.map(({ variant, quantity, unitPrice, total }) => (
+                  <GoodsRow key={variant.id} goods={variant} size={56} end={formatMoney(total)}>
+                    <Text size="sm" c="dimmed">
+                      {quantity} × {formatMoney(unitPrice)}
+                    </Text>
+                  </GoodsRow>
+                ))}
+                <Codes cart={cart} />
+                <TotalsList totals={cart.totals} />
+              </Stack>
+            </Paper>
+          </Grid.Col>
+        </Grid>
+      )}
+    </WithCart>
+  );
+}

@@ -1,0 +1,66 @@
+import { Anchor, Box, Group, Text } from "@mantine/core";
+import type { ReactElement, ReactNode } from "react";
+import { Link } from "react-router";
+
+import { Picture } from "../catalog/Picture";
+import { graphql } from "../gql";
+import type { GoodsFragment } from "../gql/graphql";
+
+graphql(`
+  fragment Goods on Variant {
+    id
+    name
+    options {
+      name
+    }
+    product {
+      id
+      slug
+      name
+      images(first: 1) {
+        url(width: 320)
+      }
+    }
+  }
+`);
+
+interface GoodsRowProps {
+  /** Null for what is no longer for sale. */
+  goods: GoodsFragment | null | undefined;
+  /** Stands in for the product's name and options. */
+  name?: string;
+  end?: ReactNode;
+  size?: number;
+  children?: ReactNode;
+}
+
+/** A variant in a list: its picture and name, something below, and something at the end. */
+export function GoodsRow({ goods, name, end, size = 72, children }: GoodsRowProps): ReactElement {
+  return (
+    <Group wrap="nowrap" align="flex-start">
+      <Box w={size} flex="none">
+        <Picture url={goods?.product.images[0]?.url} />
+      </Box>
+      <Box flex={1} miw={0} style={{ overflowWrap: "anywhere" }}>
+        {goods ? (
+          <Anchor component={Link} to={`/products/${goods.product.slug}?variant=${goods.id}`} c="black" fw={500}>
+            {name ?? goods.product.name}
+          </Anchor>
+        ) : (
+          <Text fw={500}>{name}</Text>
+        )}
+        {!name && goods && goods.options.length > 0 && (
+          <Text size="sm" c="dimmed">
+            {goods.name}
+          </Text>
+        )}
+        {children}
+      </Box>
+      {end && (
+        <Box fw={600} flex="none" ta="right">
+          {end}
+        </Box>
+      )}
+    </Group>
+  );
+}

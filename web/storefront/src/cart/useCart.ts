@@ -1,0 +1,191 @@
+import { useQuery, type UseQueryResponse } from "urql";
+
+import { useStored } from "../../../shared/src/stored";
+import { type Problem, useAction } from "../../../shared/src/useAction";
+import { graphql } from "../gql";
+import type { CartQuery, CartQueryVariables } from "../gql/graphql";
+import { cartId } from "../storage";
+import { useTrack } from "../tracking";
+
+export type Cart = NonNullable<CartQuery["cart"]>;
+
+const CartById = graphql(`
+  query Cart($id: ID!) {
+    cart(id: $id) {
+      id
+      currency
+      email
+      needsShipping
+      shippingAddress {
+        ...Address
+      }
+      billingAddress {
+        ...Address
+      }
+      lines {
+        quantity
+        unitPrice {
+          ...Money
+        }
+        total {
+          ...Money
+        }
+        variant {
+          ...Goods
+        }
+      }
+      unavailableLines {
+        variantId
+      }
+      shippingOption {
+        id
+      }
+      shippingOptions {
+        id
+        name
+        price {
+          ...Money
+        }
+      }
+      discountCodes
+      discounts {
+        name
+        code
+      }
+      giftCards {
+        codeEnding
+      }
+      storeCreditLimit {
+        amount
+      }
+      totals {
+        ...Totals
+      }
+      warnings {
+        code
+        message
+      }
+    }
+  }
+
+  fragment Address on Address {
+    name
+    line1
+    line2
+    city
+    region
+    postalCode
+    country
+  }
+
+  fragment Totals on Totals {
+    subtotal {
+      ...Money
+    }
+    discount {
+      ...Money
+    }
+    shipping {
+      ...Money
+    }
+    tax {
+      ...Money
+    }
+    taxIncluded
+    total {
+      ...Money
+    }
+    storeCredit {
+      ...Money
+    }
+    due {
+      ...Money
+    }
+  }
+
+  # An answer that holds a Cart makes urql read the cart again.
+  fragment CartChange on CartPayload {
+    cart {
+      id
+    }
+    userErrors {
+      code
+      message
+    }
+  }
+`);
+
+const CreateCart = graphql(`
+  mutation CreateCart($lines: [CartLineInput!]!) {
+    cartCreate(input: { lines: $lines }) {
+      ...CartChange
+    }
+  }
+`);
+
+const AddLines = graphql(`
+  mutation AddLines($id: ID!, $lines: [CartLineInput!]!) {
+    cartLinesAdd(cartId: $id, lines: $lines) {
+      ...CartChange
+    }
+  }
+`);
+
+export const SetLines = graphql(`
+  mutation SetLines($id: ID!, $lines: [CartLineInput!]!) {
+    cartLinesSet(cartId: $id, lines: $lines) {
+      ...CartChange
+    }
+  }
+`);
+
+export const UpdateCart = graphql(`
+  mutation UpdateCart($id: ID!, $input: CartDetailsInput!) {
+    cartUpdate(cartId: $id, input: $input) {
+      ...CartChange
+    }
+  }
+`);
+
+interface CurrentCart {
+  /** Null if there is none, and undefined until that is known. */
+  cart: Cart | null | undefined;
+  query: UseQueryResponse<CartQuery, CartQueryVariables>;
+}
+
+export function useCart(): CurrentCart {
+  const id = useStored(cartId);
+  const query = useQuery({ query: CartById, variables: { id: id ?? "" }, pause: !id });
+  const found = query[0].data?.cart;
+  if (!id || found?.warnings.some((warning) => warning.code === "CART_COMPLETED")) {
+    return { cart: null, query };
+  }
+  return { cart: found && found.id !== id ? undefined : found, query };
+}
+
+interface Adding {
+  add: (productId: string, variantId: string, quantity: number) => Promise<boolean>;
+  busy: boolean;
+  problems: Problem[];
+}
+
+/** Adds to the cart, and starts one if there is none. */
+export function useAddToCart(): Adding {
+  const { cart } = useCart();
+  const [create, addLines, track] = [useAction(CreateCart), useAction(AddLines), useTrack()];
+  const busy = create.busy || addLines.busy;
+
+  async function add(productId: string, variantId: string, quantity: number): Promise<boolean> {
+    if (busy) {
+      return false;
+    }
+    const [id, lines] = [cart === null ? null : cartId.get(), [{ variantId, quantity }]];
+    const changed = (id ? await addLines.run({ id, lines }) : await create.run({ lines }))?.cart;
+    if (changed) {
+      cartId.set(changed.id);
+      track({ kind: "ADD_TO_CART", productId });
+    }
+    return Boolean(changed);
+  }
+  return { add, busy, problems: (cart === null ? create : addLines).problems };
+}

@@ -1,0 +1,98 @@
+import { Box, Group, SimpleGrid, Skeleton, Stack, Text, Title } from "@mantine/core";
+import type { ReactElement } from "react";
+import { Link } from "react-router";
+
+import { formatMoney } from "../../../shared/src/format";
+import { graphql } from "../gql";
+import type { CardFragment } from "../gql/graphql";
+import { Picture } from "./Picture";
+import { Stars } from "./Stars";
+
+graphql(`
+  fragment Card on Product {
+    id
+    slug
+    name
+    brand
+    inStock
+    images(first: 1) {
+      url(width: 640)
+    }
+    priceRange {
+      min {
+        ...Money
+      }
+      max {
+        ...Money
+      }
+    }
+    rating {
+      average
+      count
+    }
+  }
+
+  fragment Money on Money {
+    amount
+    currency
+  }
+`);
+
+function Card({ product }: { product: CardFragment }): ReactElement {
+  const { priceRange: range, rating } = product;
+  return (
+    <Link className="card" to={`/products/${product.slug}`}>
+      <Picture url={product.images[0]?.url} />
+      <Text size="xs" c="dimmed" mt={8} truncate>
+        {product.brand}
+      </Text>
+      <Text className="card-name" size="sm" fw={500} lineClamp={2}>
+        {product.name}
+      </Text>
+      <Text size="sm" fw={650} mt={2}>
+        {range && (range.min.amount === range.max.amount ? "" : "From ") + formatMoney(range.min)}
+        {!product.inStock && (
+          <Text span inherit c="dimmed" fw={400}>
+            {" · Sold out"}
+          </Text>
+        )}
+      </Text>
+      {typeof rating.average === "number" && (
+        <Group gap={4} fz="xs" c="dimmed">
+          <Stars value={rating.average} />({rating.count})
+        </Group>
+      )}
+    </Link>
+  );
+}
+
+const columns = { wide: { base: 2, sm: 3, md: 6 }, narrow: { base: 2, sm: 3, lg: 4 } };
+
+/** With no products, it shows their outlines. */
+export function ProductGrid({ products, narrow }: { products?: CardFragment[]; narrow?: boolean }): ReactElement {
+  return (
+    <SimpleGrid cols={narrow ? columns.narrow : columns.wide} spacing="md" verticalSpacing="xl" aria-busy={!products}>
+      {products?.map((product) => <Card key={product.id} product={product} />) ??
+        Array.from({ length: 12 }, (_, i) => (
+          <Box key={i}>
+            <Skeleton className="picture" />
+            <Skeleton h={14} mt="sm" w="70%" />
+            <Skeleton h={14} mt={6} w="30%" />
+          </Box>
+        ))}
+    </SimpleGrid>
+  );
+}
+
+/** A titled row of products, left out if there are none. */
+export function Shelf({ title, products }: { title: string; products: CardFragment[] | undefined }): ReactElement | null {
+  if (!products?.length) {
+    return null;
+  }
+  return (
+    <Stack component="section" gap="md">
+      <Title order={2}>{title}</Title>
+      <ProductGrid products={products} />
+    </Stack>
+  );
+}

@@ -1,0 +1,22 @@
+import { useInterval } from "@mantine/hooks";
+import { type ReactElement, useState } from "react";
+
+const [minute, hour, day] = [60, 3600, 86_400];
+
+function clock(seconds: number): string {
+  const two = (n: number): string => String(Math.floor(n)).padStart(2, "0");
+  const days = seconds >= day ? `${String(Math.floor(seconds / day))} d ` : "";
+  const hours = seconds >= hour ? `${two((seconds % day) / hour)}:` : "";
+  return `${days}${hours}${two((seconds % hour) / minute)}:${two(seconds % minute)}`;
+}
+
+/** It is by the visitor's clock, and for show: the server decides when a drop starts and a pass ends. */
+export function Countdown({ to }: { to: string }): ReactElement {
+  const [now, setNow] = useState(() => Date.now());
+  useInterval(() => { setNow(Date.now()); }, 1000, { autoInvoke: true });
+  return (
+    <time role="timer" dateTime={to} style={{ fontVariantNumeric: "tabular-nums" }}>
+      {clock(Math.max(0, (Date.parse(to) - now) / 1000))}
+    </time>
+  );
+}

@@ -1,0 +1,84 @@
+import { Button, Text } from "@mantine/core";
+import { type Challenge, solveChallenge } from "altcha-lib";
+import { deriveKey } from "altcha-lib/algorithms/web/pbkdf2";
+import { type ReactElement, useState } from "react";
+
+import { Problems } from "../../../shared/src/states";
+import { useStored } from "../../../shared/src/stored";
+import { useAction } from "../../../shared/src/useAction";
+import { useSignedIn } from "../account/session";
+import { graphql } from "../gql";
+import type { DropFragment } from "../gql/graphql";
+import { session } from "../storage";
+import { Captcha } from "./Captcha";
+import { Countdown } from "./Countdown";
+import { Notice } from "./Notice";
+
+const NewChallenge = graphql(`
+  mutation NewChallenge($id: ID!) {
+    dropChallengeCreate(dropId: $id) {
+      challenge
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+const JoinLine = graphql(`
+  mutation JoinLine($input: DropJoinInput!) {
+    dropJoin(input: $input) {
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+/** Does the proof of work, and returns it as ALTCHA's widget would. */
+async function solve(json: string): Promise<string> {
+  const challenge = JSON.parse(json) as Challenge;
+  return btoa(JSON.stringify({ challenge, solution: await solveChallenge({ challenge, deriveKey }) }));
+}
+
+export function Join({ drop, before, onJoined }: { drop: DropFragment; before?: string; onJoined: () => void }): ReactElement {
+  const [ask, join, signedIn, isGuest] = [useAction(NewChallenge), useAction(JoinLine), useSignedIn(), useStored(session) === null];
+  const [isWorking, setWorking] = useState(false);
+  const [captcha, setCaptcha] = useState<string | null>(null);
+  const [tries, setTries] = useState(0);
+
+  async function lineUp(): Promise<void> {
+    setWorking(true);
+    const asked = await ask.run({ id: drop.id });
+    if (asked && (await join.run({ input: { dropId: drop.id, altcha: asked.challenge && (await solve(asked.challenge)), captcha } }))) {
+      onJoined();
+    }
+    // A captcha's response counts once.
+    setCaptcha(null);
+    setTries(tries + 1);
+    setWorking(false);
+  }
+
+  const { status } = drop.state;
+  if (status === "SOLD_OUT" || status === "ENDED") {
+    return <Notice title={status === "ENDED" ? "This drop has ended" : "Sold out"} text={before ?? "Thank you for your interest."} />;
+  }
+  const rule = status === "SCHEDULED" ? "Everyone who joins before the start has the same chance." : "Buyers are let in one after another.";
+  const needsCaptcha = !isGuest && drop.captcha;
+  return (
+    <Notice title="Waiting room" text={before ?? rule}>
+      {status === "SCHEDULED" && (
+        <Text fz={40} fw={700} lh={1}>
+          <Countdown to={drop.startsAt} />
+        </Text>
+      )}
+      {needsCaptcha && <Captcha key={tries} {...needsCaptcha} onResponse={setCaptcha} />}
+      <Problems of={[...ask.problems, ...join.problems]} />
+      <Button size="md" loading={isWorking} disabled={Boolean(needsCaptcha) && !captcha} onClick={signedIn(lineUp)}>
+        {isGuest ? "Sign in to join" : before ? "Join again" : "Join the line"}
+      </Button>
+    </Notice>
+  );
+}

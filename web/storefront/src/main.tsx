@@ -1,0 +1,68 @@
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { createBrowserRouter, RouterProvider } from "react-router";
+
+import { Crash } from "../../shared/src/Crash";
+import { Providers } from "../../shared/src/Providers";
+import { Account } from "./account/Account";
+import { ResetPassword, VerifyEmail } from "./account/mailedLinks";
+import { Orders } from "./account/Orders";
+import { Profile } from "./account/Profile";
+import { Register } from "./account/Register";
+import { Saved } from "./account/Saved";
+import { SignIn } from "./account/SignIn";
+import { CartPage } from "./cart/CartPage";
+import { Checkout } from "./cart/Checkout";
+import { SharedCart } from "./cart/SharedCart";
+import { Home } from "./catalog/Home";
+import { DropPage } from "./drop/DropPage";
+import { OrderPage } from "./order/OrderPage";
+import { ProductPage } from "./product/ProductPage";
+import { SearchPage } from "./search/SearchPage";
+import { Layout } from "./shell/Layout";
+import { NotFound } from "./shell/NotFound";
+import { session } from "./storage";
+import "./style.css";
+
+// web/embed.go lists these paths too, to answer 404 for any other.
+const router = createBrowserRouter([
+  {
+    Component: Layout,
+    ErrorBoundary: Crash,
+    children: [
+      { index: true, Component: Home },
+      { path: "search", Component: SearchPage },
+      { path: "products/:slug", Component: ProductPage },
+      { path: "drops/:id", Component: DropPage },
+      { path: "cart", Component: CartPage },
+      { path: "shared-cart", Component: SharedCart },
+      { path: "checkout", Component: Checkout },
+      { path: "orders/:id", Component: OrderPage },
+      { path: "sign-in", Component: SignIn },
+      { path: "register", Component: Register },
+      { path: "verify-email", Component: VerifyEmail },
+      { path: "reset-password", Component: ResetPassword },
+      {
+        path: "account",
+        Component: Account,
+        children: [
+          { index: true, Component: Orders },
+          { path: "saved", Component: Saved },
+          { path: "profile", Component: Profile },
+        ],
+      },
+      { path: "*", Component: NotFound },
+    ],
+  },
+]);
+
+const root = document.getElementById("root");
+if (root) {
+  createRoot(root).render(
+    <StrictMode>
+      <Providers session={session}>
+        <RouterProvider router={router} />
+      </Providers>
+    </StrictMode>,
+  );
+}

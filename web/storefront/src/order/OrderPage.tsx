@@ -1,0 +1,195 @@
+import { Anchor, Grid, Group, Paper, Stack, Text, Title } from "@mantine/core";
+import { type ReactElement, type ReactNode } from "react";
+import { Link, useLocation, useParams } from "react-router";
+import { useQuery, useSubscription } from "urql";
+
+import { formatMoney, formatTime } from "../../../shared/src/format";
+import { AddressLines, OrderStatusBadge, OrderTimeline, TotalsList } from "../../../shared/src/order";
+import { Loaded, PageTitle } from "../../../shared/src/states";
+import { useSignInPath } from "../account/session";
+import { GoodsRow } from "../cart/GoodsRow";
+import { graphql } from "../gql";
+import type { OrderFragment } from "../gql/graphql";
+import { NotFound } from "../shell/NotFound";
+import { orderToken } from "../storage";
+import { Payment } from "./Payment";
+import { Tickets } from "./Tickets";
+
+const Order = graphql(`
+  query Order($id: ID!, $token: String) {
+    order(id: $id, token: $token) {
+      ...Order
+    }
+  }
+
+  fragment Order on Order {
+    id
+    number
+    version
+    status
+    email
+    placedAt
+    expiresAt
+    shippingMethod
+    shippingAddress {
+      ...Address
+    }
+    lines {
+      id
+      name
+      quantity
+      quantityRefunded
+      unitPrice {
+        ...Money
+      }
+      total {
+        ...Money
+      }
+      variant {
+        ...Goods
+      }
+    }
+    totals {
+      ...Totals
+    }
+    refunded {
+      ...Money
+    }
+    shipments {
+      id
+      carrier
+      trackingNumber
+      shippedAt
+    }
+    tickets {
+      ...Ticket
+    }
+    timeline {
+      kind
+      at
+      amount {
+        ...Money
+      }
+    }
+  }
+`);
+
+const OrderUpdates = graphql(`
+  subscription OrderUpdates($id: ID!, $token: String) {
+    orderUpdated(id: $id, token: $token) {
+      ...Order
+    }
+  }
+`);
+
+const news: Record<OrderFragment["status"], string> = {
+  PENDING: "Your order is reserved. Pay to confirm it.",
+  PAID: "Thank you! Your order is confirmed.",
+  SHIPPING: "Your order is on its way.",
+  DELIVERED: "Your order has been delivered.",
+  CANCELLED: "This order was cancelled.",
+  REFUNDED: "This order was refunded.",
+};
+
+function Section({ title, children }: { title: string; children: ReactNode }): ReactElement {
+  return (
+    <Stack component="section" gap="sm">
+      <Title order={2}>{title}</Title>
+      {children}
+    </Stack>
+  );
+}
+
+function Summary({ order }: { order: OrderFragment }): ReactElement {
+  return (
+    <Paper component="section" aria-label="Summary" bg="var(--sand)" p="lg">
+      <Stack>
+        {order.lines.map((line) => (
+          <GoodsRow key={line.id} goods={line.variant} name={line.name} size={56} end={formatMoney(line.total)}>
+            <Text size="sm" c="dimmed">
+              {line.quantity} × {formatMoney(line.unitPrice)}
+              {line.quantityRefunded > 0 && order.status !== "CANCELLED" && `, ${String(line.quantityRefunded)} refunded`}
+            </Text>
+          </GoodsRow>
+        ))}
+        <TotalsList totals={order.totals} refunded={order.refunded} />
+      </Stack>
+    </Paper>
+  );
+}
+
+function LiveOrder({ first, token }: { first: OrderFragment; token: string | null }): ReactElement {
+  const update = useSubscription({ query: OrderUpdates, variables: { id: first.id, token } })[0].data?.orderUpdated;
+  const order = update && update.version > first.version ? update : first;
+  return (
+    <Stack gap="lg">
+      <div>
+        <Group gap="sm">
+          <PageTitle>{`Order ${order.number}`}</PageTitle>
+          <OrderStatusBadge status={order.status} size="lg" />
+        </Group>
+        <Text role="status" size="lg" mt={4}>
+          {news[order.status]}
+        </Text>
+      </div>
+      <Grid gap={{ base: "lg", md: 48 }}>
+        <Grid.Col span={{ base: 12, sm: 7 }}>
+          <Stack gap="xl">
+            {order.status === "PENDING" && (
+              <Section title="Payment">
+                <Payment order={order} token={token} />
+              </Section>
+            )}
+            {order.tickets.length > 0 && (
+              <Section title="Your tickets">
+                <Tickets tickets={order.tickets} />
+              </Section>
+            )}
+            {order.shippingAddress && order.shippingMethod && (
+              <Section title="Delivery">
+                <AddressLines address={order.shippingAddress} />
+                {order.shipments.map(({ id, carrier, trackingNumber, shippedAt }) => (
+                  <Text key={id} size="sm">
+                    Sent {formatTime(shippedAt)}
+                    {carrier && ` with ${carrier}`}
+                    {trackingNumber && `. Tracking number: ${trackingNumber}`}
+                  </Text>
+                ))}
+              </Section>
+            )}
+            <Section title="History">
+              <OrderTimeline events={order.timeline} />
+            </Section>
+          </Stack>
+        </Grid.Col>
+        <Grid.Col span={{ base: 12, sm: 5 }}>
+          <Summary order={order} />
+        </Grid.Col>
+      </Grid>
+    </Stack>
+  );
+}
+
+export function OrderPage(): ReactElement {
+  const { id = "" } = useParams();
+  // A mailed link has its token after the #, which no server is sent.
+  const token = new URLSearchParams(useLocation().hash.slice(1)).get("token") ?? orderToken(id).get();
+  const signInPath = useSignInPath();
+  return (
+    <Loaded query={useQuery({ query: Order, variables: { id, token } })}>
+      {({ order }) =>
+        order ? (
+          <LiveOrder key={order.id} first={order} token={token} />
+        ) : (
+          <NotFound what="Order">
+            Follow the link in your confirmation mail, or{" "}
+            <Anchor component={Link} to={signInPath} underline="always">
+              sign in
+            </Anchor>
+            .
+          </NotFound>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,76 @@
+import { Anchor, Button, Group, Stack, Text } from "@mantine/core";
+import { lazy, type ReactElement, Suspense, useEffect, useState } from "react";
+
+import { formatMoney, formatTime } from "../../../shared/src/format";
+import { Loading, Problems } from "../../../shared/src/states";
+import type { StripePayment } from "../../../shared/src/testCard";
+import { useAction } from "../../../shared/src/useAction";
+import { graphql } from "../gql";
+import type { OrderFragment } from "../gql/graphql";
+import { TestForm } from "./TestForm";
+
+// Stripe.js is fetched only by one who is about to pay.
+const StripeForm = lazy(() => import("./StripeForm"));
+
+const StartPayment = graphql(`
+  mutation StartPayment($id: ID!, $token: String) {
+    paymentStart(orderId: $id, token: $token) {
+      payment {
+        clientSecret
+        publishableKey
+        apiUrl
+      }
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+const CancelOrder = graphql(`
+  mutation CancelOrder($id: ID!, $token: String) {
+    orderCancel(id: $id, token: $token) {
+      order {
+        id
+      }
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+/** Takes the money. The page learns that the order is paid from its subscription, not from Stripe's answer. */
+export function Payment({ order, token }: { order: OrderFragment; token: string | null }): ReactElement {
+  const [{ id }, start, cancel] = [order, useAction(StartPayment), useAction(CancelOrder)];
+  const [payment, setPayment] = useState<StripePayment | null>();
+  const [tries, setTries] = useState(0);
+  const { run } = start;
+  useEffect(() => {
+    void run({ id, token }).then((started) => { setPayment(started?.payment); });
+  }, [run, id, token, tries]);
+
+  const Form = payment && new URL(payment.apiUrl).hostname === "api.stripe.com" ? StripeForm : TestForm;
+  return (
+    <Stack>
+      {start.busy && <Loading />}
+      <Problems of={[...start.problems, ...cancel.problems]} />
+      {start.problems.length > 0 && (
+        <Button variant="default" onClick={() => { setTries(tries + 1); }}>
+          Try again
+        </Button>
+      )}
+      <Suspense fallback={<Loading />}>{payment && <Form payment={payment} label={`Pay ${formatMoney(order.totals.due)}`} />}</Suspense>
+      <Group justify="space-between" gap="xs">
+        <Text size="sm" c="dimmed">
+          {order.expiresAt && `We keep it for you until ${formatTime(order.expiresAt)}.`}
+        </Text>
+        <Anchor component="button" size="sm" onClick={() => void cancel.run({ id, token })}>
+          Cancel the order
+        </Anchor>
+      </Group>
+    </Stack>
+  );
+}

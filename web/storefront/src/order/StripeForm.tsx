@@ -1,0 +1,48 @@
+import { Alert } from "@mantine/core";
+import { Elements, PaymentElement, useElements, useStripe } from "@stripe/react-stripe-js";
+import { loadStripe } from "@stripe/stripe-js";
+import { type ReactElement, useState } from "react";
+
+import { theme } from "../../../shared/src/theme";
+import { PayForm, type PaymentProps } from "./PayForm";
+
+function Fields({ label }: { label: string }): ReactElement {
+  const [stripe, elements] = [useStripe(), useElements()];
+
+  async function confirm(): Promise<void> {
+    if (!stripe || !elements) {
+      throw new Error("The payment form has not loaded yet.");
+    }
+    // Without the #, which may hold the order's token.
+    const confirmParams = { return_url: location.origin + location.pathname };
+    const { error } = await stripe.confirmPayment({ elements, confirmParams, redirect: "if_required" });
+    if (error) {
+      throw new Error(error.message);
+    }
+  }
+
+  return (
+    <PayForm label={label} confirm={confirm}>
+      <PaymentElement />
+    </PayForm>
+  );
+}
+
+export default function StripeForm({ payment, label }: PaymentProps): ReactElement {
+  const [isBlocked, setBlocked] = useState(false);
+  const [stripe] = useState(() =>
+    loadStripe(payment.publishableKey).catch(() => {
+      setBlocked(true);
+      return null;
+    }),
+  );
+  if (isBlocked) {
+    return <Alert color="red">The payment form could not load. Check your connection, and reload the page.</Alert>;
+  }
+  const appearance = { variables: { colorPrimary: theme.colors?.souk?.[8] } };
+  return (
+    <Elements stripe={stripe} options={{ clientSecret: payment.clientSecret, appearance }}>
+      <Fields label={label} />
+    </Elements>
+  );
+}

@@ -1,0 +1,151 @@
+import { Anchor, Box, Breadcrumbs, Grid, Group, Stack, Table, Text, Typography } from "@mantine/core";
+import { type ReactElement, useEffect } from "react";
+import { Link, useParams } from "react-router";
+import { useClient, useQuery } from "urql";
+
+import { plural } from "../../../shared/src/format";
+import { Loaded, PageTitle } from "../../../shared/src/states";
+import { Shelf } from "../catalog/ProductGrid";
+import { Stars } from "../catalog/Stars";
+import { graphql } from "../gql";
+import type { ProductQuery } from "../gql/graphql";
+import { categoryPath } from "../search/params";
+import { NotFound } from "../shell/NotFound";
+import { session } from "../storage";
+import { useTrack, visitorId } from "../tracking";
+import { BuyBox } from "./BuyBox";
+import { Gallery } from "./Gallery";
+import { Reviews } from "./Reviews";
+
+const Product = graphql(`
+  query Product($slug: String!) {
+    product(slug: $slug) {
+      id
+      name
+      brand
+      descriptionHtml
+      category {
+        slug
+        name
+        parent {
+          slug
+          name
+        }
+      }
+      attributes {
+        name
+        value
+      }
+      images(first: 20) {
+        large: url(width: 1280)
+        small: url(width: 160)
+        alt
+      }
+      rating {
+        ...Rating
+      }
+      variants(first: 250) {
+        nodes {
+          ...Offer
+        }
+      }
+    }
+  }
+`);
+
+// Apart from the rest, so that the page does not wait for it.
+const Related = graphql(`
+  query Related($id: ID!) {
+    product(id: $id) {
+      boughtTogether(first: 6) {
+        ...Card
+      }
+      similarProducts(first: 6) {
+        ...Card
+      }
+    }
+  }
+`);
+
+const Viewed = graphql(`
+  mutation Viewed($id: ID!) {
+    productView(productId: $id) {
+      userErrors {
+        code
+      }
+    }
+  }
+`);
+
+function useCountView(id: string): void {
+  const [client, track] = [useClient(), useTrack()];
+  useEffect(() => {
+    track({ kind: "VIEW", productId: id });
+    if (session.get() && visitorId()) {
+      void client.mutation(Viewed, { id }).toPromise();
+    }
+  }, [client, track, id]);
+}
+
+function Details({ product }: { product: NonNullable<ProductQuery["product"]> }): ReactElement {
+  const { id, category, rating } = product;
+  const related = useQuery({ query: Related, variables: { id } })[0].data?.product;
+  useCountView(id);
+  return (
+    <Stack gap={48}>
+      <Grid gap={{ base: "lg", md: 48 }}>
+        <Grid.Col span={{ base: 12, sm: 6 }}>
+          <Gallery name={product.name} images={product.images} />
+        </Grid.Col>
+        <Grid.Col span={{ base: 12, sm: 6, lg: 5 }}>
+          <Stack gap="lg">
+            <Box>
+              <Breadcrumbs mb="xs">
+                {[category?.parent, category].flatMap((step) =>
+                  step ? (
+                    <Anchor key={step.slug} component={Link} to={categoryPath(step.slug)} size="sm">
+                      {step.name}
+                    </Anchor>
+                  ) : [],
+                )}
+              </Breadcrumbs>
+              <PageTitle>{product.name}</PageTitle>
+              <Group gap="xs" mt={4} c="dimmed">
+                {product.brand && <Text>{product.brand}</Text>}
+                {typeof rating.average === "number" && <Stars value={rating.average} size={16} />}
+                {rating.count > 0 && <Text size="sm">{plural(rating.count, "review")}</Text>}
+              </Group>
+            </Box>
+            <BuyBox productId={id} offers={product.variants.nodes} />
+            {/* The server has sanitized it. Nothing else on any page is inserted as HTML. */}
+            <Typography className="description" dangerouslySetInnerHTML={{ __html: product.descriptionHtml }} />
+            <Table horizontalSpacing={0}>
+              <Table.Tbody>
+                {product.attributes.map(({ name, value }) => (
+                  <Table.Tr key={name + value}>
+                    <Table.Th scope="row" w="35%" fw={500} c="dimmed">
+                      {name}
+                    </Table.Th>
+                    <Table.Td>{value}</Table.Td>
+                  </Table.Tr>
+                ))}
+              </Table.Tbody>
+            </Table>
+          </Stack>
+        </Grid.Col>
+      </Grid>
+      <Shelf title="Often bought together" products={related?.boughtTogether} />
+      <Reviews productId={id} rating={rating} />
+      <Shelf title="You may also like" products={related?.similarProducts} />
+    </Stack>
+  );
+}
+
+export function ProductPage(): ReactElement {
+  const { slug = "" } = useParams();
+  return (
+    <Loaded query={useQuery({ query: Product, variables: { slug } })}>
+      {({ product }) => (product ? <Details key={product.id} product={product} /> : <NotFound what="Product" />)}
+    </Loaded>
+  );
+}

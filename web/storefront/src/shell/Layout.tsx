@@ -1,0 +1,48 @@
+import { Anchor, Box, Container, Group, Stack, Text } from "@mantine/core";
+import { useDidUpdate } from "@mantine/hooks";
+import { type ReactElement, useEffect, useRef } from "react";
+import { Outlet, ScrollRestoration, useLocation } from "react-router";
+
+import { consent, via } from "../storage";
+import { ConsentBanner } from "./ConsentBanner";
+import { Header } from "./Header";
+import { useShop } from "./useShop";
+
+export function Layout(): ReactElement {
+  const { pathname, search } = useLocation();
+  const main = useRef<HTMLDivElement>(null);
+  const name = useShop()?.shop.name;
+
+  // A screen reader and the Tab key start each page at its content.
+  useDidUpdate(() => main.current?.focus({ preventScroll: true }), [pathname]);
+  useEffect(() => {
+    const key = new URLSearchParams(search).get("via");
+    if (key) {
+      via.set(key);
+    }
+  }, [search]);
+
+  return (
+    <Stack mih="100dvh" gap={0}>
+      <a className="skip" href="#content">
+        Skip to content
+      </a>
+      <Header />
+      <Container component="main" id="content" ref={main} tabIndex={-1} size="xl" w="100%" py="xl" flex={1}>
+        <Outlet />
+      </Container>
+      <Box component="footer" bg="var(--sand)" py="lg" mt="xl">
+        <Container size="xl">
+          <Group justify="space-between">
+            <Text size="sm">{name}</Text>
+            <Anchor component="button" size="sm" onClick={() => { consent.set(null); }}>
+              Privacy choices
+            </Anchor>
+          </Group>
+        </Container>
+      </Box>
+      <ConsentBanner />
+      <ScrollRestoration />
+    </Stack>
+  );
+}

@@ -1,0 +1,15 @@
+import { stored } from "../../shared/src/stored";
+
+export const session = stored("souk.session");
+export const cartId = stored("souk.cart");
+/** The key of the short link that brought the visitor. */
+export const via = stored("souk.via");
+/** The pass from a drop's waiting room. */
+export const dropPass = stored("souk.pass");
+/** "no", or the random id under which the visitor has agreed to be counted. */
+export const consent = stored("souk.consent");
+
+/** What lets a guest open an order again. */
+export function orderToken(orderId: string): ReturnType<typeof stored> {
+  return stored(`souk.order.${orderId}`);
+}

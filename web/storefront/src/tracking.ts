@@ -1,0 +1,58 @@
+import { useCallback } from "react";
+import { type Client, useClient } from "urql";
+
+import { graphql } from "./gql";
+import type { TrackMutationVariables } from "./gql/graphql";
+import { consent } from "./storage";
+
+const Track = graphql(`
+  mutation Track($input: AnalyticsTrackInput!) {
+    analyticsTrack(input: $input) {
+      userErrors {
+        code
+      }
+    }
+  }
+`);
+
+type Event = Extract<TrackMutationVariables["input"]["events"], unknown[]>[number];
+
+const batchMs = 3000;
+let waiting: Event[] = [];
+
+/** Is null unless the visitor has agreed to be counted. */
+export function visitorId(): string | null {
+  const answer = consent.get();
+  return answer === "no" ? null : answer;
+}
+
+function send(client: Client): void {
+  const visitor = visitorId();
+  const events = waiting;
+  waiting = [];
+  if (visitor && events.length > 0) {
+    // keepalive lets the last batch outlive its page.
+    const keptAlive: typeof fetch = (url, options) => fetch(url, { ...options, keepalive: true });
+    void client.mutation(Track, { input: { visitorId: visitor, consent: true, events } }, { fetch: keptAlive }).toPromise();
+  }
+}
+
+/** Returns a function that counts an event. Without consent, nothing is kept or sent. */
+export function useTrack(): (event: Omit<Event, "id">) => void {
+  const client = useClient();
+  return useCallback(
+    (event) => {
+      if (!visitorId() || waiting.push({ ...event, id: crypto.randomUUID() }) > 1) {
+        return;
+      }
+      const flush = (): void => {
+        clearTimeout(timer);
+        removeEventListener("pagehide", flush);
+        send(client);
+      };
+      const timer = setTimeout(flush, batchMs);
+      addEventListener("pagehide", flush);
+    },
+    [client],
+  );
+}
