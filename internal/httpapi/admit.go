@@ -56,7 +56,11 @@ func (api *API) admit(ctx context.Context, from origin, req *request) (op *opera
 	if errs != nil {
 		cost = refusalCost(errs[0])
 	}
-	if refused := api.charge(ctx, op, from, cost); refused != nil {
+	refused := api.charge(ctx, op, from, cost)
+	if refused == nil && errs == nil {
+		refused = api.paceRoom(ctx, op)
+	}
+	if refused != nil {
 		return op, gqlerror.List{refused}
 	}
 	return op, errs

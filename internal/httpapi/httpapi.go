@@ -16,6 +16,7 @@ import (
 	"github.com/maypok86/otter/v2"
 	"github.com/rs/cors"
 	"github.com/vektah/gqlparser/v2/ast"
+	"golang.org/x/time/rate"
 
 	"souk/internal/budget"
 	"souk/internal/catalog"
@@ -71,6 +72,7 @@ type API struct {
 	executor  *executor.Executor
 	responses *responseCache
 	browsing  *turnstile
+	roomPace  *rate.Limiter
 
 	documents    textCache[*ast.QueryDocument] // that are valid
 	fingerprints textCache[document.Fingerprint]
@@ -89,7 +91,7 @@ type API struct {
 
 // New returns the API's handler.
 func New(config Config) *API {
-	api := &API{config: config, browsing: newTurnstile(config.MaxBrowsing)}
+	api := &API{config: config, browsing: newTurnstile(config.MaxBrowsing), roomPace: newRoomPace()}
 	api.streams, api.endStreams = context.WithCancel(context.Background())
 	api.setUpExecutor()
 	api.verdicts = otter.Must(&otter.Options[string, bool]{MaximumSize: maxVerdicts})

@@ -3,17 +3,48 @@ package httpapi
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+	"golang.org/x/time/rate"
 
 	"souk/internal/account"
 	"souk/internal/fault"
 	"souk/internal/partner"
 	"souk/resolvers"
 )
+
+const (
+	roomRatePerCore = 400 // fields in a second
+	maxRoomWait     = 15 * time.Second
+)
+
+func newRoomPace() *rate.Limiter {
+	cores := runtime.GOMAXPROCS(0)
+	return rate.NewLimiter(rate.Limit(roomRatePerCore*cores), 4*cores)
+}
+
+// paceRoom spreads out a crowd, such as all who reconnect when a server dies. Otherwise it would take
+// the CPU and the Redis connections that browsing and checkout need.
+func (api *API) paceRoom(ctx context.Context, op *operation) *gqlerror.Error {
+	if !strings.Contains(op.RawQuery, "drop") {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, maxRoomWait)
+	defer cancel()
+	for _, field := range op.roots() {
+		// A drop's state is read from memory.
+		if field.Name != "dropState" && slices.Contains(resolvers.RoomFields, field.Name) && api.roomPace.Wait(ctx) != nil {
+			return retryLater(fault.Unavailable, maxRoomWait, "the waiting room is busy; try again shortly")
+		}
+	}
+	return nil
+}
 
 // prepareForRoom prepares a signed-in caller's operation as a guest's, if all that it asks of is a waiting
 // room. A crowd's sessions would otherwise each cost a read of Postgres. It returns nil for any other request.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"time"
 
@@ -20,8 +21,11 @@ const (
 	gapPerPosition = 10 * time.Millisecond
 
 	// News for a whole line goes out in steps, so that other requests get the CPU between them.
-	stepSize  = 50
-	stepPause = 2 * time.Millisecond
+	stepSize    = 20
+	newsPerCore = 2000 // in a second
+
+	// A move of less than a twentieth of the way is no news.
+	leastMove = 20
 )
 
 // lobby holds this server's watchers of one drop.
@@ -31,9 +35,9 @@ type lobby struct {
 
 // watcher belongs to tellWatchers once it is in a lobby.
 type watcher struct {
-	news chan *Place // holds only the newest
-	last *Place
-	due  time.Time
+	news       chan *Place // holds only the newest
+	last, sent *Place
+	due        time.Time
 }
 
 // Watch sends a place as it is now, then as it changes, and ends with it.
@@ -65,13 +69,14 @@ func (r *Rooms) Watch(ctx context.Context, d *drop.Drop, token string) (<-chan *
 }
 
 // tell sends the place if it is news, and sets when to read it next.
-func (w *watcher) tell(p *Place) {
-	if w.last == nil || w.last.Status != p.Status || w.last.State.Status != p.State.Status || positionOf(w.last) != positionOf(p) {
+func (w *watcher) tell(p *Place) (sent bool) {
+	if sent = p.isNewsAfter(w.sent); sent {
 		select {
 		case <-w.news:
 		default:
 		}
 		w.news <- p
+		w.sent = p
 	}
 	if w.last = p; p.over() {
 		close(w.news)
@@ -83,6 +88,15 @@ func (w *watcher) tell(p *Place) {
 	}
 	// Those who were all told at once drift apart again.
 	w.due = time.Now().Add(gap - rand.N(gap/2))
+	return sent
+}
+
+func (p *Place) isNewsAfter(old *Place) bool {
+	if old == nil || old.Status != p.Status || old.State.Status != p.State.Status {
+		return true
+	}
+	move := positionOf(old) - positionOf(p)
+	return max(move, -move) > positionOf(p)/leastMove
 }
 
 func positionOf(p *Place) int {
@@ -130,6 +144,7 @@ func (r *Rooms) tellLobby(ctx context.Context, dropID int64, l *lobby) error {
 	r.mu.Unlock()
 	slices.SortFunc(due, func(a, b *watcher) int { return cmp.Compare(a.last.rank, b.last.rank) })
 
+	sent, perNews := time.Duration(0), time.Second/time.Duration(newsPerCore*runtime.GOMAXPROCS(0))
 	for step := range slices.Chunk(due, stepSize) {
 		tokens := make([]string, len(step))
 		for i, w := range step {
@@ -140,9 +155,11 @@ func (r *Rooms) tellLobby(ctx context.Context, dropID int64, l *lobby) error {
 			return err
 		}
 		for i, w := range step {
-			w.tell(r.describe(dropID, state, tokens[i], standings[i]))
+			if w.tell(r.describe(dropID, state, tokens[i], standings[i])) {
+				sent++
+			}
 		}
-		if !loop.Sleep(ctx, stepPause) || time.Since(began) > time.Second {
+		if !loop.Sleep(ctx, time.Until(began.Add(sent*perNews))) || time.Since(began) > time.Second {
 			break
 		}
 	}
