@@ -1,9 +1,39 @@
-import { graphql } from "./gql";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { createBrowserRouter, RouterProvider } from "react-router";
 
-graphql(`
-  query Staff {
-    me {
-      id
-    }
-  }
-`);
+import { Crash } from "../../shared/src/Crash";
+import { Providers } from "../../shared/src/Providers";
+import { session } from "./session";
+import { Allowed, Home } from "./shell/gates";
+import { screens } from "./shell/screens";
+import { Shell } from "./shell/Shell";
+import { NotFound } from "./ui/Page";
+import "./style.css";
+
+const pages = [
+  { index: true, Component: Home },
+  ...screens.map(({ path, needs, Component, subpages = [] }) => ({
+    path,
+    element: <Allowed needs={needs} />,
+    children: [{ index: true, Component }, ...subpages],
+  })),
+  { path: "*", Component: NotFound },
+];
+
+// The inner boundary keeps the navigation on screen when a page throws.
+const router = createBrowserRouter(
+  [{ path: "/", Component: Shell, ErrorBoundary: Crash, children: [{ ErrorBoundary: Crash, children: pages }] }],
+  { basename: "/admin" },
+);
+
+const root = document.getElementById("root");
+if (root) {
+  createRoot(root).render(
+    <StrictMode>
+      <Providers session={session}>
+        <RouterProvider router={router} />
+      </Providers>
+    </StrictMode>,
+  );
+}

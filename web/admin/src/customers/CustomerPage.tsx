@@ -1,0 +1,151 @@
+import { Badge, Group, Text } from "@mantine/core";
+import { type ReactElement, useState } from "react";
+import { useNavigate, useParams } from "react-router";
+
+import { formatDate, words } from "../../../shared/src/format";
+import { AddressLines } from "../../../shared/src/order";
+import { graphql } from "../gql";
+import type { CustomerFragment, Permission } from "../gql/graphql";
+import { orderColumns } from "../orders/orderColumns";
+import { useCan, useStaff } from "../shell/staff";
+import { useChange } from "../ui/changes";
+import { Dialog } from "../ui/Dialog";
+import { Fetched } from "../ui/Fetched";
+import { Form } from "../ui/Form";
+import { NotFound, Page, Section } from "../ui/Page";
+import { PermissionsInput } from "../ui/PermissionsInput";
+import { PagedTable } from "../ui/tables";
+import { Credit } from "./Credit";
+import { PersonalData } from "./Privacy";
+
+graphql(`
+  fragment Customer on User {
+    id
+    name
+    email
+    emailVerified
+    phone
+    permissions
+    createdAt
+    addresses {
+      id
+      address {
+        ...PostalAddress
+      }
+    }
+  }
+`);
+
+const One = graphql(`
+  query Customer($id: ID!) {
+    node(id: $id) {
+      ...Customer
+    }
+  }
+`);
+
+const Orders = graphql(`
+  query CustomerOrders($id: ID!, $after: String) {
+    node(id: $id) {
+      ... on User {
+        orders(first: 10, after: $after) {
+          nodes {
+            ...OrderRow
+          }
+          pageInfo {
+            ...Paging
+          }
+        }
+      }
+    }
+  }
+`);
+
+const SetPermissions = graphql(`
+  mutation SetPermissions($userId: ID!, $permissions: [Permission!]!) {
+    userPermissionsSet(userId: $userId, permissions: $permissions) {
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+export function CustomerPage(): ReactElement {
+  const { id = "" } = useParams();
+  return (
+    <Fetched key={id} query={One} variables={{ id }}>
+      {({ node }) => (node?.__typename === "User" ? <Details user={node} /> : <NotFound />)}
+    </Fetched>
+  );
+}
+
+function Details({ user }: { user: CustomerFragment }): ReactElement {
+  const can = useCan();
+  const navigate = useNavigate();
+  const isMe = useStaff().me.id === user.id;
+  const about = [
+    user.email + (user.emailVerified ? "" : " (not verified)"),
+    user.phone,
+    `Joined ${formatDate(user.createdAt)}`,
+  ];
+  return (
+    <Page
+      title={user.name || user.email}
+      back={{ to: "/customers", label: "Customers" }}
+      badge={user.permissions.map((permission) => (
+        <Badge key={permission}>{words(permission)}</Badge>
+      ))}
+      about={about.filter(Boolean).join(" · ")}
+      actions={
+        can("ADMIN") &&
+        !isMe && (
+          <Dialog label="Permissions" look="plain">
+            <PermissionsForm user={user} />
+          </Dialog>
+        )
+      }
+    >
+      <Section title="Orders">
+        <PagedTable
+          query={Orders}
+          variables={{ id: user.id }}
+          page={({ node }) => (node?.__typename === "User" ? node.orders : null)}
+          columns={orderColumns(can("ORDERS"))}
+          empty="No orders yet."
+        />
+      </Section>
+      <Credit userId={user.id} />
+      {user.addresses.length > 0 && (
+        <Section title="Addresses">
+          <Group gap="xl" align="flex-start">
+            {user.addresses.map(({ id, address }) => (
+              <AddressLines key={id} address={address} />
+            ))}
+          </Group>
+        </Section>
+      )}
+      <Section title="Personal data" about="For a request under the GDPR.">
+        <PersonalData email={user.email} onErased={() => navigate("/customers")} />
+      </Section>
+    </Page>
+  );
+}
+
+function PermissionsForm({ user }: { user: CustomerFragment }): ReactElement {
+  const [permissions, setPermissions] = useState(user.permissions);
+  const set = useChange(SetPermissions);
+  return (
+    <Form action={set} onSubmit={() => set.run({ userId: user.id, permissions })} done="Permissions saved">
+      <Text size="sm">With any permission, {user.email} is staff and can sign in here.</Text>
+      <PermissionsInput
+        label="May manage"
+        value={permissions}
+        onChange={(chosen) => {
+          setPermissions(chosen as Permission[]);
+        }}
+      />
+    </Form>
+  );
+}

@@ -1,0 +1,54 @@
+import { Checkbox, FileInput, NativeSelect, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { type ReactElement, useState } from "react";
+
+import { useStaff } from "../shell/staff";
+import { Fields, Form } from "../ui/Form";
+import { CurrencyInput } from "../ui/inputs";
+import { useImport } from "./useImport";
+
+const detect = { value: "", label: "Detect" };
+const decimalMarks = [detect, { value: ".", label: "Point: 1,234.50" }, { value: ",", label: "Comma: 1.234,50" }];
+const dateOrders = [detect, { value: "dmy", label: "Day first" }, { value: "mdy", label: "Month first" }];
+
+export function ImportForm(): ReactElement {
+  const currency = useStaff().shop.defaultCurrency;
+  const importing = useImport();
+  const [file, setFile] = useState<File | null>(null);
+  const form = useForm({
+    initialValues: { currency, decimal: "", dateOrder: "", timeZone: "", salePrices: false, resetStock: false },
+  });
+
+  async function preview(): Promise<void> {
+    const options = Object.fromEntries(Object.entries(form.values).map(([name, value]) => [name, String(value)]));
+    if (file) {
+      await importing.start({ file, options }, true);
+    }
+  }
+
+  return (
+    <Form action={importing} onSubmit={preview} submit="Preview" disabled={!file}>
+      <FileInput
+        label="File"
+        description="Shopify's or WooCommerce's product CSV, Souk's JSON Lines, or a CSV of past orders."
+        placeholder="Choose a file"
+        value={file}
+        onChange={setFile}
+      />
+      <Fields>
+        <CurrencyInput {...form.getInputProps("currency")} />
+        <NativeSelect label="Decimal mark" data={decimalMarks} {...form.getInputProps("decimal")} />
+        <NativeSelect label="Dates" data={dateOrders} {...form.getInputProps("dateOrder")} />
+        <TextInput label="Time zone" placeholder="Such as Europe/London" {...form.getInputProps("timeZone")} />
+      </Fields>
+      <Checkbox
+        label="Take WooCommerce's running sales as the prices"
+        {...form.getInputProps("salePrices", { type: "checkbox" })}
+      />
+      <Checkbox
+        label="Reset stock to the file's counts, even if they were imported before"
+        {...form.getInputProps("resetStock", { type: "checkbox" })}
+      />
+    </Form>
+  );
+}

@@ -1,0 +1,38 @@
+import { useNavigate } from "react-router";
+
+import { type Upload, useUpload } from "../ui/upload";
+
+export interface ImportRequest {
+  file: File;
+  options: Record<string, string>;
+}
+
+/** The shop deletes a file once it has read it, so the browser holds each previewed one, by its import's id. */
+export const previewed = new Map<string, ImportRequest>();
+
+interface Importing extends Omit<Upload<unknown>, "run"> {
+  /** Uploads the file, and goes to its report. */
+  start: (request: ImportRequest, dryRun: boolean) => Promise<void>;
+}
+
+export function useImport(): Importing {
+  const navigate = useNavigate();
+  const { run, ...state } = useUpload<{ id: string }>("/uploads/imports");
+
+  async function start(request: ImportRequest, dryRun: boolean): Promise<void> {
+    const accepted = await run(request.file, {
+      ...request.options,
+      fileName: request.file.name,
+      dryRun: String(dryRun),
+    });
+    if (!accepted) {
+      return;
+    }
+    if (dryRun) {
+      previewed.set(accepted.id, request);
+    }
+    await navigate(`/imports/${accepted.id}`);
+  }
+
+  return { start, ...state };
+}

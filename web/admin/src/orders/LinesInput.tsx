@@ -1,0 +1,51 @@
+import { Group, NumberInput, Stack, Text } from "@mantine/core";
+import type { ReactElement } from "react";
+
+import type { OrderLineQuantityInput } from "../gql/graphql";
+import type { InputProps } from "../ui/inputs";
+import type { Line } from "./order";
+
+interface LinesInputProps extends InputProps<OrderLineQuantityInput[]> {
+  lines: Line[];
+  most: (line: Line) => number;
+}
+
+/** A quantity for each line. Those at zero are left out. */
+export function LinesInput({ label, lines, most, value = [], onChange }: LinesInputProps): ReactElement {
+  function set(lineId: string, quantity: number): void {
+    onChange(
+      [...value.filter((line) => line.lineId !== lineId), { lineId, quantity }].filter((line) => line.quantity > 0),
+    );
+  }
+
+  return (
+    <Stack gap={6} role="group" aria-label={label}>
+      <Text size="sm" fw={600}>
+        {label}
+      </Text>
+      {lines.map((line) => (
+        <Group key={line.id} gap="xs" wrap="nowrap">
+          <Text size="sm" flex={1}>
+            {line.name}
+          </Text>
+          <NumberInput
+            aria-label={`Units of ${line.name}`}
+            w={72}
+            min={0}
+            max={most(line)}
+            placeholder="0"
+            allowDecimal={false}
+            allowNegative={false}
+            value={value.find(({ lineId }) => lineId === line.id)?.quantity ?? ""}
+            onChange={(quantity) => {
+              set(line.id, Number(quantity));
+            }}
+          />
+          <Text size="sm" c="dimmed" miw={40}>
+            of {most(line)}
+          </Text>
+        </Group>
+      ))}
+    </Stack>
+  );
+}

@@ -1,0 +1,85 @@
+import type { ReactElement } from "react";
+
+import { graphql } from "../gql";
+import { useCan } from "../shell/staff";
+import { ConfirmButton } from "../ui/buttons";
+import { useChange } from "../ui/changes";
+import { Dialog } from "../ui/Dialog";
+import { Form } from "../ui/Form";
+import { Note } from "../ui/Page";
+import { linesToShip, type Order } from "./order";
+import { RefundForm } from "./RefundForm";
+import { ShipForm } from "./ShipForm";
+
+const Cancel = graphql(`
+  mutation CancelOrder($id: ID!) {
+    orderCancel(id: $id) {
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+const Deliver = graphql(`
+  mutation DeliverOrder($id: ID!) {
+    orderMarkDelivered(id: $id) {
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+/** Offers what the order's status and the user's permissions allow. */
+export function OrderActions({ order }: { order: Order }): ReactElement {
+  const { id, number, status } = order;
+  const mayRefund = useCan()("REFUNDS") && !order.importedAs;
+  const isUnderWay = status === "PAID" || status === "SHIPPING";
+  const waitsToShip = linesToShip(order).length > 0;
+  // A refund that failed leaves its order cancelled or refunded, with the money still to return.
+  const hasMoney = isUnderWay || status === "DELIVERED" || order.refunds.some((refund) => refund.status === "FAILED");
+  return (
+    <>
+      {(status === "PENDING" || (status === "PAID" && mayRefund)) && (
+        <ConfirmButton
+          label="Cancel order"
+          title={`Cancel order #${number}?`}
+          look="plain"
+          mutation={Cancel}
+          variables={{ id }}
+          done="Order cancelled"
+        >
+          {status === "PAID" && "The buyer gets back all that they paid. "}Its items go back on sale. This cannot be
+          undone.
+        </ConfirmButton>
+      )}
+      {hasMoney && mayRefund && (
+        <Dialog label="Refund" title={`Refund order #${number}`} look="plain" wide>
+          <RefundForm order={order} />
+        </Dialog>
+      )}
+      {isUnderWay && waitsToShip && (
+        <Dialog label="Ship" title={`Ship order #${number}`}>
+          <ShipForm order={order} />
+        </Dialog>
+      )}
+      {isUnderWay && !waitsToShip && (
+        <Dialog label="Mark as delivered" title={`Has order #${number} arrived?`}>
+          <DeliverForm id={id} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function DeliverForm({ id }: { id: string }): ReactElement {
+  const deliver = useChange(Deliver);
+  return (
+    <Form action={deliver} onSubmit={() => deliver.run({ id })} submit="Mark as delivered" done="Order delivered">
+      <Note>This ends the order. It can still be refunded.</Note>
+    </Form>
+  );
+}

@@ -1,0 +1,81 @@
+import { Badge, Group } from "@mantine/core";
+import type { ReactElement } from "react";
+
+import { words } from "../../../shared/src/format";
+import { graphql } from "../gql";
+import type { OrderFilter, OrderStatus } from "../gql/graphql";
+import { useLive } from "../ui/changes";
+import { ChoiceFilter, SearchFilter, useChoice, useFilter } from "../ui/filters";
+import { Page, Section } from "../ui/Page";
+import { PagedTable } from "../ui/tables";
+import { orderColumns } from "./orderColumns";
+
+const List = graphql(`
+  query Orders($filter: OrderFilter, $after: String) {
+    orders(filter: $filter, after: $after) {
+      nodes {
+        ...OrderRow
+      }
+      pageInfo {
+        ...Paging
+      }
+    }
+  }
+`);
+
+const Feed = graphql(`
+  subscription OrderFeed {
+    orderFeed {
+      cursor
+    }
+  }
+`);
+
+const statuses: OrderStatus[] = ["PENDING", "PAID", "SHIPPING", "DELIVERED", "CANCELLED", "REFUNDED"];
+const statusNames: Partial<Record<string, string>> = { PENDING: "Awaiting payment", SHIPPING: "Shipped" };
+
+/** Catches up on what the feed missed while it was connecting. */
+const catchUpMs = 15_000;
+
+function filterFor(text = ""): OrderFilter {
+  if (text.includes("@")) {
+    return { email: text };
+  }
+  return text ? { number: text } : {};
+}
+
+export function Orders(): ReactElement {
+  const isLive = useLive(Feed, {});
+  const search = useFilter("q");
+  const product = useFilter("product");
+  const status = useChoice("status", statuses);
+  const filter = { ...filterFor(search.value?.trim()), product: product.value, status: status.value && [status.value] };
+  return (
+    <Page title="Orders" badge={isLive ? <Badge color="green">Live</Badge> : <Badge color="yellow">Delayed</Badge>}>
+      <Section>
+        <Group gap="xs">
+          <SearchFilter label="Order number or whole e-mail address" filter={search} />
+          <SearchFilter label="Product name or SKU" filter={product} />
+          <ChoiceFilter
+            label="Status"
+            all="Any status"
+            filter={status}
+            name={(value) => statusNames[value] ?? words(value)}
+          />
+        </Group>
+        <PagedTable
+          query={List}
+          variables={{ filter }}
+          everyMs={catchUpMs}
+          page={(data) => data.orders}
+          columns={orderColumns(true)}
+          empty={
+            Object.values(filter).some(Boolean)
+              ? "No order matches."
+              : "No orders yet. They appear here as they are placed."
+          }
+        />
+      </Section>
+    </Page>
+  );
+}

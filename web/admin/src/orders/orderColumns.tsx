@@ -1,0 +1,37 @@
+import { formatMoney, formatTime } from "../../../shared/src/format";
+import { OrderStatusBadge } from "../../../shared/src/order";
+import { graphql } from "../gql";
+import type { OrderRowFragment } from "../gql/graphql";
+import { TextLink } from "../ui/Page";
+import type { Column } from "../ui/tables";
+
+graphql(`
+  fragment OrderRow on Order {
+    id
+    number
+    status
+    email
+    placedAt
+    totals {
+      total {
+        amount
+        currency
+      }
+    }
+  }
+`);
+
+/** `linked` is false for staff who may see a customer's orders, but not open them. */
+export function orderColumns(linked: boolean): Column<OrderRowFragment>[] {
+  return [
+    {
+      title: "Order",
+      kind: "short",
+      cell: ({ id, number }) => (linked ? <TextLink to={`/orders/${id}`}>#{number}</TextLink> : `#${number}`),
+    },
+    { title: "Placed", kind: "short", cell: (order) => formatTime(order.placedAt) },
+    { title: "Buyer", cell: (order) => order.email || "Unknown" },
+    { title: "Status", cell: (order) => <OrderStatusBadge status={order.status} /> },
+    { title: "Total", kind: "number", cell: (order) => formatMoney(order.totals.total) },
+  ];
+}

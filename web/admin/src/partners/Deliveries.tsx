@@ -1,0 +1,166 @@
+import { Code, Group, Stack } from "@mantine/core";
+import type { ReactElement } from "react";
+import { useParams } from "react-router";
+
+import { formatTime, words } from "../../../shared/src/format";
+import { graphql } from "../gql";
+import type { DeliveryRowFragment as Delivery, DeliveryStatus } from "../gql/graphql";
+import { ChangeButton } from "../ui/buttons";
+import { Dialog } from "../ui/Dialog";
+import { Fetched } from "../ui/Fetched";
+import { ChoiceFilter, useChoice } from "../ui/filters";
+import { Note, NotFound, Page, Section } from "../ui/Page";
+import { Status } from "../ui/Status";
+import { PagedTable, PlainTable } from "../ui/tables";
+
+graphql(`
+  fragment DeliveryRow on Delivery {
+    id
+    topic
+    status
+    body
+    createdAt
+    nextAttemptAt
+    attempts {
+      at
+      httpStatus
+      failure
+      milliseconds
+    }
+  }
+`);
+
+const Endpoints = graphql(`
+  query Endpoints($name: String!) {
+    partner(name: $name) {
+      webhooks {
+        ...Webhook
+      }
+    }
+  }
+`);
+
+// The API has no way to one webhook, so this reads a page of each, of at most ten.
+const List = graphql(`
+  query Deliveries($name: String!, $status: DeliveryStatus, $after: String) {
+    partner(name: $name) {
+      webhooks {
+        id
+        deliveries(status: $status, after: $after) {
+          nodes {
+            ...DeliveryRow
+          }
+          pageInfo {
+            ...Paging
+          }
+        }
+      }
+    }
+  }
+`);
+
+const Replay = graphql(`
+  mutation ReplayDeliveries($id: ID!, $deliveryId: ID) {
+    webhookReplay(id: $id, deliveryId: $deliveryId) {
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+function answerOf(attempt: Delivery["attempts"][number] | undefined): string | null | undefined {
+  return attempt?.httpStatus ? `HTTP ${String(attempt.httpStatus)}` : attempt?.failure;
+}
+
+export function Deliveries(): ReactElement {
+  const { name = "", id = "" } = useParams();
+  return (
+    <Fetched query={Endpoints} variables={{ name }}>
+      {({ partner }) => {
+        const hook = partner?.webhooks.find((other) => other.id === id);
+        return hook ? (
+          <Page
+            title="Deliveries"
+            back={{ to: `/partners/${name}`, label: name }}
+            badge={hook.paused && <Status of="PAUSED" />}
+            about={hook.url}
+            actions={
+              <ChangeButton
+                label="Replay all that failed"
+                look="plain"
+                mutation={Replay}
+                variables={{ id }}
+                done="Any that failed will be sent again"
+              />
+            }
+          >
+            <Log name={name} id={id} />
+          </Page>
+        ) : (
+          <NotFound />
+        );
+      }}
+    </Fetched>
+  );
+}
+
+function Log({ name, id }: { name: string; id: string }): ReactElement {
+  const status = useChoice<DeliveryStatus>("status", ["PENDING", "DELIVERED", "FAILED"]);
+  return (
+    <Section>
+      <Group>
+        <ChoiceFilter label="Status" all="Any status" filter={status} />
+      </Group>
+      <PagedTable
+        query={List}
+        variables={{ name, status: status.value }}
+        everyMs={5000}
+        page={(data) => data.partner?.webhooks.find((hook) => hook.id === id)?.deliveries}
+        empty="No such deliveries in the last 7 days."
+        columns={[
+          { title: "Event", kind: "short", cell: (delivery) => words(delivery.topic) },
+          { title: "Queued", kind: "short", cell: (delivery) => formatTime(delivery.createdAt) },
+          { title: "Status", cell: (delivery) => <Status of={delivery.status} /> },
+          { title: "Last answer", cell: (delivery) => answerOf(delivery.attempts.at(-1)) },
+          {
+            title: "Actions",
+            kind: "actions",
+            cell: (delivery) => (
+              <>
+                <Dialog label="Details" title={words(delivery.topic)} look="row" wide>
+                  <Details delivery={delivery} />
+                </Dialog>
+                <ChangeButton
+                  label="Replay"
+                  mutation={Replay}
+                  variables={{ id, deliveryId: delivery.id }}
+                  done="It will be sent again"
+                />
+              </>
+            ),
+          },
+        ]}
+      />
+    </Section>
+  );
+}
+
+function Details({ delivery }: { delivery: Delivery }): ReactElement {
+  return (
+    <Stack gap="sm">
+      <Code p="sm">{delivery.body}</Code>
+      <PlainTable
+        rows={delivery.attempts}
+        empty="It has not been tried yet."
+        columns={[
+          { title: "Tried", kind: "short", cell: (attempt) => formatTime(attempt.at) },
+          { title: "Answer", cell: answerOf },
+          { title: "Took", kind: "number", cell: (attempt) => `${attempt.milliseconds.toLocaleString()} ms` },
+        ]}
+      />
+      {delivery.nextAttemptAt && <Note>The next try is at {formatTime(delivery.nextAttemptAt)}.</Note>}
+    </Stack>
+  );
+}

@@ -1,0 +1,121 @@
+import { FileInput } from "@mantine/core";
+import { type ReactElement, useState } from "react";
+
+import { formatTime } from "../../../shared/src/format";
+import { graphql } from "../gql";
+import { ConfirmButton } from "../ui/buttons";
+import { useChange } from "../ui/changes";
+import { Dialog } from "../ui/Dialog";
+import { Form } from "../ui/Form";
+import { Section } from "../ui/Page";
+import { PagedTable } from "../ui/tables";
+
+const List = graphql(`
+  query PartnerOperations($partner: String!, $after: String) {
+    partner(name: $partner) {
+      operations(first: 10, after: $after) {
+        nodes {
+          id
+          name
+          cost
+          uses
+          lastUsedAt
+        }
+        pageInfo {
+          ...Paging
+        }
+      }
+    }
+  }
+`);
+
+const Push = graphql(`
+  mutation PushOperations($partner: String!, $manifest: String!) {
+    operationsPush(partner: $partner, manifest: $manifest) {
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+const Delete = graphql(`
+  mutation DeleteOperation($partner: String!, $id: String!) {
+    operationsDelete(partner: $partner, ids: [$id]) {
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+export function Operations({ partner }: { partner: string }): ReactElement {
+  return (
+    <Section
+      title="Operations"
+      about="Its keys can run these, and nothing else."
+      actions={
+        <Dialog label="Add operations" look="section">
+          <ManifestForm partner={partner} />
+        </Dialog>
+      }
+    >
+      <PagedTable
+        query={List}
+        variables={{ partner }}
+        page={(data) => data.partner?.operations}
+        empty="No operations yet."
+        columns={[
+          { title: "Operation", cell: ({ id, name }) => name ?? id },
+          {
+            title: "Last used",
+            kind: "short",
+            cell: ({ lastUsedAt }) => (lastUsedAt ? formatTime(lastUsedAt) : "Never"),
+          },
+          { title: "Uses", kind: "number", cell: ({ uses }) => uses.toLocaleString() },
+          { title: "Cost", kind: "number", cell: ({ cost }) => cost.toLocaleString() },
+          {
+            title: "Actions",
+            kind: "actions",
+            cell: ({ id, name }) => (
+              <ConfirmButton
+                label="Delete"
+                title={`Delete ${name ?? id}?`}
+                mutation={Delete}
+                variables={{ partner, id }}
+                done="Operation deleted"
+              >
+                The partner's calls to it will be refused.
+              </ConfirmButton>
+            ),
+          },
+        ]}
+      />
+    </Section>
+  );
+}
+
+function ManifestForm({ partner }: { partner: string }): ReactElement {
+  const [file, setFile] = useState<File | null>(null);
+  const push = useChange(Push);
+  return (
+    <Form
+      action={push}
+      onSubmit={async () => file && push.run({ partner, manifest: await file.text() })}
+      submit="Add"
+      done="Operations added"
+      disabled={!file}
+    >
+      <FileInput
+        label="Manifest"
+        description="From Apollo, GraphQL Code Generator or Relay."
+        placeholder="Choose a file"
+        accept=".json"
+        value={file}
+        onChange={setFile}
+      />
+    </Form>
+  );
+}

@@ -1,0 +1,183 @@
+import { Checkbox, SimpleGrid, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import type { ReactElement } from "react";
+
+import { words } from "../../../shared/src/format";
+import { graphql } from "../gql";
+import type { EventTopic, WebhookFragment as Webhook } from "../gql/graphql";
+import { ChangeButton, ConfirmButton } from "../ui/buttons";
+import { useChange } from "../ui/changes";
+import { Dialog } from "../ui/Dialog";
+import { Form } from "../ui/Form";
+import { Note, Section, TextLink } from "../ui/Page";
+import { SecretForm } from "../ui/SecretForm";
+import { Status } from "../ui/Status";
+import { PlainTable } from "../ui/tables";
+
+graphql(`
+  fragment Webhook on Webhook {
+    id
+    url
+    topics
+    paused
+  }
+`);
+
+const Create = graphql(`
+  mutation CreateWebhook($partner: String!, $input: WebhookCreateInput!) {
+    webhookCreate(partner: $partner, input: $input) {
+      secret
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+const Update = graphql(`
+  mutation UpdateWebhook($id: ID!, $input: WebhookUpdateInput!) {
+    webhookUpdate(id: $id, input: $input) {
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+const Rotate = graphql(`
+  mutation RotateWebhookSecret($id: ID!) {
+    webhookSecretRotate(id: $id) {
+      secret
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+const Delete = graphql(`
+  mutation DeleteWebhook($id: ID!) {
+    webhookDelete(id: $id) {
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+const topics: EventTopic[] = [
+  "ORDER_PLACED",
+  "ORDER_PAID",
+  "ORDER_SHIPPED",
+  "ORDER_CANCELLED",
+  "ORDER_REFUNDED",
+  "ORDER_CHANGED",
+  "PRODUCT_CHANGED",
+  "STOCK_CHANGED",
+];
+
+export function Webhooks({ partner, webhooks }: { partner: string; webhooks: Webhook[] }): ReactElement {
+  return (
+    <Section
+      title="Webhooks"
+      about="Open one to see its deliveries."
+      actions={
+        <Dialog label="New webhook" look="section">
+          <WebhookForm partner={partner} />
+        </Dialog>
+      }
+    >
+      <PlainTable
+        rows={webhooks}
+        empty="No webhooks yet."
+        columns={[
+          {
+            title: "Endpoint",
+            cell: (hook) => (
+              <>
+                <TextLink to={`webhooks/${hook.id}`}>{hook.url}</TextLink>
+                <Note>{hook.topics.map(words).join(", ")}</Note>
+              </>
+            ),
+          },
+          { title: "Status", cell: (hook) => <Status of={hook.paused ? "PAUSED" : "ACTIVE"} /> },
+          { title: "Actions", kind: "actions", cell: (hook) => <WebhookActions partner={partner} hook={hook} /> },
+        ]}
+      />
+    </Section>
+  );
+}
+
+function WebhookActions({ partner, hook }: { partner: string; hook: Webhook }): ReactElement {
+  const { id, paused } = hook;
+  return (
+    <>
+      <ChangeButton
+        label={paused ? "Resume" : "Pause"}
+        mutation={Update}
+        variables={{ id, input: { paused: !paused } }}
+        done={paused ? "Webhook resumed" : "Webhook paused"}
+      />
+      <Dialog label="Edit" title="Edit the webhook" look="row">
+        <WebhookForm partner={partner} hook={hook} />
+      </Dialog>
+      <Dialog label="New secret" look="row">
+        <RotateForm id={id} />
+      </Dialog>
+      <ConfirmButton
+        label="Delete"
+        title="Delete this webhook?"
+        mutation={Delete}
+        variables={{ id }}
+        done="Webhook deleted"
+      >
+        Deliveries that wait are not sent.
+      </ConfirmButton>
+    </>
+  );
+}
+
+function WebhookForm({ partner, hook }: { partner: string; hook?: Webhook }): ReactElement {
+  const form = useForm({ initialValues: { url: hook?.url ?? "", topics: hook?.topics ?? [] } });
+  const create = useChange(Create);
+  const update = useChange(Update);
+  const input = form.values;
+  const fields = (
+    <>
+      <TextInput label="URL" type="url" required data-autofocus {...form.getInputProps("url")} />
+      <Checkbox.Group
+        label="Events"
+        description="Those of orders need the Orders scope, and the others Catalog."
+        {...form.getInputProps("topics")}
+      >
+        <SimpleGrid cols={2} spacing="xs" mt="xs">
+          {topics.map((topic) => (
+            <Checkbox key={topic} value={topic} label={words(topic)} />
+          ))}
+        </SimpleGrid>
+      </Checkbox.Group>
+    </>
+  );
+  return hook ? (
+    <Form action={update} onSubmit={() => update.run({ id: hook.id, input })} done="Webhook saved">
+      {fields}
+    </Form>
+  ) : (
+    <SecretForm action={create} onSubmit={() => create.run({ partner, input })} submit="Create webhook">
+      {fields}
+    </SecretForm>
+  );
+}
+
+function RotateForm({ id }: { id: string }): ReactElement {
+  const rotate = useChange(Rotate);
+  return (
+    <SecretForm action={rotate} onSubmit={() => rotate.run({ id })} submit="Make a new secret">
+      <Note>For 24 hours, deliveries are signed with the last secret too.</Note>
+    </SecretForm>
+  );
+}

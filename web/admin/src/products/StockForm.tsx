@@ -1,0 +1,72 @@
+import { TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
+import { type ReactElement, useState } from "react";
+
+import { graphql } from "../gql";
+import type { VariantDetailsFragment } from "../gql/graphql";
+import { useChange, useIdempotencyKey } from "../ui/changes";
+import { Form } from "../ui/Form";
+import { CountInput } from "../ui/inputs";
+import { Figures, Note } from "../ui/Page";
+
+const Adjust = graphql(`
+  mutation AdjustStock($input: InventoryAdjustInput!) {
+    inventoryAdjust(input: $input) {
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+const Track = graphql(`
+  mutation TrackStock($id: ID!, $onHand: Int!) {
+    inventoryTrack(id: $id, onHand: $onHand) {
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+/** Asks for a difference and not a new count, which would undo whatever shipped meanwhile. */
+export function StockForm({ variant: { id, inventory } }: { variant: VariantDetailsFragment }): ReactElement {
+  const [units, setUnits] = useState<number | null>(null);
+  const [reason, setReason] = useInputState("");
+  const idempotencyKey = useIdempotencyKey();
+  const adjust = useChange(Adjust);
+  const track = useChange(Track);
+
+  if (!inventory) {
+    return (
+      <Form
+        action={track}
+        onSubmit={() => track.run({ id, onHand: units ?? 0 })}
+        submit="Track stock"
+        done="Stock is tracked"
+      >
+        <Note>Its stock is not tracked, so it never sells out.</Note>
+        <CountInput label="Units on hand" required data-autofocus value={units} onChange={setUnits} />
+      </Form>
+    );
+  }
+  const { onHand, reserved } = inventory;
+  const input = { variantId: id, delta: units ?? 0, reason, idempotencyKey };
+  return (
+    <Form action={adjust} onSubmit={() => adjust.run({ input })} submit="Adjust stock" done="Stock adjusted">
+      <Figures of={{ "On hand": onHand, Reserved: reserved, Available: onHand - reserved }} />
+      <CountInput
+        label="Units to add"
+        description="A negative number removes units."
+        min={-Infinity}
+        required
+        data-autofocus
+        value={units}
+        onChange={setUnits}
+      />
+      <TextInput label="Reason" value={reason} onChange={setReason} />
+    </Form>
+  );
+}

@@ -1,0 +1,105 @@
+import { Alert, Button, Group, Stack, Text } from "@mantine/core";
+import { type ReactElement, type ReactNode, useState } from "react";
+
+import { Form, type FormProps } from "../ui/Form";
+import { PlainTable } from "../ui/tables";
+import { changedFields, describe, merge, type Versioned } from "./versions";
+
+interface VersionedFormProps<Values> extends Pick<FormProps, "action" | "done"> {
+  form: { values: Values; setValues: (values: Values) => void };
+  /** What the shop had at the last read. */
+  latest: Versioned<Values>;
+  labels: Record<keyof Values, string>;
+  /** Names for the values that are ids. */
+  names?: Map<unknown, string>;
+  save: (version: number) => Promise<Versioned<Values> | null>;
+  children: ReactNode;
+}
+
+/** A form for something that others may edit too. It shows their changes, and the user chooses what stays. */
+export function VersionedForm<Values extends object>({
+  form,
+  latest,
+  labels,
+  names,
+  action,
+  save,
+  done,
+  children,
+}: VersionedFormProps<Values>): ReactElement {
+  // The version that the user's typing began from.
+  const [base, setBase] = useState(latest);
+  const theirs = latest.version > base.version ? changedFields(base.values, latest.values) : [];
+  const mine = changedFields(base.values, form.values);
+  const problems = action.problems.filter(({ code }) => code !== "VERSION_CONFLICT");
+  const wasRefused = problems.length < action.problems.length;
+
+  async function submit(): Promise<unknown> {
+    // A newer version in which no field of this form differs, as after a new picture, is safe to build on.
+    const saved = await save(Math.max(base.version, latest.version));
+    if (saved) {
+      setBase(saved);
+      form.setValues(saved.values);
+    }
+    return saved;
+  }
+
+  function take(fields: (keyof Values)[]): void {
+    form.setValues(merge(form.values, latest.values, fields));
+    setBase(latest);
+  }
+
+  function show(value: unknown): ReactElement {
+    return (
+      <Text size="sm" mah={160} style={{ overflowY: "auto" }}>
+        {names?.get(value) ?? describe(value)}
+      </Text>
+    );
+  }
+
+  return (
+    <Form action={{ busy: action.busy, problems }} onSubmit={submit} done={done} disabled={theirs.length > 0}>
+      {children}
+      {theirs.length > 0 && (
+        <Alert color="yellow" title="Someone else changed this while you were editing">
+          <Stack gap="xs">
+            <PlainTable
+              rows={theirs.map((field) => ({ field }))}
+              empty=""
+              columns={[
+                { title: "Field", kind: "short", cell: ({ field }) => <b>{labels[field]}</b> },
+                { title: "Theirs", cell: ({ field }) => show(latest.values[field]) },
+                {
+                  title: "Yours",
+                  cell: ({ field }) => (mine.includes(field) ? show(form.values[field]) : <i>Not edited</i>),
+                },
+              ]}
+            />
+            <Text size="sm">Choose what stays where you both made an edit. All other edits are kept.</Text>
+            <Group gap="xs">
+              <Button
+                variant="default"
+                onClick={() => {
+                  take(theirs.filter((field) => !mine.includes(field)));
+                }}
+              >
+                Keep mine
+              </Button>
+              <Button
+                variant="default"
+                onClick={() => {
+                  take(theirs);
+                }}
+              >
+                Use theirs
+              </Button>
+            </Group>
+          </Stack>
+        </Alert>
+      )}
+      {wasRefused && theirs.length === 0 && (
+        <Alert color="yellow">There was a newer version, so nothing is saved yet. Check the form and save again.</Alert>
+      )}
+    </Form>
+  );
+}

@@ -1,0 +1,119 @@
+import { AppShell, Box, Burger, Button, Container, Group, Text } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import type { ReactElement } from "react";
+import { Outlet, ScrollRestoration } from "react-router";
+
+import { Empty } from "../../../shared/src/states";
+import { useStored } from "../../../shared/src/stored";
+import { useAction } from "../../../shared/src/useAction";
+import { graphql } from "../gql";
+import { session } from "../session";
+import { Fetched } from "../ui/Fetched";
+import { Navigation } from "./Navigation";
+import { SignIn } from "./SignIn";
+import { type Staff, StaffContext } from "./staff";
+
+const StaffQuery = graphql(`
+  query Staff {
+    me {
+      id
+      email
+      permissions
+    }
+    shop {
+      name
+      defaultCurrency
+      currencies
+    }
+  }
+`);
+
+const DeleteSession = graphql(`
+  mutation SignOut {
+    sessionDelete {
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+/** Asks for a sign-in at any address, so that a link leads to its page afterwards. */
+export function Shell(): ReactElement {
+  if (useStored(session) === null) {
+    return <SignIn />;
+  }
+  return (
+    <Fetched query={StaffQuery} variables={{}}>
+      {({ me, shop }) =>
+        me?.permissions.length ? (
+          <Layout staff={{ me, shop }} />
+        ) : (
+          <Empty title="This account is no longer staff">
+            <SignOut />
+          </Empty>
+        )
+      }
+    </Fetched>
+  );
+}
+
+function SignOut(): ReactElement {
+  const deleting = useAction(DeleteSession);
+
+  async function signOut(): Promise<void> {
+    await deleting.run({});
+    session.set(null);
+  }
+
+  return (
+    <Button variant="default" size="xs" flex="none" loading={deleting.busy} onClick={() => void signOut()}>
+      Sign out
+    </Button>
+  );
+}
+
+function Layout({ staff }: { staff: Staff }): ReactElement {
+  const [isOpen, menu] = useDisclosure();
+  return (
+    <StaffContext value={staff}>
+      <a className="skip" href="#main">
+        Skip to content
+      </a>
+      <AppShell header={{ height: 52 }} navbar={{ width: 210, breakpoint: "md", collapsed: { mobile: !isOpen } }}>
+        <AppShell.Header>
+          <Group h="100%" px="md" wrap="nowrap">
+            <Burger
+              opened={isOpen}
+              onClick={menu.toggle}
+              hiddenFrom="md"
+              size="sm"
+              aria-label="Menu"
+              aria-expanded={isOpen}
+            />
+            <Text fw={700} size="lg" c="souk" flex={1} truncate>
+              {staff.shop.name}
+            </Text>
+            <Text size="sm" c="dimmed" visibleFrom="sm">
+              {staff.me.email}
+            </Text>
+            <SignOut />
+          </Group>
+        </AppShell.Header>
+        <AppShell.Navbar style={{ overflowY: "auto" }}>
+          {/* A closed menu only slides off the screen, where Tab would still reach it. */}
+          <Box p="xs" visibleFrom={isOpen ? undefined : "md"}>
+            <Navigation onNavigate={menu.close} />
+          </Box>
+        </AppShell.Navbar>
+        <AppShell.Main id="main" tabIndex={-1}>
+          <Container size={1160} p={{ base: "sm", sm: "lg" }}>
+            <Outlet />
+          </Container>
+        </AppShell.Main>
+      </AppShell>
+      <ScrollRestoration />
+    </StaffContext>
+  );
+}

@@ -1,0 +1,46 @@
+import { Button, type ButtonProps, Modal } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { createContext, type ReactElement, type ReactNode } from "react";
+
+/** Closes the dialog that a form stands in. Null outside one. */
+export const CloseDialog = createContext<(() => void) | null>(null);
+
+export const looks = {
+  primary: {},
+  plain: { variant: "default" },
+  section: { variant: "default", size: "xs" },
+  row: { variant: "subtle", size: "compact-sm" },
+} satisfies Record<string, ButtonProps>;
+
+export interface DialogProps {
+  /** The button's text. */
+  label: string;
+  title?: string;
+  look?: keyof typeof looks;
+  danger?: boolean;
+  wide?: boolean;
+  children: ReactNode;
+}
+
+/** A button that opens a dialog. What is in it exists only while it is open, so a form starts afresh each time. */
+export function Dialog({ label, title = label, look = "primary", danger, wide, children }: DialogProps): ReactElement {
+  const [isOpen, { open, close }] = useDisclosure();
+  return (
+    <>
+      <Button {...looks[look]} c={danger ? "red" : undefined} aria-haspopup="dialog" onClick={open}>
+        {label}
+      </Button>
+      <Modal
+        opened={isOpen}
+        onClose={close}
+        title={title}
+        size={wide ? "lg" : "md"}
+        closeOnClickOutside={false}
+        transitionProps={{ duration: 0 }}
+        styles={{ title: { fontWeight: 650 } }}
+      >
+        <CloseDialog value={close}>{children}</CloseDialog>
+      </Modal>
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+import { Alert, Button, Code, CopyButton, Stack, Text } from "@mantine/core";
+import { type ReactElement, useState } from "react";
+
+import { Form, type FormProps } from "./Form";
+
+interface Issued {
+  secret: string | null;
+}
+
+interface SecretFormProps extends Omit<FormProps, "onSubmit" | "done"> {
+  onSubmit: () => Promise<Issued | null>;
+}
+
+export function Copy({ text }: { text: string }): ReactElement {
+  return (
+    <CopyButton value={text}>
+      {({ copied, copy }) => (
+        <Button variant="default" onClick={copy}>
+          {copied ? "Copied" : "Copy"}
+        </Button>
+      )}
+    </CopyButton>
+  );
+}
+
+/** A form whose answer holds a secret that the shop gives only once. It stays open to show it. */
+export function SecretForm({ onSubmit, ...props }: SecretFormProps): ReactElement {
+  const [issued, setIssued] = useState<Issued | null>(null);
+  if (!issued) {
+    return <Form {...props} onSubmit={() => onSubmit().then(setIssued)} />;
+  }
+  if (!issued.secret) {
+    return (
+      <Alert color="yellow">
+        An earlier try went through, and its code was lost on the way. Void it and make another.
+      </Alert>
+    );
+  }
+  return (
+    <Stack gap="sm" role="status">
+      <Text size="sm">Copy it now. It will not be shown again.</Text>
+      <Code fz="md" p="sm">
+        {issued.secret}
+      </Code>
+      <Copy text={issued.secret} />
+    </Stack>
+  );
+}

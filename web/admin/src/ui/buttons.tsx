@@ -1,0 +1,89 @@
+import { Button, Text } from "@mantine/core";
+import { notifications } from "@mantine/notifications";
+import { type ReactElement, useEffect } from "react";
+import type { AnyVariables, TypedDocumentNode } from "urql";
+
+import { sentence } from "../../../shared/src/format";
+import { useChange } from "./changes";
+import { Dialog, type DialogProps, looks } from "./Dialog";
+import { Form } from "./Form";
+
+interface ChangeProps<Data, Variables> extends Pick<DialogProps, "label" | "look"> {
+  mutation: TypedDocumentNode<Data, Variables>;
+  variables: NoInfer<Variables>;
+  /** What to announce once it is done. */
+  done: string;
+}
+
+/** Makes at once a change that is easy to undo. */
+export function ChangeButton<Data extends object, Variables extends AnyVariables>({
+  label,
+  look = "row",
+  mutation,
+  variables,
+  done,
+}: ChangeProps<Data, Variables>): ReactElement {
+  const { run, busy, problems } = useChange(mutation);
+
+  useEffect(() => {
+    for (const { message } of problems) {
+      notifications.show({ message: sentence(message), color: "red" });
+    }
+  }, [problems]);
+
+  async function change(): Promise<void> {
+    if (await run(variables)) {
+      notifications.show({ message: done });
+    }
+  }
+
+  return (
+    <Button {...looks[look]} loading={busy} onClick={() => void change()}>
+      {label}
+    </Button>
+  );
+}
+
+interface ConfirmProps<Data, Variables> extends ChangeProps<Data, Variables> {
+  /** The question. */
+  title: string;
+  /** What will follow. */
+  children: DialogProps["children"];
+  onDone?: () => unknown;
+}
+
+/** Asks before a change that cannot be undone. */
+export function ConfirmButton<Data extends object, Variables extends AnyVariables>(
+  props: ConfirmProps<Data, Variables>,
+): ReactElement {
+  return (
+    <Dialog label={props.label} title={props.title} look={props.look ?? "row"} danger>
+      <Confirmation {...props} />
+    </Dialog>
+  );
+}
+
+function Confirmation<Data extends object, Variables extends AnyVariables>({
+  label,
+  mutation,
+  variables,
+  done,
+  onDone,
+  children,
+}: ConfirmProps<Data, Variables>): ReactElement {
+  const change = useChange(mutation);
+
+  async function confirm(): Promise<unknown> {
+    const result = await change.run(variables);
+    if (result) {
+      onDone?.();
+    }
+    return result;
+  }
+
+  return (
+    <Form action={change} onSubmit={confirm} submit={label} done={done} danger>
+      <Text size="sm">{children}</Text>
+    </Form>
+  );
+}

@@ -1,0 +1,143 @@
+import { NativeSelect, NumberInput, Text, TextInput } from "@mantine/core";
+import type { ReactElement } from "react";
+
+import { type Money, words } from "../../../shared/src/format";
+import { useStaff } from "../shell/staff";
+import { Fields } from "./Form";
+
+/** What `form.getInputProps` gives an input, and its label. */
+export interface InputProps<Value> {
+  label: string;
+  value?: Value;
+  onChange: (value: Value) => void;
+  description?: string;
+  placeholder?: string;
+  required?: boolean;
+  disabled?: boolean;
+}
+
+/** Keeps the number as text, so that no float rounds it. */
+export function DecimalInput({ unit, onChange, ...props }: InputProps<string> & { unit: string }): ReactElement {
+  return (
+    <TextInput
+      {...props}
+      inputMode="decimal"
+      pattern="\d+(\.\d+)?"
+      title="A number such as 19.99"
+      rightSection={
+        <Text size="xs" c="dimmed">
+          {unit}
+        </Text>
+      }
+      rightSectionWidth={44}
+      onChange={(event) => {
+        onChange(event.target.value.trim());
+      }}
+    />
+  );
+}
+
+/** A blank amount is no money at all. */
+export function money(amount: string, currency: string): Money | null {
+  return amount ? { amount, currency } : null;
+}
+
+/** An amount for each of the shop's currencies. A blank one is left out. */
+export function PricesInput({ label, value = [], onChange, required, disabled }: InputProps<Money[]>): ReactElement {
+  const { currencies } = useStaff().shop;
+
+  function set(currency: string, amount: string): void {
+    const prices = [...value.filter((price) => price.currency !== currency), { amount, currency }];
+    onChange(plainPrices(prices.filter((price) => price.amount)));
+  }
+
+  return (
+    <Fields>
+      {currencies.map((currency) => (
+        <DecimalInput
+          key={currency}
+          label={currencies.length > 1 ? `${label} in ${currency}` : label}
+          unit={currency}
+          required={required && value.length === 0}
+          disabled={disabled}
+          value={value.find((price) => price.currency === currency)?.amount ?? ""}
+          onChange={(amount) => {
+            set(currency, amount);
+          }}
+        />
+      ))}
+    </Fields>
+  );
+}
+
+/** Drops `__typename`, which an input refuses, and sorts, so that the same prices compare as equal. */
+export function plainPrices(prices: Money[]): Money[] {
+  return prices
+    .map(({ amount, currency }) => ({ amount, currency }))
+    .sort((a, b) => a.currency.localeCompare(b.currency));
+}
+
+/** Shows nothing in a shop with one currency. */
+export function CurrencyInput({ onChange, ...props }: Omit<InputProps<string>, "label">): ReactElement | null {
+  const { currencies } = useStaff().shop;
+  if (currencies.length === 1) {
+    return null;
+  }
+  return (
+    <NativeSelect
+      {...props}
+      label="Currency"
+      data={currencies}
+      onChange={(event) => {
+        onChange(event.target.value);
+      }}
+    />
+  );
+}
+
+/** A whole number, or null while blank. */
+export function CountInput({
+  value,
+  onChange,
+  min = 0,
+  ...props
+}: InputProps<number | null> & { min?: number; max?: number }): ReactElement {
+  return (
+    <NumberInput
+      {...props}
+      min={min}
+      allowNegative={min < 0}
+      allowDecimal={false}
+      hideControls
+      value={value ?? ""}
+      onChange={(typed) => {
+        onChange(/\d/.test(String(typed)) ? Number(typed) : null);
+      }}
+    />
+  );
+}
+
+function wallClock(instant: string): string {
+  const date = new Date(instant);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+/** An instant in the browser's time zone, or null while blank. One that is not edited keeps its seconds. */
+export function TimeInput({ value, onChange, ...props }: InputProps<string | null>): ReactElement {
+  return (
+    <TextInput
+      {...props}
+      type="datetime-local"
+      max="9999-12-31T23:59"
+      defaultValue={value ? wallClock(value) : ""}
+      onChange={({ target }) => {
+        onChange(target.value ? new Date(target.value).toISOString() : null);
+      }}
+    />
+  );
+}
+
+/** An enum's values as a select's options. */
+export function choices(values: readonly string[]): { value: string; label: string }[] {
+  return values.map((value) => ({ value, label: words(value) }));
+}

@@ -1,0 +1,129 @@
+import { Button, Group, Table, Text, VisuallyHidden } from "@mantine/core";
+import { type ReactElement, type ReactNode, useState } from "react";
+import type { AnyVariables } from "urql";
+
+import { graphql } from "../gql";
+import type { PagingFragment } from "../gql/graphql";
+import { Fetched, type QueryProps } from "./Fetched";
+
+graphql(`
+  fragment Paging on PageInfo {
+    hasNextPage
+    endCursor
+  }
+`);
+
+export interface Column<Row> {
+  title: string;
+  cell: (row: Row) => ReactNode;
+  /** A cell with a kind stays on one line. Numbers and actions also stand to the right. */
+  kind?: "short" | "number" | "actions";
+}
+
+interface TableProps<Row> {
+  columns: Column<Row>[];
+  /** What to say when there is no row. */
+  empty: string;
+}
+
+export function PlainTable<Row extends object>({
+  rows,
+  columns,
+  empty,
+}: TableProps<Row> & { rows: Row[] }): ReactElement {
+  if (rows.length === 0) {
+    return (
+      <Text size="sm" c="dimmed" ta="center" py="xl">
+        {empty}
+      </Text>
+    );
+  }
+  return (
+    <Table className="table" verticalSpacing={8}>
+      <Table.Thead>
+        <Table.Tr>
+          {columns.map(({ title, kind }) => (
+            <Table.Th key={title} data-kind={kind}>
+              {kind === "actions" ? <VisuallyHidden>{title}</VisuallyHidden> : title}
+            </Table.Th>
+          ))}
+        </Table.Tr>
+      </Table.Thead>
+      <Table.Tbody>
+        {rows.map((row, i) => (
+          <Table.Tr key={"id" in row ? String(row.id) : i}>
+            {columns.map(({ title, kind, cell }) => (
+              <Table.Td key={title} data-title={title} data-kind={kind}>
+                {cell(row)}
+              </Table.Td>
+            ))}
+          </Table.Tr>
+        ))}
+      </Table.Tbody>
+    </Table>
+  );
+}
+
+interface PagedProps<Data, Variables extends AnyVariables, Row> extends QueryProps<Data, Variables>, TableProps<Row> {
+  page: (data: Data) => { nodes: Row[]; pageInfo: PagingFragment } | null | undefined;
+}
+
+/** A table of a query that takes `$after`. Other variables start it again at its first page. */
+export function PagedTable<Data, Variables extends AnyVariables, Row extends object>({
+  query,
+  variables,
+  everyMs,
+  page,
+  columns,
+  empty,
+}: PagedProps<Data, Variables, Row>): ReactElement {
+  const list = JSON.stringify(variables);
+  const [place, setPlace] = useState<{ list: string; cursors: (string | null)[] }>({ list, cursors: [] });
+  const cursors = place.list === list ? place.cursors : [];
+
+  function turnTo(to: typeof cursors): void {
+    setPlace({ list, cursors: to });
+  }
+
+  return (
+    <Fetched query={query} variables={{ ...variables, after: cursors.at(-1) }} everyMs={everyMs}>
+      {(data) => {
+        const { nodes = [], pageInfo } = page(data) ?? {};
+        const next = pageInfo?.hasNextPage ? pageInfo.endCursor : null;
+        return (
+          <>
+            <PlainTable rows={nodes} columns={columns} empty={empty} />
+            {(cursors.length > 0 || next) && (
+              <Group justify="flex-end" gap="xs">
+                <Text size="sm" c="dimmed">
+                  Page {cursors.length + 1}
+                </Text>
+                <Button
+                  variant="default"
+                  size="xs"
+                  disabled={cursors.length === 0}
+                  onClick={() => {
+                    turnTo(cursors.slice(0, -1));
+                  }}
+                >
+                  Previous
+                </Button>
+                {/* Until the next page arrives, `next` is still the cursor that leads to it. */}
+                <Button
+                  variant="default"
+                  size="xs"
+                  disabled={!next}
+                  onClick={() => {
+                    turnTo([...new Set([...cursors, next])]);
+                  }}
+                >
+                  Next
+                </Button>
+              </Group>
+            )}
+          </>
+        );
+      }}
+    </Fetched>
+  );
+}
