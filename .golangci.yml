@@ -127,6 +127,8 @@ linters:
               desc: *use-case
             - pkg: souk/internal/waitroom
               desc: *use-case
+            - pkg: souk/internal/analytics
+              desc: *use-case
             - pkg: souk/internal/share
               desc: *use-case
             - pkg: souk/internal/account

@@ -25,6 +25,7 @@ models:
   Decimal: { model: souk/graph.Decimal }
   CurrencyCode: { model: souk/graph.CurrencyCode }
   CountryCode: { model: souk/graph.CountryCode }
+  Date: { model: souk/graph.Date }
   DateTime: { model: souk/graph.DateTime }
   Locale: { model: souk/graph.Locale }
   URL: { model: souk/graph.URL }
@@ -55,6 +56,8 @@ models:
     model: souk/internal/catalog.Variant
     fields:
       id: { fieldName: GlobalID }
+      prices: { fieldName: AllPrices }
+      compareAtPrices: { fieldName: AllCompareAtPrices }
   VariantConnection: { model: souk/internal/catalog.VariantPage }
   VariantEdge: { model: souk/graph.VariantEdge }
   Inventory: { model: souk/internal/inventory.Level }
@@ -188,6 +191,7 @@ models:
       giftCardCodes: { omittable: true }
       storeCredit: { omittable: true }
       link: { omittable: true }
+      visitorId: { omittable: true }
 
   Order:
     model: souk/internal/order.Order
@@ -252,6 +256,7 @@ models:
     model: souk/internal/drop.Item
     fields:
       variant: { resolver: true }
+      prices: { resolver: true }
   DropConnection: { model: souk/graph.DropConnection }
   DropEdge: { model: souk/graph.DropEdge }
   DropUpdateInput:
@@ -352,3 +357,21 @@ models:
   DeliveryAttempt: { model: souk/internal/webhook.Attempt }
   DeliveryConnection: { model: souk/graph.DeliveryConnection }
   DeliveryEdge: { model: souk/graph.DeliveryEdge }
+
+  Analytics:
+    model: souk/internal/analytics.Report
+    fields:
+      categories: { resolver: true }
+      products: { resolver: true }
+      links: { resolver: true }
+      searchesWithoutResults: { resolver: true }
+  Revenue: { model: souk/internal/analytics.Revenue }
+  Sales: { model: souk/internal/analytics.Sales }
+  DaySales: { model: souk/internal/analytics.DaySales }
+  CategorySales: { model: souk/internal/analytics.CategorySales }
+  LinkRevenue: { model: souk/internal/analytics.LinkSales }
+  Funnel: { model: souk/internal/analytics.Funnel }
+  FailedSearch: { model: souk/internal/analytics.FailedSearch }
+  AnalyticsTrackInput: { model: souk/internal/analytics.Batch }
+  AnalyticsEventInput: { model: souk/internal/analytics.Event }
+  AnalyticsEventKind: { model: souk/internal/analytics.Kind }

@@ -29,6 +29,8 @@ sql:
           - db_type: timestamptz
             nullable: true
             go_type: { type: Time, import: time, pointer: true }
+          - db_type: date
+            go_type: time.Time
           - db_type: halfvec
             go_type: { type: HalfVector, import: github.com/pgvector/pgvector-go, package: pgvector }
           - column: orders.*_address

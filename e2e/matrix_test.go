@@ -20,7 +20,8 @@ var admitted = map[string]string{
 	"anyone": `shop node product products category categories search suggestions recommendedProducts cart order me giftCard
 		userRegister sessionCreate openIdStart openIdComplete passwordResetRequest passwordReset cartCreate cartCreateFromOrder
 		cartLinesAdd cartLinesSet cartUpdate checkoutComplete paymentStart orderCancel orderUpdated cartUpdated stockUpdated
-		drop currentDrops dropState dropPlace dropChallengeCreate dropJoin dropLeave dropPlaceUpdated linkCreate cartCreateFromLink`,
+		drop currentDrops dropState dropPlace dropChallengeCreate dropJoin dropLeave dropPlaceUpdated linkCreate cartCreateFromLink
+		analyticsTrack`,
 	"accounts": `link links linkClicks linkUpdate`,
 	"users": `myReviews userUpdate passwordChange emailVerificationRequest emailChange emailVerify addressCreate addressUpdate
 		addressDelete savedItemAdd savedItemRemove paymentMethodSetup paymentMethodDelete userExport userErase reviewCreate
@@ -37,20 +38,22 @@ var admitted = map[string]string{
 	"REFUNDS":   `orderRefund`,
 	"CUSTOMERS": `users personExport personErase`,
 	"CREDIT":    `giftCards storeCreditGrant storeCreditRevoke giftCardIssue giftCardVoid`,
+	"ANALYTICS": `analytics`,
 	"ADMIN": `staffActions userPermissionsSet partners operations partnerCreate partnerUpdate partnerDelete apiKeyCreate
 		apiKeyRevoke operationsPush operationsDelete webhookCreate webhookUpdate webhookSecretRotate webhookDelete`,
 }
 
 // allBut is the most that can be held without a permission.
 var allBut = map[string][]string{
-	"CATALOG":   {"PRICING", "REFUNDS", "CREDIT"},
-	"PRICING":   {"CATALOG", "REFUNDS", "CREDIT"},
-	"TICKETS":   {"CATALOG", "PRICING", "CREDIT"},
-	"ORDERS":    {"CATALOG", "PRICING", "TICKETS", "CREDIT"},
-	"REFUNDS":   {"CATALOG", "PRICING", "ORDERS", "CREDIT"},
-	"CUSTOMERS": {"CATALOG", "PRICING", "REFUNDS"},
-	"CREDIT":    {"CATALOG", "PRICING", "REFUNDS", "CUSTOMERS"},
-	"ADMIN":     {"CATALOG", "PRICING", "REFUNDS", "CREDIT"},
+	"CATALOG":   {"PRICING", "REFUNDS", "CREDIT", "ANALYTICS"},
+	"PRICING":   {"CATALOG", "REFUNDS", "CREDIT", "ANALYTICS"},
+	"TICKETS":   {"CATALOG", "PRICING", "CREDIT", "ANALYTICS"},
+	"ORDERS":    {"CATALOG", "PRICING", "TICKETS", "CREDIT", "ANALYTICS"},
+	"REFUNDS":   {"CATALOG", "PRICING", "ORDERS", "CREDIT", "ANALYTICS"},
+	"CUSTOMERS": {"CATALOG", "PRICING", "REFUNDS", "ANALYTICS"},
+	"CREDIT":    {"CATALOG", "PRICING", "REFUNDS", "CUSTOMERS", "ANALYTICS"},
+	"ANALYTICS": {"CATALOG", "PRICING", "REFUNDS", "CREDIT"},
+	"ADMIN":     {"CATALOG", "PRICING", "REFUNDS", "CREDIT", "ANALYTICS"},
 }
 
 // matrix is a shop full of things that are not the callers'. Each of them has "private" in it.
@@ -95,7 +98,7 @@ func newMatrix(t *testing.T) *matrix {
 	m.aims = map[string][]string{
 		"node":                each(`id: %q`, victim.ID(), order, cart, review, discount, draftID, draftVariant, home, hook),
 		"product":             {fmt.Sprintf(`id: %q`, draftID), `slug: "private-draft"`},
-		"products":            {``, `filter: {status: [DRAFT]}`},
+		"products":            {``, `filter: {status: [DRAFT]}`, `filter: {query: "private", status: [DRAFT]}`},
 		"search":              {`query: "private"`},
 		"suggestions":         {`prefix: "priv"`},
 		"partner":             {`name: "private"`},
@@ -155,7 +158,7 @@ func (m *matrix) required(name string, kind *ast.Type, fallback *ast.Value) stri
 	definition := m.schema.Types[kind.Name()]
 	value, known := map[string]string{
 		"Int": "1", "Boolean": "true", "Decimal": `"1"`, "CurrencyCode": `"USD"`, "CountryCode": `"PL"`,
-		"URL": `"https://example.com"`, "DateTime": `"2030-01-01T00:00:00Z"`,
+		"URL": `"https://example.com"`, "Date": `"2030-01-01"`, "DateTime": `"2030-01-01T00:00:00Z"`,
 	}[kind.Name()]
 	switch {
 	case kind.Elem != nil:
@@ -247,7 +250,7 @@ func TestEveryFieldAsEveryCallerWhoHasNoRightToIt(t *testing.T) {
 	before := export()
 
 	// "users" comes last, because it ends with signing out.
-	for who := range strings.FieldsSeq("CATALOG PRICING TICKETS ORDERS REFUNDS CUSTOMERS CREDIT ADMIN partners accounts nested anyone users") {
+	for who := range strings.FieldsSeq("CATALOG PRICING TICKETS ORDERS REFUNDS CUSTOMERS CREDIT ANALYTICS ADMIN partners accounts nested anyone users") {
 		switch who {
 		case "partners":
 			m.grant(allBut["ADMIN"]...)

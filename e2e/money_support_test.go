@@ -18,7 +18,7 @@ const (
 	quoteFields = `id needsShipping discountCodes lines { quantity } discounts { name code amount { amount } }
 		giftCards { codeEnding amount { amount } } shippingOption { name } shippingOptions { id name price { amount } }
 		warnings { code field message } ` + totalsFields
-	recordFields = `id number version status email shippingMethod refunded { amount } discounts { code amount { amount } }
+	recordFields = `id number version status email shippingMethod refunded { amount } refundable { amount } discounts { code amount { amount } }
 		lines { id quantityShipped quantityRefunded quantityUnshipped discount { amount } tax { amount } }
 		refunds { status origin failure amount { amount } card { amount } credit { amount } }
 		shipments { carrier trackingNumber lines { lineId quantity } } disputes { status amount { amount } }

@@ -50,6 +50,7 @@ func TestDeliveryAndTaxAreRefundedWithTheGoods(t *testing.T) {
 	ticket = buyAndPay(shop, shop.Client, shop.Cart(line(variant, 1)))
 	refund(shop, ticket, vars{"shipping": true})
 	refund(shop, ticket, vars{"amount": usd("1.00")})
+	assert.Equal(t, "10.00", record(shop, ticket).Get("refundable.amount").String())
 	assert.Equal(t, "INVALID", refusal(changeOrder(shop.Staff, "orderRefund", ticket, vars{"amount": usd("10.01")})))
 	assert.Equal(t, []string{"5.50", "1.00", "10.00"}, texts(refund(shop, ticket, units(ticket, 1, 1)), "refunds.#.amount.amount"))
 	assert.Equal(t, "INVALID_STATE", refusal(changeOrder(shop.Staff, "orderRefund", shop.Buy(line(variant, 1)))))

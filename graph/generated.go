@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math"
 	"souk/internal/account"
+	"souk/internal/analytics"
 	"souk/internal/captcha"
 	"souk/internal/catalog"
 	"souk/internal/checkout"
@@ -56,6 +57,7 @@ func NewExecutableSchema(cfg Config) graphql.ExecutableSchema {
 type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
+	Analytics() AnalyticsResolver
 	Cart() CartResolver
 	Category() CategoryResolver
 	Delivery() DeliveryResolver
@@ -89,6 +91,14 @@ type ComplexityRoot struct {
 
 // region    ************************** generated!.gotpl **************************
 
+type AnalyticsResolver interface {
+	Categories(ctx context.Context, obj *analytics.Report, first *int) ([]analytics.CategorySales, error)
+
+	Products(ctx context.Context, obj *analytics.Report, first *int) ([]ProductSales, error)
+	Links(ctx context.Context, obj *analytics.Report, first *int) ([]analytics.LinkSales, error)
+
+	SearchesWithoutResults(ctx context.Context, obj *analytics.Report, first *int) ([]analytics.FailedSearch, error)
+}
 type CartResolver interface {
 	Warnings(ctx context.Context, obj *checkout.Quote) ([]fault.Error, error)
 	Recommendations(ctx context.Context, obj *checkout.Quote, first *int) ([]catalog.Product, error)
@@ -109,6 +119,7 @@ type DropResolver interface {
 type DropItemResolver interface {
 	Variant(ctx context.Context, obj *drop.Item) (*catalog.Variant, error)
 	Price(ctx context.Context, obj *drop.Item, currency *money.Currency) (*money.Money, error)
+	Prices(ctx context.Context, obj *drop.Item) ([]money.Money, error)
 }
 type GiftCardResolver interface {
 	History(ctx context.Context, obj *ledger.Account, first *int, after *string) (*page.Page[*ledger.Entry], error)
@@ -143,6 +154,7 @@ type MutationResolver interface {
 	ReviewUpdate(ctx context.Context, id string, input review.Content) (*ReviewPayload, error)
 	ReviewDelete(ctx context.Context, id string) (*EmptyPayload, error)
 	ProductView(ctx context.Context, productID string) (*EmptyPayload, error)
+	AnalyticsTrack(ctx context.Context, input analytics.Batch) (*EmptyPayload, error)
 	CartCreate(ctx context.Context, input CartCreateInput) (*CartPayload, error)
 	CartCreateFromOrder(ctx context.Context, orderID string, token *string) (*CartPayload, error)
 	CartCreateFromLink(ctx context.Context, key string) (*CartPayload, error)
@@ -217,6 +229,7 @@ type OrderResolver interface {
 
 	Discounts(ctx context.Context, obj *order.Order) ([]promotion.Applied, error)
 
+	Refundable(ctx context.Context, obj *order.Order) (*money.Money, error)
 	Refunds(ctx context.Context, obj *order.Order) ([]payment.Refund, error)
 	Shipments(ctx context.Context, obj *order.Order) ([]order.Shipment, error)
 	Tickets(ctx context.Context, obj *order.Order) ([]ticket.Ticket, error)
@@ -279,6 +292,7 @@ type QueryResolver interface {
 	Ticket(ctx context.Context, code string) (*ticket.Ticket, error)
 	Taxes(ctx context.Context) (*tariff.Tariff, error)
 	ShippingZones(ctx context.Context) ([]tariff.Zone, error)
+	Analytics(ctx context.Context, from time.Time, to time.Time, currency *money.Currency) (*analytics.Report, error)
 	StaffActions(ctx context.Context, staffID *string, first *int, after *string) (*page.Page[*account.Action], error)
 	Partners(ctx context.Context) ([]partner.Partner, error)
 	Partner(ctx context.Context, name *string) (*partner.Partner, error)
@@ -342,6 +356,8 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 	inputUnmarshalers := func() *graphql.InputUnmarshalerIndex {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("AddressInput", ec.unmarshalInputAddressInput),
+			graphql.NewInputUnmarshaler("AnalyticsEventInput", ec.unmarshalInputAnalyticsEventInput),
+			graphql.NewInputUnmarshaler("AnalyticsTrackInput", ec.unmarshalInputAnalyticsTrackInput),
 			graphql.NewInputUnmarshaler("AttributeInput", ec.unmarshalInputAttributeInput),
 			graphql.NewInputUnmarshaler("BuyXGetYInput", ec.unmarshalInputBuyXGetYInput),
 			graphql.NewInputUnmarshaler("CartCreateInput", ec.unmarshalInputCartCreateInput),
@@ -522,6 +538,8 @@ scalar Decimal
 scalar CurrencyCode
 "An ISO 3166-1 alpha-2 code: \"PL\"."
 scalar CountryCode
+"A day of the calendar: \"2026-03-29\"."
+scalar Date
 "An RFC 3339 instant."
 scalar DateTime
 "An absolute http or https URL."
@@ -616,6 +634,8 @@ type Query {
   taxes: Taxes! @access(rule: STAFF, needs: PRICING) @cost(weight: 2000)
   "In the order of their creation. A shop with none ships everywhere free."
   shippingZones: [ShippingZone!]! @access(rule: STAFF, needs: PRICING) @cost(weight: 2000)
+  "The shop's figures for at most 1,100 days, both ends included. Orders in other currencies are left out."
+  analytics(from: Date!, to: Date!, currency: CurrencyCode): Analytics! @access(rule: STAFF, needs: ANALYTICS)
   "What staff and partners have changed, newest first. ` + "`" + `staffId` + "`" + ` narrows it to one of them."
   staffActions(staffId: ID, first: Int = 24, after: String): StaffActionConnection! @access(rule: STAFF, needs: ADMIN) @cost(weight: 2000)
   "Every partner, by name."
@@ -680,6 +700,8 @@ type Mutation {
   reviewDelete(id: ID!): EmptyPayload! @access(rule: USER) @cost(weight: 5000)
   "Tells ` + "`" + `recommendedProducts` + "`" + ` that the caller looked at a product. The latest 20 are kept."
   productView(productId: ID!): EmptyPayload! @access(rule: USER) @cost(weight: 5000)
+  "Counts what a visitor did in the storefront. A batch is taken or refused whole, and is safe to send again."
+  analyticsTrack(input: AnalyticsTrackInput!): EmptyPayload! @access(rule: PUBLIC) @cost(weight: 2000)
 
   "Starts a cart. A signed-in caller's cart is theirs alone, and becomes ` + "`" + `me.cart` + "`" + `."
   cartCreate(input: CartCreateInput!): CartPayload! @access(rule: PUBLIC) @cost(weight: 1000)
@@ -960,6 +982,8 @@ type Shop @cacheControl {
   currencies: [CurrencyCode!]!
   "The language of untranslated texts."
   locale: Locale!
+  "An IANA name, such as \"Europe/Warsaw\". The days of ` + "`" + `analytics` + "`" + ` are this zone's."
+  timeZone: String!
 }
 
 "Where an order goes."
@@ -1075,6 +1099,10 @@ type Variant implements Node @cacheControl {
   price(currency: CurrencyCode): Money @cacheControl(maxAge: 10)
   "A former price, to show struck through."
   compareAtPrice(currency: CurrencyCode): Money @cacheControl(maxAge: 10)
+  "` + "`" + `price` + "`" + ` in each currency that it has one in, in the order of ` + "`" + `Shop.currencies` + "`" + `."
+  prices: [Money!]! @cacheControl(maxAge: 10)
+  "` + "`" + `compareAtPrice` + "`" + ` likewise."
+  compareAtPrices: [Money!]! @cacheControl(maxAge: 10)
   "For display: at most a second old. Null where stock is not tracked."
   quantityAvailable: Int @cacheControl(maxAge: 1)
   "Of one unit, for shipping. 0 if it is not known."
@@ -1259,6 +1287,8 @@ input ProductFilter {
   tag: String
   "Anything but ACTIVE is for staff."
   status: [ProductStatus!] = [ACTIVE]
+  "For staff: a SKU, or the start of each of some words in the name. It finds at most 1,000 products, of the ` + "`" + `status` + "`" + ` given."
+  query: String
 }
 
 "The orders of a listing. NAME ignores letter case."
@@ -1786,6 +1816,8 @@ enum Permission {
   CUSTOMERS
   "All of CUSTOMERS, and manage store credit and gift cards."
   CREDIT
+  "Read the shop's revenue, best sellers, funnel and failed searches."
+  ANALYTICS
 }
 
 "An entry in an address book."
@@ -2008,6 +2040,8 @@ type Cart {
   discounts: [AppliedDiscount!]!
   "In the order that they pay."
   giftCards: [AppliedGiftCard!]!
+  "What ` + "`" + `CartDetailsInput.storeCredit` + "`" + ` was set to. ` + "`" + `totals` + "`" + ` says how much of it is taken."
+  storeCreditLimit: Money
   "Of ` + "`" + `lines` + "`" + `, at today's prices."
   totals: Totals!
   "What changed under the buyer, or now stands in the way of checkout."
@@ -2102,6 +2136,8 @@ input CartDetailsInput {
   storeCredit: MoneyInput
   "The key of the short link that brought the buyer, from the page's ` + "`" + `via` + "`" + ` parameter. The order is credited to it."
   link: String
+  "The ` + "`" + `visitorId` + "`" + ` of ` + "`" + `analyticsTrack` + "`" + `, so that the order counts in the funnel. Send it only with the visitor's consent."
+  visitorId: String
 }
 
 "The result of a change to a cart."
@@ -2178,6 +2214,8 @@ type Order implements Node {
   discounts: [AppliedDiscount!]!
   "What has gone back as credit, or Stripe has agreed to return. It falls if a refund fails."
   refunded: Money!
+  "The most that ` + "`" + `orderRefund` + "`" + ` could still return."
+  refundable: Money!
   "Oldest first."
   refunds: [Refund!]!
   "Oldest first."
@@ -2618,6 +2656,8 @@ type DropItem @cacheControl {
   variant: Variant!
   "The drop's price. Null where it is not sold in the currency."
   price(currency: CurrencyCode): Money
+  "` + "`" + `price` + "`" + ` in each currency that it has one in, in the order of ` + "`" + `Shop.currencies` + "`" + `."
+  prices: [Money!]!
 }
 
 "What a page needs to show a captcha."
@@ -3497,6 +3537,144 @@ type WebhookReplayPayload {
   "Empty on success."
   userErrors: [UserError!]!
 }
+
+# ---- Analytics ----
+
+"Some days of the shop's time zone, in one currency, up to a few seconds ago."
+type Analytics {
+  "The first day."
+  from: Date!
+  "The last day."
+  to: Date!
+  "That of all the amounts."
+  currency: CurrencyCode!
+  "Of all the days together."
+  total: Sales! @cost(weight: 2000)
+  "Each day, with sales or without, oldest first."
+  days: [DaySales!]! @cost(weight: 2000, listSize: 366)
+  "By the category that each product was in when it sold, highest net first. With ` + "`" + `shipping` + "`" + `, they sum to ` + "`" + `total` + "`" + `."
+  categories(first: Int = 10): [CategorySales!]! @cost(weight: 5000)
+  "What was paid for delivery, with its tax."
+  shipping: Revenue! @cost(weight: 5000)
+  "Highest net first."
+  products(first: Int = 10): [ProductSales!]! @cost(weight: 10000)
+  "By the short link that brought the buyer, highest net first."
+  links(first: Int = 10): [LinkRevenue!]! @cost(weight: 5000)
+  "In every currency. Only the last 90 days are kept."
+  funnel: Funnel! @cost(weight: 2000)
+  "The most frequent first. Only the last 90 days are kept."
+  searchesWithoutResults(first: Int = 10): [FailedSearch!]! @cost(weight: 5000)
+}
+
+"Money as buyers paid it: after discounts, with tax, by card or with credit."
+type Revenue {
+  "Counts on the day that its order was paid."
+  gross: Money!
+  "Each counts on the day that it was made. One that fails is taken back out of that day."
+  refunds: Money!
+  "` + "`" + `gross` + "`" + ` less ` + "`" + `refunds` + "`" + `. It may be negative."
+  net: Money!
+}
+
+"Paid orders and their money."
+type Sales {
+  "Those that were later refunded too."
+  orders: Int!
+  "With delivery."
+  revenue: Revenue!
+  "Gross revenue over orders, rounded half up. Null without orders."
+  averageOrderValue: Money
+}
+
+"One day's sales."
+type DaySales {
+  "In the shop's time zone."
+  date: Date!
+  "Of that day."
+  sales: Sales!
+}
+
+"One category's revenue, without that of its descendants."
+type CategorySales {
+  "Null for goods that had none, or whose category was deleted."
+  category: Category
+  "Those that were later refunded too."
+  units: Int!
+  "Of those goods."
+  revenue: Revenue!
+}
+
+"One product's revenue, over all its variants."
+type ProductSales {
+  "Null if the caller may not see it."
+  product: Product
+  "Those that were later refunded too."
+  units: Int!
+  "Of those units."
+  revenue: Revenue!
+}
+
+"The orders that came from one short link."
+type LinkRevenue {
+  "The link's key."
+  key: String!
+  "Where it leads."
+  url: URL!
+  "Of its orders."
+  sales: Sales!
+}
+
+"Visits by how far they went. A visit is all that one consenting visitor did on one day."
+type Funnel {
+  "Those with a view of a product."
+  viewed: Int!
+  "Those of them with an addition to the cart."
+  addedToCart: Int!
+  "Those of them with a paid order."
+  purchased: Int!
+}
+
+"Words that found nothing."
+type FailedSearch {
+  "In lower case, with single spaces."
+  query: String!
+  "How many times."
+  searches: Int!
+}
+
+"What one visitor did just now."
+input AnalyticsTrackInput {
+  "A random UUID that the client keeps for this visitor."
+  visitorId: String!
+  "Whether the visitor agreed to be counted. If not, the batch is accepted and nothing is stored."
+  consent: Boolean!
+  "At most 100."
+  events: [AnalyticsEventInput!]!
+}
+
+"One thing that a visitor did."
+input AnalyticsEventInput {
+  "A random UUID. An event counts once, however often it is sent."
+  id: String!
+  "What it was."
+  kind: AnalyticsEventKind!
+  "Needed for ` + "`" + `VIEW` + "`" + ` and ` + "`" + `ADD_TO_CART` + "`" + `."
+  productId: ID
+  "Needed for ` + "`" + `SEARCH` + "`" + `: its words, in at most 255 characters."
+  query: String
+  "Needed for ` + "`" + `SEARCH` + "`" + `: how many products it found."
+  results: Int
+}
+
+"What a visitor did."
+enum AnalyticsEventKind {
+  "Opened a product's page."
+  VIEW
+  "Searched."
+  SEARCH
+  "Put a product in the cart."
+  ADD_TO_CART
+}
 `, BuiltIn: false},
 }
 var parsedSchema = gqlparser.MustLoadSchema(sources...)
@@ -3525,6 +3703,34 @@ func (ec *executionContext) childFields_Address(ctx context.Context, field graph
 		return ec.fieldContext_Address_phone(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Address", field.Name)
+}
+
+func (ec *executionContext) childFields_Analytics(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "from":
+		return ec.fieldContext_Analytics_from(ctx, field)
+	case "to":
+		return ec.fieldContext_Analytics_to(ctx, field)
+	case "currency":
+		return ec.fieldContext_Analytics_currency(ctx, field)
+	case "total":
+		return ec.fieldContext_Analytics_total(ctx, field)
+	case "days":
+		return ec.fieldContext_Analytics_days(ctx, field)
+	case "categories":
+		return ec.fieldContext_Analytics_categories(ctx, field)
+	case "shipping":
+		return ec.fieldContext_Analytics_shipping(ctx, field)
+	case "products":
+		return ec.fieldContext_Analytics_products(ctx, field)
+	case "links":
+		return ec.fieldContext_Analytics_links(ctx, field)
+	case "funnel":
+		return ec.fieldContext_Analytics_funnel(ctx, field)
+	case "searchesWithoutResults":
+		return ec.fieldContext_Analytics_searchesWithoutResults(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Analytics", field.Name)
 }
 
 func (ec *executionContext) childFields_ApiKey(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3637,6 +3843,8 @@ func (ec *executionContext) childFields_Cart(ctx context.Context, field graphql.
 		return ec.fieldContext_Cart_discounts(ctx, field)
 	case "giftCards":
 		return ec.fieldContext_Cart_giftCards(ctx, field)
+	case "storeCreditLimit":
+		return ec.fieldContext_Cart_storeCreditLimit(ctx, field)
 	case "totals":
 		return ec.fieldContext_Cart_totals(ctx, field)
 	case "warnings":
@@ -3699,6 +3907,18 @@ func (ec *executionContext) childFields_CategoryPayload(ctx context.Context, fie
 	return nil, fmt.Errorf("no field named %q was found under type CategoryPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_CategorySales(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "category":
+		return ec.fieldContext_CategorySales_category(ctx, field)
+	case "units":
+		return ec.fieldContext_CategorySales_units(ctx, field)
+	case "revenue":
+		return ec.fieldContext_CategorySales_revenue(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CategorySales", field.Name)
+}
+
 func (ec *executionContext) childFields_CategoryTranslation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "locale":
@@ -3739,6 +3959,16 @@ func (ec *executionContext) childFields_ClickSource(ctx context.Context, field g
 		return ec.fieldContext_ClickSource_clicks(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ClickSource", field.Name)
+}
+
+func (ec *executionContext) childFields_DaySales(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "date":
+		return ec.fieldContext_DaySales_date(ctx, field)
+	case "sales":
+		return ec.fieldContext_DaySales_sales(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DaySales", field.Name)
 }
 
 func (ec *executionContext) childFields_Delivery(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3955,6 +4185,8 @@ func (ec *executionContext) childFields_DropItem(ctx context.Context, field grap
 		return ec.fieldContext_DropItem_variant(ctx, field)
 	case "price":
 		return ec.fieldContext_DropItem_price(ctx, field)
+	case "prices":
+		return ec.fieldContext_DropItem_prices(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DropItem", field.Name)
 }
@@ -4069,6 +4301,16 @@ func (ec *executionContext) childFields_FacetValue(ctx context.Context, field gr
 	return nil, fmt.Errorf("no field named %q was found under type FacetValue", field.Name)
 }
 
+func (ec *executionContext) childFields_FailedSearch(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "query":
+		return ec.fieldContext_FailedSearch_query(ctx, field)
+	case "searches":
+		return ec.fieldContext_FailedSearch_searches(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type FailedSearch", field.Name)
+}
+
 func (ec *executionContext) childFields_FieldChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "name":
@@ -4079,6 +4321,18 @@ func (ec *executionContext) childFields_FieldChange(ctx context.Context, field g
 		return ec.fieldContext_FieldChange_after(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type FieldChange", field.Name)
+}
+
+func (ec *executionContext) childFields_Funnel(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "viewed":
+		return ec.fieldContext_Funnel_viewed(ctx, field)
+	case "addedToCart":
+		return ec.fieldContext_Funnel_addedToCart(ctx, field)
+	case "purchased":
+		return ec.fieldContext_Funnel_purchased(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Funnel", field.Name)
 }
 
 func (ec *executionContext) childFields_GiftCard(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4319,6 +4573,18 @@ func (ec *executionContext) childFields_LinkPayload(ctx context.Context, field g
 	return nil, fmt.Errorf("no field named %q was found under type LinkPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_LinkRevenue(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_LinkRevenue_key(ctx, field)
+	case "url":
+		return ec.fieldContext_LinkRevenue_url(ctx, field)
+	case "sales":
+		return ec.fieldContext_LinkRevenue_sales(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LinkRevenue", field.Name)
+}
+
 func (ec *executionContext) childFields_LinkSales(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "orders":
@@ -4429,6 +4695,8 @@ func (ec *executionContext) childFields_Order(ctx context.Context, field graphql
 		return ec.fieldContext_Order_discounts(ctx, field)
 	case "refunded":
 		return ec.fieldContext_Order_refunded(ctx, field)
+	case "refundable":
+		return ec.fieldContext_Order_refundable(ctx, field)
 	case "refunds":
 		return ec.fieldContext_Order_refunds(ctx, field)
 	case "shipments":
@@ -4767,6 +5035,18 @@ func (ec *executionContext) childFields_ProductPayload(ctx context.Context, fiel
 	return nil, fmt.Errorf("no field named %q was found under type ProductPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_ProductSales(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "product":
+		return ec.fieldContext_ProductSales_product(ctx, field)
+	case "units":
+		return ec.fieldContext_ProductSales_units(ctx, field)
+	case "revenue":
+		return ec.fieldContext_ProductSales_revenue(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ProductSales", field.Name)
+}
+
 func (ec *executionContext) childFields_ProductTranslation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "locale":
@@ -4821,6 +5101,18 @@ func (ec *executionContext) childFields_Refund(ctx context.Context, field graphq
 		return ec.fieldContext_Refund_createdAt(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Refund", field.Name)
+}
+
+func (ec *executionContext) childFields_Revenue(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "gross":
+		return ec.fieldContext_Revenue_gross(ctx, field)
+	case "refunds":
+		return ec.fieldContext_Revenue_refunds(ctx, field)
+	case "net":
+		return ec.fieldContext_Revenue_net(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Revenue", field.Name)
 }
 
 func (ec *executionContext) childFields_Review(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4879,6 +5171,18 @@ func (ec *executionContext) childFields_ReviewPayload(ctx context.Context, field
 		return ec.fieldContext_ReviewPayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ReviewPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_Sales(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "orders":
+		return ec.fieldContext_Sales_orders(ctx, field)
+	case "revenue":
+		return ec.fieldContext_Sales_revenue(ctx, field)
+	case "averageOrderValue":
+		return ec.fieldContext_Sales_averageOrderValue(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Sales", field.Name)
 }
 
 func (ec *executionContext) childFields_SavedAddress(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -5057,6 +5361,8 @@ func (ec *executionContext) childFields_Shop(ctx context.Context, field graphql.
 		return ec.fieldContext_Shop_currencies(ctx, field)
 	case "locale":
 		return ec.fieldContext_Shop_locale(ctx, field)
+	case "timeZone":
+		return ec.fieldContext_Shop_timeZone(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Shop", field.Name)
 }
@@ -5365,6 +5671,10 @@ func (ec *executionContext) childFields_Variant(ctx context.Context, field graph
 		return ec.fieldContext_Variant_price(ctx, field)
 	case "compareAtPrice":
 		return ec.fieldContext_Variant_compareAtPrice(ctx, field)
+	case "prices":
+		return ec.fieldContext_Variant_prices(ctx, field)
+	case "compareAtPrices":
+		return ec.fieldContext_Variant_compareAtPrices(ctx, field)
 	case "quantityAvailable":
 		return ec.fieldContext_Variant_quantityAvailable(ctx, field)
 	case "weightGrams":
@@ -5597,6 +5907,62 @@ func (ec *executionContext) dir_access_args(ctx context.Context, rawArgs map[str
 	return args, nil
 }
 
+func (ec *executionContext) field_Analytics_categories_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Analytics_links_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Analytics_products_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Analytics_searchesWithoutResults_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Cart_recommendations_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -5738,6 +6104,20 @@ func (ec *executionContext) field_Mutation_addressUpdate_args(ctx context.Contex
 		return nil, err
 	}
 	args["makeDefault"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_analyticsTrack_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (analytics.Batch, error) {
+			return ec.unmarshalNAnalyticsTrackInput2soukᚋinternalᚋanalyticsᚐBatch(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
 	return args, nil
 }
 
@@ -7505,6 +7885,36 @@ func (ec *executionContext) field_Query___type_args(ctx context.Context, rawArgs
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_analytics_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "from",
+		func(ctx context.Context, v any) (time.Time, error) {
+			return ec.unmarshalNDate2timeᚐTime(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["from"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "to",
+		func(ctx context.Context, v any) (time.Time, error) {
+			return ec.unmarshalNDate2timeᚐTime(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["to"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "currency",
+		func(ctx context.Context, v any) (*money.Currency, error) {
+			return ec.unmarshalOCurrencyCode2ᚖsoukᚋinternalᚋmoneyᚐCurrency(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["currency"] = arg2
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_cart_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -8689,6 +9099,379 @@ func (ec *executionContext) fieldContext_Address_phone(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Address", field, false, false, "String")
 }
 
+func (ec *executionContext) _Analytics_from(ctx context.Context, field graphql.CollectedField, obj *analytics.Report) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Analytics_from(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.From, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNDate2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Analytics_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Analytics", field, false, false, "Date")
+}
+
+func (ec *executionContext) _Analytics_to(ctx context.Context, field graphql.CollectedField, obj *analytics.Report) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Analytics_to(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.To, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNDate2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Analytics_to(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Analytics", field, false, false, "Date")
+}
+
+func (ec *executionContext) _Analytics_currency(ctx context.Context, field graphql.CollectedField, obj *analytics.Report) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Analytics_currency(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Currency, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v money.Currency) graphql.Marshaler {
+			return ec.marshalNCurrencyCode2soukᚋinternalᚋmoneyᚐCurrency(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Analytics_currency(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Analytics", field, false, false, "CurrencyCode")
+}
+
+func (ec *executionContext) _Analytics_total(ctx context.Context, field graphql.CollectedField, obj *analytics.Report) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Analytics_total(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Total(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v analytics.Sales) graphql.Marshaler {
+			return ec.marshalNSales2soukᚋinternalᚋanalyticsᚐSales(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Analytics_total(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Analytics",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Sales(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Analytics_days(ctx context.Context, field graphql.CollectedField, obj *analytics.Report) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Analytics_days(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Days(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []analytics.DaySales) graphql.Marshaler {
+			return ec.marshalNDaySales2ᚕsoukᚋinternalᚋanalyticsᚐDaySalesᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Analytics_days(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Analytics",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DaySales(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Analytics_categories(ctx context.Context, field graphql.CollectedField, obj *analytics.Report) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Analytics_categories(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Analytics().Categories(ctx, obj, fc.Args["first"].(*int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []analytics.CategorySales) graphql.Marshaler {
+			return ec.marshalNCategorySales2ᚕsoukᚋinternalᚋanalyticsᚐCategorySalesᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Analytics_categories(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Analytics",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_CategorySales(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Analytics_categories_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Analytics_shipping(ctx context.Context, field graphql.CollectedField, obj *analytics.Report) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Analytics_shipping(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Shipping(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v analytics.Revenue) graphql.Marshaler {
+			return ec.marshalNRevenue2soukᚋinternalᚋanalyticsᚐRevenue(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Analytics_shipping(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Analytics",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Revenue(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Analytics_products(ctx context.Context, field graphql.CollectedField, obj *analytics.Report) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Analytics_products(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Analytics().Products(ctx, obj, fc.Args["first"].(*int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []ProductSales) graphql.Marshaler {
+			return ec.marshalNProductSales2ᚕsoukᚋgraphᚐProductSalesᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Analytics_products(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Analytics",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ProductSales(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Analytics_products_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Analytics_links(ctx context.Context, field graphql.CollectedField, obj *analytics.Report) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Analytics_links(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Analytics().Links(ctx, obj, fc.Args["first"].(*int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []analytics.LinkSales) graphql.Marshaler {
+			return ec.marshalNLinkRevenue2ᚕsoukᚋinternalᚋanalyticsᚐLinkSalesᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Analytics_links(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Analytics",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LinkRevenue(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Analytics_links_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Analytics_funnel(ctx context.Context, field graphql.CollectedField, obj *analytics.Report) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Analytics_funnel(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Funnel(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v analytics.Funnel) graphql.Marshaler {
+			return ec.marshalNFunnel2soukᚋinternalᚋanalyticsᚐFunnel(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Analytics_funnel(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Analytics",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Funnel(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Analytics_searchesWithoutResults(ctx context.Context, field graphql.CollectedField, obj *analytics.Report) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Analytics_searchesWithoutResults(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Analytics().SearchesWithoutResults(ctx, obj, fc.Args["first"].(*int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []analytics.FailedSearch) graphql.Marshaler {
+			return ec.marshalNFailedSearch2ᚕsoukᚋinternalᚋanalyticsᚐFailedSearchᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Analytics_searchesWithoutResults(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Analytics",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_FailedSearch(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Analytics_searchesWithoutResults_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _ApiKey_id(ctx context.Context, field graphql.CollectedField, obj *partner.Key) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9556,6 +10339,38 @@ func (ec *executionContext) fieldContext_Cart_giftCards(_ context.Context, field
 	return fc, nil
 }
 
+func (ec *executionContext) _Cart_storeCreditLimit(ctx context.Context, field graphql.CollectedField, obj *checkout.Quote) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Cart_storeCreditLimit(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.StoreCreditLimit(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *money.Money) graphql.Marshaler {
+			return ec.marshalOMoney2ᚖsoukᚋinternalᚋmoneyᚐMoney(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Cart_storeCreditLimit(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Cart",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Money(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Cart_totals(ctx context.Context, field graphql.CollectedField, obj *checkout.Quote) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -10097,6 +10912,93 @@ func (ec *executionContext) fieldContext_CategoryPayload_userErrors(_ context.Co
 	return fc, nil
 }
 
+func (ec *executionContext) _CategorySales_category(ctx context.Context, field graphql.CollectedField, obj *analytics.CategorySales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CategorySales_category(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Category, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *catalog.Category) graphql.Marshaler {
+			return ec.marshalOCategory2ᚖsoukᚋinternalᚋcatalogᚐCategory(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_CategorySales_category(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "CategorySales",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Category(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _CategorySales_units(ctx context.Context, field graphql.CollectedField, obj *analytics.CategorySales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CategorySales_units(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Units, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CategorySales_units(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CategorySales", field, false, false, "Int")
+}
+
+func (ec *executionContext) _CategorySales_revenue(ctx context.Context, field graphql.CollectedField, obj *analytics.CategorySales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CategorySales_revenue(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Revenue, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v analytics.Revenue) graphql.Marshaler {
+			return ec.marshalNRevenue2soukᚋinternalᚋanalyticsᚐRevenue(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CategorySales_revenue(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "CategorySales",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Revenue(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _CategoryTranslation_locale(ctx context.Context, field graphql.CollectedField, obj *catalog.CategoryTranslation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -10320,6 +11222,61 @@ func (ec *executionContext) _ClickSource_clicks(ctx context.Context, field graph
 }
 func (ec *executionContext) fieldContext_ClickSource_clicks(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ClickSource", field, false, false, "Int")
+}
+
+func (ec *executionContext) _DaySales_date(ctx context.Context, field graphql.CollectedField, obj *analytics.DaySales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DaySales_date(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Date, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNDate2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DaySales_date(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DaySales", field, false, false, "Date")
+}
+
+func (ec *executionContext) _DaySales_sales(ctx context.Context, field graphql.CollectedField, obj *analytics.DaySales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DaySales_sales(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Sales, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v analytics.Sales) graphql.Marshaler {
+			return ec.marshalNSales2soukᚋinternalᚋanalyticsᚐSales(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DaySales_sales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DaySales",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Sales(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Delivery_id(ctx context.Context, field graphql.CollectedField, obj *webhook.Delivery) (ret graphql.Marshaler) {
@@ -12100,6 +13057,38 @@ func (ec *executionContext) fieldContext_DropItem_price(ctx context.Context, fie
 	return fc, nil
 }
 
+func (ec *executionContext) _DropItem_prices(ctx context.Context, field graphql.CollectedField, obj *drop.Item) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DropItem_prices(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.DropItem().Prices(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []money.Money) graphql.Marshaler {
+			return ec.marshalNMoney2ᚕsoukᚋinternalᚋmoneyᚐMoneyᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DropItem_prices(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DropItem",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Money(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _DropItemState_variantId(ctx context.Context, field graphql.CollectedField, obj *drop.ItemTally) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -12825,6 +13814,52 @@ func (ec *executionContext) fieldContext_FacetValue_selected(_ context.Context, 
 	return graphql.NewScalarFieldContext("FacetValue", field, false, false, "Boolean")
 }
 
+func (ec *executionContext) _FailedSearch_query(ctx context.Context, field graphql.CollectedField, obj *analytics.FailedSearch) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FailedSearch_query(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Query, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FailedSearch_query(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FailedSearch", field, false, false, "String")
+}
+
+func (ec *executionContext) _FailedSearch_searches(ctx context.Context, field graphql.CollectedField, obj *analytics.FailedSearch) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_FailedSearch_searches(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Searches, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_FailedSearch_searches(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("FailedSearch", field, false, false, "Int")
+}
+
 func (ec *executionContext) _FieldChange_name(ctx context.Context, field graphql.CollectedField, obj *catalog.FieldChange) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -12892,6 +13927,75 @@ func (ec *executionContext) _FieldChange_after(ctx context.Context, field graphq
 }
 func (ec *executionContext) fieldContext_FieldChange_after(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("FieldChange", field, false, false, "String")
+}
+
+func (ec *executionContext) _Funnel_viewed(ctx context.Context, field graphql.CollectedField, obj *analytics.Funnel) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Funnel_viewed(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Viewed, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Funnel_viewed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Funnel", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Funnel_addedToCart(ctx context.Context, field graphql.CollectedField, obj *analytics.Funnel) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Funnel_addedToCart(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AddedToCart, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Funnel_addedToCart(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Funnel", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Funnel_purchased(ctx context.Context, field graphql.CollectedField, obj *analytics.Funnel) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Funnel_purchased(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Purchased, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Funnel_purchased(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Funnel", field, false, false, "Int")
 }
 
 func (ec *executionContext) _GiftCard_id(ctx context.Context, field graphql.CollectedField, obj *ledger.Account) (ret graphql.Marshaler) {
@@ -14803,6 +15907,84 @@ func (ec *executionContext) fieldContext_LinkPayload_userErrors(_ context.Contex
 	return fc, nil
 }
 
+func (ec *executionContext) _LinkRevenue_key(ctx context.Context, field graphql.CollectedField, obj *analytics.LinkSales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LinkRevenue_key(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Key, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LinkRevenue_key(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LinkRevenue", field, false, false, "String")
+}
+
+func (ec *executionContext) _LinkRevenue_url(ctx context.Context, field graphql.CollectedField, obj *analytics.LinkSales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LinkRevenue_url(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.URL, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNURL2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LinkRevenue_url(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LinkRevenue", field, false, false, "URL")
+}
+
+func (ec *executionContext) _LinkRevenue_sales(ctx context.Context, field graphql.CollectedField, obj *analytics.LinkSales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LinkRevenue_sales(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Sales, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v analytics.Sales) graphql.Marshaler {
+			return ec.marshalNSales2soukᚋinternalᚋanalyticsᚐSales(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LinkRevenue_sales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LinkRevenue",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Sales(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _LinkSales_orders(ctx context.Context, field graphql.CollectedField, obj *link.Sales) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -16400,6 +17582,68 @@ func (ec *executionContext) fieldContext_Mutation_productView(ctx context.Contex
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_productView_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_analyticsTrack(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_analyticsTrack(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().AnalyticsTrack(ctx, fc.Args["input"].(analytics.Batch))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "PUBLIC")
+				if err != nil {
+					var zeroVal *EmptyPayload
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *EmptyPayload
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *EmptyPayload) graphql.Marshaler {
+			return ec.marshalNEmptyPayload2ᚖsoukᚋgraphᚐEmptyPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_analyticsTrack(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_EmptyPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_analyticsTrack_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -21662,6 +22906,38 @@ func (ec *executionContext) fieldContext_Order_refunded(_ context.Context, field
 	return fc, nil
 }
 
+func (ec *executionContext) _Order_refundable(ctx context.Context, field graphql.CollectedField, obj *order.Order) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Order_refundable(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Order().Refundable(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *money.Money) graphql.Marshaler {
+			return ec.marshalNMoney2ᚖsoukᚋinternalᚋmoneyᚐMoney(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Order_refundable(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Order",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Money(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Order_refunds(ctx context.Context, field graphql.CollectedField, obj *order.Order) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -24713,6 +25989,93 @@ func (ec *executionContext) fieldContext_ProductPayload_userErrors(_ context.Con
 	return fc, nil
 }
 
+func (ec *executionContext) _ProductSales_product(ctx context.Context, field graphql.CollectedField, obj *ProductSales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ProductSales_product(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Product, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *catalog.Product) graphql.Marshaler {
+			return ec.marshalOProduct2ᚖsoukᚋinternalᚋcatalogᚐProduct(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ProductSales_product(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ProductSales",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Product(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ProductSales_units(ctx context.Context, field graphql.CollectedField, obj *ProductSales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ProductSales_units(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Units, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ProductSales_units(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ProductSales", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ProductSales_revenue(ctx context.Context, field graphql.CollectedField, obj *ProductSales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ProductSales_revenue(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Revenue, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *analytics.Revenue) graphql.Marshaler {
+			return ec.marshalNRevenue2ᚖsoukᚋinternalᚋanalyticsᚐRevenue(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ProductSales_revenue(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ProductSales",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Revenue(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _ProductTranslation_locale(ctx context.Context, field graphql.CollectedField, obj *catalog.Translation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -26792,6 +28155,73 @@ func (ec *executionContext) fieldContext_Query_shippingZones(_ context.Context, 
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_analytics(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_analytics(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Analytics(ctx, fc.Args["from"].(time.Time), fc.Args["to"].(time.Time), fc.Args["currency"].(*money.Currency))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "STAFF")
+				if err != nil {
+					var zeroVal *analytics.Report
+					return zeroVal, err
+				}
+				needs, err := ec.unmarshalOPermission2ᚖsoukᚋinternalᚋaccountᚐPermission(ctx, "ANALYTICS")
+				if err != nil {
+					var zeroVal *analytics.Report
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *analytics.Report
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, needs)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *analytics.Report) graphql.Marshaler {
+			return ec.marshalNAnalytics2ᚖsoukᚋinternalᚋanalyticsᚐReport(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_analytics(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Analytics(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_analytics_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_staffActions(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -27454,6 +28884,102 @@ func (ec *executionContext) fieldContext_Refund_createdAt(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Refund", field, false, false, "DateTime")
 }
 
+func (ec *executionContext) _Revenue_gross(ctx context.Context, field graphql.CollectedField, obj *analytics.Revenue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Revenue_gross(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Gross, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v money.Money) graphql.Marshaler {
+			return ec.marshalNMoney2soukᚋinternalᚋmoneyᚐMoney(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Revenue_gross(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Revenue",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Money(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Revenue_refunds(ctx context.Context, field graphql.CollectedField, obj *analytics.Revenue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Revenue_refunds(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Refunds, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v money.Money) graphql.Marshaler {
+			return ec.marshalNMoney2soukᚋinternalᚋmoneyᚐMoney(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Revenue_refunds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Revenue",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Money(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Revenue_net(ctx context.Context, field graphql.CollectedField, obj *analytics.Revenue) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Revenue_net(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Net, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v money.Money) graphql.Marshaler {
+			return ec.marshalNMoney2soukᚋinternalᚋmoneyᚐMoney(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Revenue_net(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Revenue",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Money(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Review_id(ctx context.Context, field graphql.CollectedField, obj *review.Review) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -27903,6 +29429,93 @@ func (ec *executionContext) fieldContext_ReviewPayload_userErrors(_ context.Cont
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Sales_orders(ctx context.Context, field graphql.CollectedField, obj *analytics.Sales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Sales_orders(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Orders, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Sales_orders(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Sales", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Sales_revenue(ctx context.Context, field graphql.CollectedField, obj *analytics.Sales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Sales_revenue(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Revenue, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v analytics.Revenue) graphql.Marshaler {
+			return ec.marshalNRevenue2soukᚋinternalᚋanalyticsᚐRevenue(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Sales_revenue(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Sales",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Revenue(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Sales_averageOrderValue(ctx context.Context, field graphql.CollectedField, obj *analytics.Sales) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Sales_averageOrderValue(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AverageOrderValue(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *money.Money) graphql.Marshaler {
+			return ec.marshalOMoney2ᚖsoukᚋinternalᚋmoneyᚐMoney(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Sales_averageOrderValue(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Sales",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Money(ctx, field)
 		},
 	}
 	return fc, nil
@@ -29268,6 +30881,29 @@ func (ec *executionContext) _Shop_locale(ctx context.Context, field graphql.Coll
 }
 func (ec *executionContext) fieldContext_Shop_locale(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Shop", field, false, false, "Locale")
+}
+
+func (ec *executionContext) _Shop_timeZone(ctx context.Context, field graphql.CollectedField, obj *Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_timeZone(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TimeZone, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_timeZone(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Shop", field, false, false, "String")
 }
 
 func (ec *executionContext) _StaffAction_id(ctx context.Context, field graphql.CollectedField, obj *account.Action) (ret graphql.Marshaler) {
@@ -32099,6 +33735,70 @@ func (ec *executionContext) fieldContext_Variant_compareAtPrice(ctx context.Cont
 	return fc, nil
 }
 
+func (ec *executionContext) _Variant_prices(ctx context.Context, field graphql.CollectedField, obj *catalog.Variant) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Variant_prices(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AllPrices(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []money.Money) graphql.Marshaler {
+			return ec.marshalNMoney2ᚕsoukᚋinternalᚋmoneyᚐMoneyᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Variant_prices(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Variant",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Money(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Variant_compareAtPrices(ctx context.Context, field graphql.CollectedField, obj *catalog.Variant) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Variant_compareAtPrices(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AllCompareAtPrices(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []money.Money) graphql.Marshaler {
+			return ec.marshalNMoney2ᚕsoukᚋinternalᚋmoneyᚐMoneyᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Variant_compareAtPrices(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Variant",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Money(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Variant_quantityAvailable(ctx context.Context, field graphql.CollectedField, obj *catalog.Variant) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -34022,6 +35722,132 @@ func UnmarshalAddressInput(ctx context.Context, raw any) (postal.Address, error)
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputAnalyticsEventInput(ctx context.Context, obj any) (analytics.Event, error) {
+	var it analytics.Event
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"id", "kind", "productId", "query", "results"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "id":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("id"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ID = data
+		case "kind":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("kind"))
+			data, err := ec.unmarshalNAnalyticsEventKind2soukᚋinternalᚋanalyticsᚐKind(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Kind = data
+		case "productId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("productId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ProductID = data
+		case "query":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("query"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Query = data
+		case "results":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("results"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Results = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalAnalyticsEventInput unmarshals raw into the AnalyticsEventInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalAnalyticsEventInput(ctx context.Context, raw any) (analytics.Event, error) {
+	var out analytics.Event
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "AnalyticsEventInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputAnalyticsTrackInput(ctx context.Context, obj any) (analytics.Batch, error) {
+	var it analytics.Batch
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"visitorId", "consent", "events"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "visitorId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("visitorId"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.VisitorID = data
+		case "consent":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("consent"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Consent = data
+		case "events":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("events"))
+			data, err := ec.unmarshalNAnalyticsEventInput2ᚕsoukᚋinternalᚋanalyticsᚐEventᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Events = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalAnalyticsTrackInput unmarshals raw into the AnalyticsTrackInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalAnalyticsTrackInput(ctx context.Context, raw any) (analytics.Batch, error) {
+	var out analytics.Batch
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "AnalyticsTrackInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputAttributeInput(ctx context.Context, obj any) (catalog.Attribute, error) {
 	var it catalog.Attribute
 	if obj == nil {
@@ -34205,7 +36031,7 @@ func (ec *executionContext) unmarshalInputCartDetailsInput(ctx context.Context, 
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"email", "shippingAddress", "shippingOptionId", "billingAddress", "discountCodes", "giftCardCodes", "storeCredit", "link"}
+	fieldsInOrder := [...]string{"email", "shippingAddress", "shippingOptionId", "billingAddress", "discountCodes", "giftCardCodes", "storeCredit", "link", "visitorId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -34268,6 +36094,13 @@ func (ec *executionContext) unmarshalInputCartDetailsInput(ctx context.Context, 
 				return it, err
 			}
 			it.Link = graphql.OmittableOf(data)
+		case "visitorId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("visitorId"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.VisitorID = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -36157,7 +37990,7 @@ func (ec *executionContext) unmarshalInputProductFilter(ctx context.Context, obj
 		asMap["status"] = []any{"ACTIVE"}
 	}
 
-	fieldsInOrder := [...]string{"category", "tag", "status"}
+	fieldsInOrder := [...]string{"category", "tag", "status", "query"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -36185,6 +38018,13 @@ func (ec *executionContext) unmarshalInputProductFilter(ctx context.Context, obj
 				return it, err
 			}
 			it.Status = data
+		case "query":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("query"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Query = data
 		}
 	}
 	return it, nil
@@ -37461,6 +39301,97 @@ func (ec *executionContext) _Address(ctx context.Context, sel ast.SelectionSet, 
 	return out
 }
 
+var analyticsImplementors = []string{"Analytics"}
+
+func (ec *executionContext) _Analytics(ctx context.Context, sel ast.SelectionSet, obj *analytics.Report) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, analyticsImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Analytics")
+		case "from":
+			out.Values[i] = ec._Analytics_from(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "to":
+			out.Values[i] = ec._Analytics_to(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "currency":
+			out.Values[i] = ec._Analytics_currency(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "total":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Analytics_total(ctx, field, obj)
+				})
+		case "days":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Analytics_days(ctx, field, obj)
+				})
+		case "categories":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Analytics_categories(ctx, field, obj)
+				})
+		case "shipping":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Analytics_shipping(ctx, field, obj)
+				})
+		case "products":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Analytics_products(ctx, field, obj)
+				})
+		case "links":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Analytics_links(ctx, field, obj)
+				})
+		case "funnel":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Analytics_funnel(ctx, field, obj)
+				})
+		case "searchesWithoutResults":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Analytics_searchesWithoutResults(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var apiKeyImplementors = []string{"ApiKey"}
 
 func (ec *executionContext) _ApiKey(ctx context.Context, sel ast.SelectionSet, obj *partner.Key) graphql.Marshaler {
@@ -37833,6 +39764,11 @@ func (ec *executionContext) _Cart(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "storeCreditLimit":
+			out.Values[i] = ec._Cart_storeCreditLimit(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "totals":
 			out.Values[i] = ec._Cart_totals(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -38050,6 +39986,49 @@ func (ec *executionContext) _CategoryPayload(ctx context.Context, sel ast.Select
 	return out
 }
 
+var categorySalesImplementors = []string{"CategorySales"}
+
+func (ec *executionContext) _CategorySales(ctx context.Context, sel ast.SelectionSet, obj *analytics.CategorySales) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, categorySalesImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("CategorySales")
+		case "category":
+			out.Values[i] = ec._CategorySales_category(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "units":
+			out.Values[i] = ec._CategorySales_units(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "revenue":
+			out.Values[i] = ec._CategorySales_revenue(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var categoryTranslationImplementors = []string{"CategoryTranslation"}
 
 func (ec *executionContext) _CategoryTranslation(ctx context.Context, sel ast.SelectionSet, obj *catalog.CategoryTranslation) graphql.Marshaler {
@@ -38187,6 +40166,44 @@ func (ec *executionContext) _ClickSource(ctx context.Context, sel ast.SelectionS
 			}
 		case "clicks":
 			out.Values[i] = ec._ClickSource_clicks(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var daySalesImplementors = []string{"DaySales"}
+
+func (ec *executionContext) _DaySales(ctx context.Context, sel ast.SelectionSet, obj *analytics.DaySales) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, daySalesImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("DaySales")
+		case "date":
+			out.Values[i] = ec._DaySales_date(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "sales":
+			out.Values[i] = ec._DaySales_sales(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -38923,6 +40940,12 @@ func (ec *executionContext) _DropItem(ctx context.Context, sel ast.SelectionSet,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._DropItem_price(ctx, field, obj)
 				})
+		case "prices":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._DropItem_prices(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -39332,6 +41355,44 @@ func (ec *executionContext) _FacetValue(ctx context.Context, sel ast.SelectionSe
 	return out
 }
 
+var failedSearchImplementors = []string{"FailedSearch"}
+
+func (ec *executionContext) _FailedSearch(ctx context.Context, sel ast.SelectionSet, obj *analytics.FailedSearch) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, failedSearchImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("FailedSearch")
+		case "query":
+			out.Values[i] = ec._FailedSearch_query(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "searches":
+			out.Values[i] = ec._FailedSearch_searches(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var fieldChangeImplementors = []string{"FieldChange"}
 
 func (ec *executionContext) _FieldChange(ctx context.Context, sel ast.SelectionSet, obj *catalog.FieldChange) graphql.Marshaler {
@@ -39356,6 +41417,49 @@ func (ec *executionContext) _FieldChange(ctx context.Context, sel ast.SelectionS
 		case "after":
 			out.Values[i] = ec._FieldChange_after(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var funnelImplementors = []string{"Funnel"}
+
+func (ec *executionContext) _Funnel(ctx context.Context, sel ast.SelectionSet, obj *analytics.Funnel) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, funnelImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Funnel")
+		case "viewed":
+			out.Values[i] = ec._Funnel_viewed(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "addedToCart":
+			out.Values[i] = ec._Funnel_addedToCart(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "purchased":
+			out.Values[i] = ec._Funnel_purchased(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:
@@ -40181,6 +42285,49 @@ func (ec *executionContext) _LinkPayload(ctx context.Context, sel ast.SelectionS
 	return out
 }
 
+var linkRevenueImplementors = []string{"LinkRevenue"}
+
+func (ec *executionContext) _LinkRevenue(ctx context.Context, sel ast.SelectionSet, obj *analytics.LinkSales) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, linkRevenueImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LinkRevenue")
+		case "key":
+			out.Values[i] = ec._LinkRevenue_key(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "url":
+			out.Values[i] = ec._LinkRevenue_url(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "sales":
+			out.Values[i] = ec._LinkRevenue_sales(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var linkSalesImplementors = []string{"LinkSales"}
 
 func (ec *executionContext) _LinkSales(ctx context.Context, sel ast.SelectionSet, obj *link.Sales) graphql.Marshaler {
@@ -40447,6 +42594,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "productView":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_productView(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "analyticsTrack":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_analyticsTrack(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -41242,6 +43396,12 @@ func (ec *executionContext) _Order(ctx context.Context, sel ast.SelectionSet, ob
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "refundable":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Order_refundable(ctx, field, obj)
+				})
 		case "refunds":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,
@@ -42384,6 +44544,49 @@ func (ec *executionContext) _ProductPayload(ctx context.Context, sel ast.Selecti
 	return out
 }
 
+var productSalesImplementors = []string{"ProductSales"}
+
+func (ec *executionContext) _ProductSales(ctx context.Context, sel ast.SelectionSet, obj *ProductSales) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, productSalesImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ProductSales")
+		case "product":
+			out.Values[i] = ec._ProductSales_product(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "units":
+			out.Values[i] = ec._ProductSales_units(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "revenue":
+			out.Values[i] = ec._ProductSales_revenue(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var productTranslationImplementors = []string{"ProductTranslation"}
 
 func (ec *executionContext) _ProductTranslation(ctx context.Context, sel ast.SelectionSet, obj *catalog.Translation) graphql.Marshaler {
@@ -42644,6 +44847,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_shippingZones(ctx, field)
 				})
+		case "analytics":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_analytics(ctx, field)
+				})
 		case "staffActions":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, true,
@@ -42848,6 +45057,49 @@ func (ec *executionContext) _Refund(ctx context.Context, sel ast.SelectionSet, o
 	return out
 }
 
+var revenueImplementors = []string{"Revenue"}
+
+func (ec *executionContext) _Revenue(ctx context.Context, sel ast.SelectionSet, obj *analytics.Revenue) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, revenueImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Revenue")
+		case "gross":
+			out.Values[i] = ec._Revenue_gross(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "refunds":
+			out.Values[i] = ec._Revenue_refunds(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "net":
+			out.Values[i] = ec._Revenue_net(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var reviewImplementors = []string{"Review", "Node"}
 
 func (ec *executionContext) _Review(ctx context.Context, sel ast.SelectionSet, obj *review.Review) graphql.Marshaler {
@@ -43027,6 +45279,49 @@ func (ec *executionContext) _ReviewPayload(ctx context.Context, sel ast.Selectio
 		case "userErrors":
 			out.Values[i] = ec._ReviewPayload_userErrors(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var salesImplementors = []string{"Sales"}
+
+func (ec *executionContext) _Sales(ctx context.Context, sel ast.SelectionSet, obj *analytics.Sales) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, salesImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Sales")
+		case "orders":
+			out.Values[i] = ec._Sales_orders(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "revenue":
+			out.Values[i] = ec._Sales_revenue(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "averageOrderValue":
+			out.Values[i] = ec._Sales_averageOrderValue(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -43646,6 +45941,11 @@ func (ec *executionContext) _Shop(ctx context.Context, sel ast.SelectionSet, obj
 			}
 		case "locale":
 			out.Values[i] = ec._Shop_locale(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "timeZone":
+			out.Values[i] = ec._Shop_timeZone(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -44742,6 +47042,16 @@ func (ec *executionContext) _Variant(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "prices":
+			out.Values[i] = ec._Variant_prices(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "compareAtPrices":
+			out.Values[i] = ec._Variant_compareAtPrices(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "quantityAvailable":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,
@@ -45447,6 +47757,53 @@ func (ec *executionContext) unmarshalNAddressInput2soukᚋinternalᚋpostalᚐAd
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) marshalNAnalytics2ᚖsoukᚋinternalᚋanalyticsᚐReport(ctx context.Context, sel ast.SelectionSet, v *analytics.Report) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Analytics!")
+		return graphql.Null
+	}
+	return ec._Analytics(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNAnalyticsEventInput2soukᚋinternalᚋanalyticsᚐEvent(ctx context.Context, v any) (analytics.Event, error) {
+	res, err := ec.unmarshalInputAnalyticsEventInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNAnalyticsEventInput2ᚕsoukᚋinternalᚋanalyticsᚐEventᚄ(ctx context.Context, v any) ([]analytics.Event, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]analytics.Event, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNAnalyticsEventInput2soukᚋinternalᚋanalyticsᚐEvent(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalNAnalyticsEventKind2soukᚋinternalᚋanalyticsᚐKind(ctx context.Context, v any) (analytics.Kind, error) {
+	tmp, err := UnmarshalString(v)
+	res := analytics.Kind(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNAnalyticsEventKind2soukᚋinternalᚋanalyticsᚐKind(ctx context.Context, sel ast.SelectionSet, v analytics.Kind) graphql.Marshaler {
+	_ = sel
+	res := MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "AnalyticsEventKind!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNAnalyticsTrackInput2soukᚋinternalᚋanalyticsᚐBatch(ctx context.Context, v any) (analytics.Batch, error) {
+	res, err := ec.unmarshalInputAnalyticsTrackInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) marshalNApiKey2soukᚋinternalᚋpartnerᚐKey(ctx context.Context, sel ast.SelectionSet, v partner.Key) graphql.Marshaler {
 	return ec._ApiKey(ctx, sel, &v)
 }
@@ -45659,6 +48016,26 @@ func (ec *executionContext) marshalNCategoryPayload2ᚖsoukᚋgraphᚐCategoryPa
 	return ec._CategoryPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNCategorySales2soukᚋinternalᚋanalyticsᚐCategorySales(ctx context.Context, sel ast.SelectionSet, v analytics.CategorySales) graphql.Marshaler {
+	return ec._CategorySales(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNCategorySales2ᚕsoukᚋinternalᚋanalyticsᚐCategorySalesᚄ(ctx context.Context, sel ast.SelectionSet, v []analytics.CategorySales) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNCategorySales2soukᚋinternalᚋanalyticsᚐCategorySales(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNCategoryTranslation2soukᚋinternalᚋcatalogᚐCategoryTranslation(ctx context.Context, sel ast.SelectionSet, v catalog.CategoryTranslation) graphql.Marshaler {
 	return ec._CategoryTranslation(ctx, sel, &v)
 }
@@ -45843,6 +48220,20 @@ func (ec *executionContext) marshalNCurrencyCode2ᚕsoukᚋinternalᚋmoneyᚐCu
 	return ret
 }
 
+func (ec *executionContext) unmarshalNDate2timeᚐTime(ctx context.Context, v any) (time.Time, error) {
+	res, err := UnmarshalDate(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDate2timeᚐTime(ctx context.Context, sel ast.SelectionSet, v time.Time) graphql.Marshaler {
+	_ = sel
+	res := MarshalDate(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Date!")
+	}
+	return res
+}
+
 func (ec *executionContext) unmarshalNDateTime2timeᚐTime(ctx context.Context, v any) (time.Time, error) {
 	res, err := UnmarshalDateTime(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -45855,6 +48246,26 @@ func (ec *executionContext) marshalNDateTime2timeᚐTime(ctx context.Context, se
 		graphql.AddInvalidNullFromMarshaler(ctx, "DateTime!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNDaySales2soukᚋinternalᚋanalyticsᚐDaySales(ctx context.Context, sel ast.SelectionSet, v analytics.DaySales) graphql.Marshaler {
+	return ec._DaySales(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNDaySales2ᚕsoukᚋinternalᚋanalyticsᚐDaySalesᚄ(ctx context.Context, sel ast.SelectionSet, v []analytics.DaySales) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDaySales2soukᚋinternalᚋanalyticsᚐDaySales(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalNDecimal2soukᚋinternalᚋmoneyᚐDecimal(ctx context.Context, v any) (money.Decimal, error) {
@@ -46408,6 +48819,26 @@ func (ec *executionContext) marshalNFacetValue2ᚕsoukᚋinternalᚋsearchᚐFac
 	return ret
 }
 
+func (ec *executionContext) marshalNFailedSearch2soukᚋinternalᚋanalyticsᚐFailedSearch(ctx context.Context, sel ast.SelectionSet, v analytics.FailedSearch) graphql.Marshaler {
+	return ec._FailedSearch(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNFailedSearch2ᚕsoukᚋinternalᚋanalyticsᚐFailedSearchᚄ(ctx context.Context, sel ast.SelectionSet, v []analytics.FailedSearch) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNFailedSearch2soukᚋinternalᚋanalyticsᚐFailedSearch(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNFieldChange2soukᚋinternalᚋcatalogᚐFieldChange(ctx context.Context, sel ast.SelectionSet, v catalog.FieldChange) graphql.Marshaler {
 	return ec._FieldChange(ctx, sel, &v)
 }
@@ -46440,6 +48871,10 @@ func (ec *executionContext) marshalNFloat2float64(ctx context.Context, sel ast.S
 		graphql.AddInvalidNullFromMarshaler(ctx, "Float!")
 	}
 	return graphql.WrapContextMarshaler(ctx, res)
+}
+
+func (ec *executionContext) marshalNFunnel2soukᚋinternalᚋanalyticsᚐFunnel(ctx context.Context, sel ast.SelectionSet, v analytics.Funnel) graphql.Marshaler {
+	return ec._Funnel(ctx, sel, &v)
 }
 
 func (ec *executionContext) marshalNGiftCard2ᚕᚖsoukᚋinternalᚋledgerᚐAccountᚄ(ctx context.Context, sel ast.SelectionSet, v []*ledger.Account) graphql.Marshaler {
@@ -46803,6 +49238,26 @@ func (ec *executionContext) marshalNLinkPayload2ᚖsoukᚋgraphᚐLinkPayload(ct
 	return ec._LinkPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNLinkRevenue2soukᚋinternalᚋanalyticsᚐLinkSales(ctx context.Context, sel ast.SelectionSet, v analytics.LinkSales) graphql.Marshaler {
+	return ec._LinkRevenue(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNLinkRevenue2ᚕsoukᚋinternalᚋanalyticsᚐLinkSalesᚄ(ctx context.Context, sel ast.SelectionSet, v []analytics.LinkSales) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNLinkRevenue2soukᚋinternalᚋanalyticsᚐLinkSales(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNLinkSales2soukᚋinternalᚋlinkᚐSales(ctx context.Context, sel ast.SelectionSet, v link.Sales) graphql.Marshaler {
 	return ec._LinkSales(ctx, sel, &v)
 }
@@ -46828,6 +49283,22 @@ func (ec *executionContext) marshalNLocale2soukᚋinternalᚋlocaleᚐTag(ctx co
 
 func (ec *executionContext) marshalNMoney2soukᚋinternalᚋmoneyᚐMoney(ctx context.Context, sel ast.SelectionSet, v money.Money) graphql.Marshaler {
 	return ec._Money(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNMoney2ᚕsoukᚋinternalᚋmoneyᚐMoneyᚄ(ctx context.Context, sel ast.SelectionSet, v []money.Money) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNMoney2soukᚋinternalᚋmoneyᚐMoney(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) marshalNMoney2ᚖsoukᚋinternalᚋmoneyᚐMoney(ctx context.Context, sel ast.SelectionSet, v *money.Money) graphql.Marshaler {
@@ -47367,6 +49838,26 @@ func (ec *executionContext) marshalNProductPayload2ᚖsoukᚋgraphᚐProductPayl
 	return ec._ProductPayload(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNProductSales2soukᚋgraphᚐProductSales(ctx context.Context, sel ast.SelectionSet, v ProductSales) graphql.Marshaler {
+	return ec._ProductSales(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNProductSales2ᚕsoukᚋgraphᚐProductSalesᚄ(ctx context.Context, sel ast.SelectionSet, v []ProductSales) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNProductSales2soukᚋgraphᚐProductSales(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) unmarshalNProductStatus2soukᚋinternalᚋcatalogᚐStatus(ctx context.Context, v any) (catalog.Status, error) {
 	tmp, err := UnmarshalString(v)
 	res := catalog.Status(tmp)
@@ -47490,6 +49981,18 @@ func (ec *executionContext) marshalNRefundStatus2soukᚋinternalᚋpaymentᚐRef
 	return res
 }
 
+func (ec *executionContext) marshalNRevenue2soukᚋinternalᚋanalyticsᚐRevenue(ctx context.Context, sel ast.SelectionSet, v analytics.Revenue) graphql.Marshaler {
+	return ec._Revenue(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNRevenue2ᚖsoukᚋinternalᚋanalyticsᚐRevenue(ctx context.Context, sel ast.SelectionSet, v *analytics.Revenue) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Revenue!")
+		return graphql.Null
+	}
+	return ec._Revenue(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNReview2ᚕᚖsoukᚋinternalᚋreviewᚐReviewᚄ(ctx context.Context, sel ast.SelectionSet, v []*review.Review) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -47583,6 +50086,10 @@ func (ec *executionContext) marshalNRole2soukᚋinternalᚋaccountᚐRole(ctx co
 		graphql.AddInvalidNullFromMarshaler(ctx, "Role!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNSales2soukᚋinternalᚋanalyticsᚐSales(ctx context.Context, sel ast.SelectionSet, v analytics.Sales) graphql.Marshaler {
+	return ec._Sales(ctx, sel, &v)
 }
 
 func (ec *executionContext) marshalNSavedAddress2soukᚋinternalᚋaccountᚐSavedAddress(ctx context.Context, sel ast.SelectionSet, v account.SavedAddress) graphql.Marshaler {

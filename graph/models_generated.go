@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"souk/internal/account"
+	"souk/internal/analytics"
 	"souk/internal/catalog"
 	"souk/internal/checkout"
 	"souk/internal/drop"
@@ -83,6 +84,8 @@ type CartDetailsInput struct {
 	StoreCredit graphql.Omittable[*MoneyInput] `json:"storeCredit,omitempty"`
 	// The key of the short link that brought the buyer, from the page's `via` parameter. The order is credited to it.
 	Link graphql.Omittable[*string] `json:"link,omitempty"`
+	// The `visitorId` of `analyticsTrack`, so that the order counts in the funnel. Send it only with the visitor's consent.
+	VisitorID graphql.Omittable[*string] `json:"visitorId,omitempty"`
 }
 
 // A quantity of one variant.
@@ -563,6 +566,8 @@ type ProductFilter struct {
 	Tag *string `json:"tag,omitempty"`
 	// Anything but ACTIVE is for staff.
 	Status []catalog.Status `json:"status,omitempty"`
+	// For staff: a SKU, or the start of each of some words in the name. It finds at most 1,000 products, of the `status` given.
+	Query *string `json:"query,omitempty"`
 }
 
 // The result of a change to a product.
@@ -571,6 +576,16 @@ type ProductPayload struct {
 	Product *catalog.Product `json:"product,omitempty"`
 	// Empty on success.
 	UserErrors []fault.Error `json:"userErrors"`
+}
+
+// One product's revenue, over all its variants.
+type ProductSales struct {
+	// Null if the caller may not see it.
+	Product *catalog.Product `json:"product,omitempty"`
+	// Those that were later refunded too.
+	Units int `json:"units"`
+	// Of those units.
+	Revenue *analytics.Revenue `json:"revenue"`
 }
 
 // A field left out stays as it is; null clears it.
@@ -679,6 +694,8 @@ type Shop struct {
 	Currencies []money.Currency `json:"currencies"`
 	// The language of untranslated texts.
 	Locale locale.Tag `json:"locale"`
+	// An IANA name, such as "Europe/Warsaw". The days of `analytics` are this zone's.
+	TimeZone string `json:"timeZone"`
 }
 
 // A change to a customer's store credit.

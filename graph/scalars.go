@@ -83,6 +83,22 @@ func MarshalLocale(t locale.Tag) graphql.Marshaler { return graphql.MarshalStrin
 // UnmarshalLocale reads a Locale.
 func UnmarshalLocale(v any) (locale.Tag, error) { return parsed(v, locale.Parse) }
 
+// MarshalDate writes a Date.
+func MarshalDate(day time.Time) graphql.Marshaler {
+	return graphql.MarshalString(day.Format(time.DateOnly))
+}
+
+// UnmarshalDate reads a Date as its midnight in UTC.
+func UnmarshalDate(v any) (time.Time, error) {
+	return parsed(v, func(s string) (time.Time, error) {
+		day, err := time.Parse(time.DateOnly, s)
+		if err != nil {
+			return day, fault.New(fault.BadInput, `%.40q is not a date such as "2026-03-29"`, s)
+		}
+		return day, nil
+	})
+}
+
 // MarshalDateTime writes a DateTime in UTC.
 func MarshalDateTime(t time.Time) graphql.Marshaler { return graphql.MarshalTime(t.UTC()) }
 

@@ -1,6 +1,7 @@
 package resolvers
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 	"souk/internal/checkout"
 	"souk/internal/fault"
 	"souk/internal/ids"
+	"souk/internal/money"
 	"souk/internal/order"
 	"souk/internal/payment"
 	"souk/internal/promotion"
@@ -20,6 +22,14 @@ func (r orderResolver) Timeline(ctx context.Context, o *order.Order) ([]order.Ev
 
 func (r orderResolver) Shipments(ctx context.Context, o *order.Order) ([]order.Shipment, error) {
 	return r.records(ctx).shipments.load(ctx, o.ID)
+}
+
+func (r orderResolver) Refundable(ctx context.Context, o *order.Order) (*money.Money, error) {
+	records := r.records(ctx)
+	payments, paymentsErr := records.payments.load(ctx, o.ID)
+	refunds, refundsErr := records.refunds.load(ctx, o.ID)
+	disputes, disputesErr := records.disputes.load(ctx, o.ID)
+	return new(checkout.Refundable(o, payments, refunds, disputes)), cmp.Or(paymentsErr, refundsErr, disputesErr)
 }
 
 func (r orderResolver) Refunds(ctx context.Context, o *order.Order) ([]payment.Refund, error) {

@@ -6,6 +6,7 @@ import (
 
 	"souk/graph"
 	"souk/internal/account"
+	"souk/internal/analytics"
 	"souk/internal/cart"
 	"souk/internal/checkout"
 	"souk/internal/fault"
@@ -82,6 +83,9 @@ func (r *Root) setDetails(ctx context.Context, c *cart.Cart, in graph.CartDetail
 	}
 	if key, ok := in.Link.ValueOK(); ok && err == nil {
 		err = r.Share.Credit(ctx, c, key)
+	}
+	if visitor, ok := in.VisitorID.ValueOK(); ok && err == nil {
+		c.VisitorID, err = analytics.ParseVisitor(visitor)
 	}
 	if optionID, ok := in.ShippingOptionID.ValueOK(); ok && err == nil {
 		err = r.Checkout.ChooseShipping(ctx, viewer(ctx), c, optionID)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"souk/graph"
 	"souk/internal/catalog"
@@ -45,10 +46,15 @@ func (r queryResolver) Products(
 ) (*catalog.Listing, error) {
 	given := value(filter)
 	query := catalog.ListQuery{
-		Filter: catalog.Filter{Category: value(given.Category), Tag: value(given.Tag), Statuses: given.Status},
-		Sort:   cmp.Or(value(sort), catalog.Newest),
-		Page:   pageOf(ctx, first, after),
-		Fresh:  seesDrafts(ctx),
+		Filter: catalog.Filter{
+			Category: value(given.Category),
+			Tag:      value(given.Tag),
+			Statuses: given.Status,
+			Query:    strings.TrimSpace(value(given.Query)),
+		},
+		Sort:  cmp.Or(value(sort), catalog.Newest),
+		Page:  pageOf(ctx, first, after),
+		Fresh: seesDrafts(ctx),
 	}
 	if !query.Filter.Public() {
 		if err := require(ctx, graph.AccessStaff, ""); err != nil {

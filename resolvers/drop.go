@@ -111,6 +111,10 @@ func (r dropItemResolver) Price(_ context.Context, item *drop.Item, given *money
 	return nil, nil
 }
 
+func (r dropItemResolver) Prices(_ context.Context, item *drop.Item) ([]money.Money, error) {
+	return r.Currencies.Amounts(item.Prices), nil
+}
+
 func dropPayload(d *drop.Drop, err error) (*graph.DropPayload, error) {
 	d, refusals, err := outcome(d, err)
 	return &graph.DropPayload{Drop: d, UserErrors: refusals}, err

@@ -22,6 +22,7 @@ import (
 type records struct {
 	events    loader[uuid.UUID, []order.Event]
 	shipments loader[uuid.UUID, []order.Shipment]
+	payments  loader[uuid.UUID, payment.Payments]
 	refunds   loader[uuid.UUID, []*payment.Refund]
 	disputes  loader[uuid.UUID, []*payment.Dispute]
 	discounts loader[uuid.UUID, []promotion.Applied]
@@ -45,6 +46,7 @@ func (r *Root) records(ctx context.Context) *records {
 		q := r.DB.Queries
 		l.records.events.reads(q, order.Events)
 		l.records.shipments.reads(q, order.Shipments)
+		l.records.payments.reads(q, payment.Load)
 		l.records.refunds.reads(q, payment.Refunds)
 		l.records.disputes.reads(q, payment.Disputes)
 		l.records.discounts.reads(q, promotion.OfOrders)
@@ -70,6 +72,7 @@ func (l *records) expectOrders(orders []*order.Order) {
 	}
 	l.events.expect(keys)
 	l.shipments.expect(keys)
+	l.payments.expect(keys)
 	l.refunds.expect(keys)
 	l.disputes.expect(keys)
 	l.discounts.expect(keys)

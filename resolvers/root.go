@@ -9,6 +9,7 @@ import (
 
 	"souk/graph"
 	"souk/internal/account"
+	"souk/internal/analytics"
 	"souk/internal/catalog"
 	"souk/internal/checkout"
 	"souk/internal/customer"
@@ -53,6 +54,7 @@ type Root struct {
 	Importer    *importer.Importer
 	Partners    *partner.Partners
 	Webhooks    *webhook.Webhooks
+	Analytics   *analytics.Analytics
 	Limits      document.Limits
 }
 
@@ -69,6 +71,7 @@ type (
 	queryResolver        struct{ *Root }
 	mutationResolver     struct{ *Root }
 	subscriptionResolver struct{ *Root }
+	analyticsResolver    struct{ *Root }
 	cartResolver         struct{ *Root }
 	categoryResolver     struct{ *Root }
 	deliveryResolver     struct{ *Root }
@@ -93,6 +96,7 @@ var _ graph.ResolverRoot = resolvers{}
 func (r resolvers) Query() graph.QueryResolver               { return queryResolver{r.root} }
 func (r resolvers) Mutation() graph.MutationResolver         { return mutationResolver{r.root} }
 func (r resolvers) Subscription() graph.SubscriptionResolver { return subscriptionResolver{r.root} }
+func (r resolvers) Analytics() graph.AnalyticsResolver       { return analyticsResolver{r.root} }
 func (r resolvers) Cart() graph.CartResolver                 { return cartResolver{r.root} }
 func (r resolvers) Category() graph.CategoryResolver         { return categoryResolver{r.root} }
 func (r resolvers) Delivery() graph.DeliveryResolver         { return deliveryResolver{r.root} }
@@ -120,6 +124,7 @@ func (r queryResolver) Shop(context.Context) (*graph.Shop, error) {
 		DefaultCurrency: r.Currencies.Default(),
 		Currencies:      r.Currencies,
 		Locale:          r.Catalog.Shop().Locale,
+		TimeZone:        r.Root.Analytics.Zone.String(),
 	}, nil
 }
 

@@ -297,6 +297,54 @@ func (q *Queries) LockVariants(ctx context.Context, ids []int64) error {
 	return err
 }
 
+const matchProducts = `-- name: MatchProducts :many
+WITH typed AS MATERIALIZED (
+    SELECT string_agg(format('%L:*', word), ' & ')::tsquery AS words
+    FROM unnest(tsvector_to_array(name_words($1::text))) word
+)
+SELECT id FROM products
+WHERE (name_words(name) @@ (SELECT words FROM typed)
+       OR id = ANY(ARRAY(SELECT v.product_id FROM variants v WHERE lower(v.sku) = lower($1::text))))
+  AND status = ANY($2::text[])
+  AND ($3::bigint[] IS NULL OR category_id = ANY($3::bigint[]))
+  AND tags @> $4::text[]
+LIMIT $5
+`
+
+type MatchProductsParams struct {
+	Query       string
+	Statuses    []string
+	CategoryIds []int64
+	Tags        []string
+	MaxRows     int32
+}
+
+func (q *Queries) MatchProducts(ctx context.Context, arg MatchProductsParams) ([]int64, error) {
+	rows, err := q.db.Query(ctx, matchProducts,
+		arg.Query,
+		arg.Statuses,
+		arg.CategoryIds,
+		arg.Tags,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const nextProductIDs = `-- name: NextProductIDs :many
 SELECT nextval('products_id_seq')::bigint FROM generate_series(1, $1::integer)
 `
@@ -339,6 +387,45 @@ func (q *Queries) NextVariantIDs(ctx context.Context, count int32) ([]int64, err
 			return nil, err
 		}
 		items = append(items, column_1)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageOfProductsByName = `-- name: PageOfProductsByName :many
+SELECT id FROM products
+WHERE id = ANY($1::bigint[]) AND (lower(name), id) > (lower($2::text), $3::bigint)
+ORDER BY lower(name), id
+LIMIT $4
+`
+
+type PageOfProductsByNameParams struct {
+	Ids       []int64
+	AfterName string
+	AfterID   int64
+	MaxRows   int32
+}
+
+func (q *Queries) PageOfProductsByName(ctx context.Context, arg PageOfProductsByNameParams) ([]int64, error) {
+	rows, err := q.db.Query(ctx, pageOfProductsByName,
+		arg.Ids,
+		arg.AfterName,
+		arg.AfterID,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

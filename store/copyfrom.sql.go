@@ -207,6 +207,49 @@ func (q *Queries) CopyVariants(ctx context.Context, arg []CopyVariantsParams) (i
 	return q.db.CopyFrom(ctx, []string{"variants"}, []string{"id", "product_id", "sku", "options", "prices", "compare_at_prices", "weight_grams", "needs_shipping", "tax_class", "purchase_limit", "issues_tickets", "edited_by"}, &iteratorForCopyVariants{rows: arg})
 }
 
+// iteratorForCountRefunds implements pgx.CopyFromSource.
+type iteratorForCountRefunds struct {
+	rows                 []CountRefundsParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForCountRefunds) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForCountRefunds) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].OrderID,
+		r.rows[0].RefundID,
+		r.rows[0].Position,
+		r.rows[0].HappenedAt,
+		r.rows[0].Currency,
+		r.rows[0].ProductID,
+		r.rows[0].CategoryID,
+		r.rows[0].LinkID,
+		r.rows[0].Orders,
+		r.rows[0].Units,
+		r.rows[0].Gross,
+		r.rows[0].Refunds,
+	}, nil
+}
+
+func (r iteratorForCountRefunds) Err() error {
+	return nil
+}
+
+func (q *Queries) CountRefunds(ctx context.Context, arg []CountRefundsParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"analytics_sales"}, []string{"order_id", "refund_id", "position", "happened_at", "currency", "product_id", "category_id", "link_id", "orders", "units", "gross", "refunds"}, &iteratorForCountRefunds{rows: arg})
+}
+
 // iteratorForInsertDeliveries implements pgx.CopyFromSource.
 type iteratorForInsertDeliveries struct {
 	rows                 []InsertDeliveriesParams
@@ -472,6 +515,39 @@ func (r iteratorForInsertOrderLines) Err() error {
 
 func (q *Queries) InsertOrderLines(ctx context.Context, arg []InsertOrderLinesParams) (int64, error) {
 	return q.db.CopyFrom(ctx, []string{"order_lines"}, []string{"order_id", "position", "product_id", "variant_id", "tracked", "name", "sku", "quantity", "unit_price", "discount", "tax", "total", "needs_shipping", "released", "has_tickets"}, &iteratorForInsertOrderLines{rows: arg})
+}
+
+// iteratorForInsertOrderVisitors implements pgx.CopyFromSource.
+type iteratorForInsertOrderVisitors struct {
+	rows                 []InsertOrderVisitorsParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForInsertOrderVisitors) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForInsertOrderVisitors) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].OrderID,
+		r.rows[0].VisitorID,
+	}, nil
+}
+
+func (r iteratorForInsertOrderVisitors) Err() error {
+	return nil
+}
+
+func (q *Queries) InsertOrderVisitors(ctx context.Context, arg []InsertOrderVisitorsParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"order_visitors"}, []string{"order_id", "visitor_id"}, &iteratorForInsertOrderVisitors{rows: arg})
 }
 
 // iteratorForInsertOrders implements pgx.CopyFromSource.

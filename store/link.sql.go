@@ -270,6 +270,36 @@ func (q *Queries) LinkTargets(ctx context.Context, keys []string) ([]LinkTargets
 	return items, nil
 }
 
+const linksByID = `-- name: LinksByID :many
+SELECT id, key, url FROM links WHERE id = ANY($1::bigint[])
+`
+
+type LinksByIDRow struct {
+	ID  int64
+	Key string
+	URL string
+}
+
+func (q *Queries) LinksByID(ctx context.Context, ids []int64) ([]LinksByIDRow, error) {
+	rows, err := q.db.Query(ctx, linksByID, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LinksByIDRow
+	for rows.Next() {
+		var i LinksByIDRow
+		if err := rows.Scan(&i.ID, &i.Key, &i.URL); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listLinks = `-- name: ListLinks :many
 SELECT id, created_at, expires_at, owner_id, temporary, disabled, key, url, cart FROM links WHERE id < $1 ORDER BY id DESC LIMIT $2
 `

@@ -29,6 +29,29 @@ type Address struct {
 	IsDefault bool
 }
 
+type AnalyticsProgress struct {
+	TimeZone     string
+	UnsweptAfter *uuid.UUID
+	CopiedSales  int64
+	CopiedEvents int64
+}
+
+type AnalyticsSale struct {
+	Serial     int64
+	HappenedAt time.Time
+	ProductID  int64
+	CategoryID int64
+	LinkID     int64
+	Orders     int64
+	Units      int64
+	Gross      int64
+	Refunds    int64
+	OrderID    uuid.UUID
+	RefundID   *uuid.UUID
+	Position   int32
+	Currency   money.Currency
+}
+
 type Category struct {
 	ID           int64
 	ParentID     *int64

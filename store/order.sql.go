@@ -59,7 +59,8 @@ func (q *Queries) CreateOrderPartitions(ctx context.Context, since time.Time, un
 }
 
 const eraseOrders = `-- name: EraseOrders :exec
-WITH untracked AS (UPDATE shipments s SET tracking_number = NULL WHERE s.order_id = ANY($1::uuid[]))
+WITH untracked AS (UPDATE shipments s SET tracking_number = NULL WHERE s.order_id = ANY($1::uuid[])),
+     untied AS (DELETE FROM order_visitors v WHERE v.order_id = ANY($1::uuid[]))
 UPDATE orders
 SET email = '', email_key = '',
     shipping_address = shipping_address - ARRAY['name', 'line1', 'line2', 'city', 'postalCode', 'phone'],
@@ -173,6 +174,11 @@ type InsertOrderLinesParams struct {
 	NeedsShipping bool
 	Released      int32
 	HasTickets    bool
+}
+
+type InsertOrderVisitorsParams struct {
+	OrderID   uuid.UUID
+	VisitorID uuid.UUID
 }
 
 type InsertOrdersParams struct {
@@ -562,6 +568,40 @@ func (q *Queries) StatusOfCarts(ctx context.Context, cartHashes [][]byte) ([]Sta
 	for rows.Next() {
 		var i StatusOfCartsRow
 		if err := rows.Scan(&i.CartHash, &i.Status); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const takeOrderVisitors = `-- name: TakeOrderVisitors :many
+WITH taken AS (
+    DELETE FROM order_visitors v
+    WHERE v.order_id = ANY($1::uuid[]) AND (SELECT o.status FROM orders o WHERE o.id = v.order_id) <> 'PENDING'
+    RETURNING v.order_id, v.visitor_id
+)
+SELECT taken.visitor_id, orders.paid_at FROM taken JOIN orders ON orders.id = taken.order_id AND orders.id = ANY($1::uuid[])
+`
+
+type TakeOrderVisitorsRow struct {
+	VisitorID uuid.UUID
+	PaidAt    *time.Time
+}
+
+func (q *Queries) TakeOrderVisitors(ctx context.Context, ids []uuid.UUID) ([]TakeOrderVisitorsRow, error) {
+	rows, err := q.db.Query(ctx, takeOrderVisitors, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TakeOrderVisitorsRow
+	for rows.Next() {
+		var i TakeOrderVisitorsRow
+		if err := rows.Scan(&i.VisitorID, &i.PaidAt); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

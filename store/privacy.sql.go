@@ -27,6 +27,13 @@ SELECT jsonb_build_object(
     'viewed_products', ARRAY(
         SELECT p.name FROM recent_views v JOIN products p ON p.id = ANY(v.product_ids) WHERE v.user_id = $1::bigint
     ),
+    'storefront_events', ARRAY(
+        SELECT to_jsonb(e) - 'serial' FROM analytics_events e
+        WHERE e.visitor_id = ANY(
+            ARRAY(SELECT v.visitor_id FROM order_visitors v WHERE v.order_id = ANY($2::uuid[])) || $3::uuid
+        )
+        ORDER BY e.serial
+    ),
     'store_credit', ARRAY(
         SELECT jsonb_build_object(
             'currency', a.currency,
@@ -55,8 +62,8 @@ SELECT jsonb_build_object(
 `
 
 // All that is kept on one person, less hashes and internal keys.
-func (q *Queries) ExportPerson(ctx context.Context, userID int64, orderIds []uuid.UUID) ([]byte, error) {
-	row := q.db.QueryRow(ctx, exportPerson, userID, orderIds)
+func (q *Queries) ExportPerson(ctx context.Context, userID int64, orderIds []uuid.UUID, visitorOfCart *uuid.UUID) ([]byte, error) {
+	row := q.db.QueryRow(ctx, exportPerson, userID, orderIds, visitorOfCart)
 	var column_1 []byte
 	err := row.Scan(&column_1)
 	return column_1, err

@@ -31,7 +31,10 @@ type commands struct {
 	Audit     auditCommand     `cmd:"" help:"Check stock, orders, money and discounts against each other."`
 	Reconcile reconcileCommand `cmd:"" help:"Compare payments, refunds and disputes with Stripe, and mend what it can."`
 	Reindex   reindexCommand   `cmd:"" help:"Rebuild the search index with no downtime."`
-	Seed      seedCommand      `cmd:"" help:"Add made-up products, customers and orders, for load tests."`
+	Analytics struct {
+		Backfill backfillCommand `cmd:"" help:"Count any order that the figures lack, and copy them all to ClickHouse. Safe to repeat."`
+	} `cmd:"" help:"Manage the shop's figures."`
+	Seed seedCommand `cmd:"" help:"Add made-up products, customers and orders, for load tests."`
 }
 
 func main() {

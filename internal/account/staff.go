@@ -25,6 +25,7 @@ const (
 	Refunds   Permission = "REFUNDS"
 	Customers Permission = "CUSTOMERS"
 	Credit    Permission = "CREDIT"
+	Analytics Permission = "ANALYTICS"
 )
 
 // includes holds the permissions that come with another.

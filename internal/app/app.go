@@ -3,11 +3,13 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"time"
 
 	"souk/internal/account"
+	"souk/internal/analytics"
 	"souk/internal/catalog"
 	"souk/internal/document"
 	"souk/internal/embed"
@@ -27,6 +29,7 @@ import (
 	"souk/resolvers"
 	"souk/store"
 	"souk/store/cache"
+	"souk/store/clickhouse"
 )
 
 // App is one server's worth of the shop. Nothing runs in the background until Serve.
@@ -151,7 +154,18 @@ func (a *App) wire(ctx context.Context) (err error) {
 		StorefrontURL: config.StorefrontURL,
 		Log:           a.log,
 	}
-	return a.wireFinding()
+	return errors.Join(a.wireAnalytics(), a.wireFinding())
+}
+
+func (a *App) wireAnalytics() (err error) {
+	a.Analytics = &analytics.Analytics{DB: a.DB, Catalog: a.Catalog, Zone: a.config.TimeZone, Now: a.now, Log: a.log}
+	if a.config.ClickHouseURL == "" {
+		return nil
+	}
+	if a.Analytics.ClickHouse, err = clickhouse.Open(a.config.ClickHouseURL, a.config.TimeZone.String()); err != nil {
+		return fmt.Errorf("SOUK_CLICKHOUSE_URL: %w", err)
+	}
+	return nil
 }
 
 // Close releases the connections. Call it after Serve has returned.

@@ -45,6 +45,7 @@ type Config struct {
 	ShopName         string           `env:"SOUK_SHOP_NAME" envDefault:"Souk"`
 	Currencies       money.Currencies `env:"SOUK_CURRENCIES" envDefault:"USD,EUR,GBP,JPY,KWD,PLN,VND"`
 	Locale           locale.Tag       `env:"SOUK_LOCALE" envDefault:"en"`
+	TimeZone         locale.Zone      `env:"SOUK_TIME_ZONE" envDefault:"UTC"`
 	ReviewModeration Switch           `env:"SOUK_REVIEW_MODERATION" envDefault:"on"`
 	OrderHold        time.Duration    `env:"SOUK_ORDER_HOLD" envDefault:"15m"`
 
@@ -54,6 +55,8 @@ type Config struct {
 	RedisPrefix  string `env:"SOUK_REDIS_PREFIX" envDefault:"souk"`
 	SearchURL    string `env:"SOUK_SEARCH_URL"`
 	SearchIndex  string `env:"SOUK_SEARCH_INDEX" envDefault:"souk-products"`
+
+	ClickHouseURL string `env:"SOUK_CLICKHOUSE_URL"`
 
 	Embeddings     Switch `env:"SOUK_EMBEDDINGS" envDefault:"on"`
 	EmbeddingModel string `env:"SOUK_EMBEDDING_MODEL"`
@@ -220,6 +223,7 @@ func (c *Config) check() error {
 	expect(c.OrderHold >= time.Second, "SOUK_ORDER_HOLD", "must be at least 1s")
 	expect(c.SearchURL == "" || isWebURL(c.SearchURL), "SOUK_SEARCH_URL", "must be an http or https URL")
 	expect(indexPattern.MatchString(c.SearchIndex), "SOUK_SEARCH_INDEX", "must be lower-case letters, digits, - and _")
+	expect(c.ClickHouseURL == "" || isWebURL(c.ClickHouseURL), "SOUK_CLICKHOUSE_URL", "must be an http or https URL")
 	expect(isWebURL(c.StripeAPIURL), "SOUK_STRIPE_API_URL", "must be an http or https URL")
 	// Every buyer is sent this one.
 	expect(c.StripePublishableKey == "" || strings.HasPrefix(c.StripePublishableKey, "pk_"),

@@ -25,6 +25,8 @@ func TestAWrongSettingIsNamed(t *testing.T) {
 		"SOUK_STOREFRONT_URL":         "shop.example.com",
 		"SOUK_OIDC_ISSUER":            "accounts.example.com",
 		"SOUK_SMTP_URL":               "smtp://user:hunter2@mail.example.com",
+		"SOUK_TIME_ZONE":              "Europe/Atlantis",
+		"SOUK_CLICKHOUSE_URL":         "tcp://user:hunter2@clickhouse:9000",
 		"SOUK_LOG_LEVEL":              "loud",
 		"SOUK_SEARCH_URL":             "user:hunter2@search",
 		"SOUK_STRIPE_PUBLISHABLE_KEY": "sk_live_hunter2",

@@ -53,7 +53,7 @@ func (a *App) newJobs() (*store.JobClient, error) {
 	expire := chore[expireJob](a, workers, jobTimeout, a.Checkout.ExpireHolds)
 	tidy := chore[tidyJob](a, workers, jobTimeout, a.tidy)
 	trimLogs := chore[trimLogsJob](a, workers, longJobTimeout, func(ctx context.Context) error {
-		return errors.Join(a.replays.Trim(ctx), a.Webhooks.Trim(ctx))
+		return errors.Join(a.replays.Trim(ctx), a.Webhooks.Trim(ctx), a.Analytics.Trim(ctx))
 	})
 	reconcile := chore[reconcileJob](a, workers, longJobTimeout, a.reconcile)
 	atStart := &river.PeriodicJobOpts{RunOnStart: true}

@@ -136,6 +136,7 @@ func (a *App) startWork(ctx context.Context) (stop func(), err error) {
 	running.Go(func() { a.vectors.Run(work) })
 	running.Go(func() { a.Recommender.Run(work) })
 	running.Go(func() { a.Importer.Run(work) })
+	running.Go(func() { a.Analytics.Run(work) })
 	running.Go(func() { a.notifier.Run(work) })
 	select {
 	case <-warm:

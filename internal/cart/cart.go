@@ -6,6 +6,8 @@ import (
 	"crypto/rand"
 	"slices"
 
+	"github.com/google/uuid"
+
 	"souk/internal/fault"
 	"souk/internal/ids"
 	"souk/internal/money"
@@ -27,6 +29,7 @@ type Cart struct {
 	GiftCards        []GiftCard      `json:"giftCards,omitempty"`
 	StoreCredit      int64           `json:"storeCredit,omitempty"` // the most to use, in minor units
 	LinkID           *int64          `json:"link,omitempty"`        // the short link that brought the buyer
+	VisitorID        *uuid.UUID      `json:"visitor,omitempty"`     // for the funnel
 	Completed        bool            `json:"completed,omitempty"`
 
 	stored []byte // as last read or written
@@ -100,6 +103,7 @@ func (c *Cart) Absorb(other *Cart) (whole bool) {
 	c.ShippingAddress = cmp.Or(c.ShippingAddress, other.ShippingAddress)
 	c.BillingAddress = cmp.Or(c.BillingAddress, other.BillingAddress)
 	c.LinkID = cmp.Or(other.LinkID, c.LinkID) // the later visit's
+	c.VisitorID = cmp.Or(other.VisitorID, c.VisitorID)
 	if len(c.DiscountCodes) == 0 {
 		c.DiscountCodes = other.DiscountCodes
 	}

@@ -153,7 +153,7 @@ func (s *Carts) swap(ctx context.Context, c *Cart) (bool, error) {
 // Complete closes a cart as it was when it became an order.
 func (s *Carts) Complete(ctx context.Context, c *Cart) error {
 	closed := *c
-	closed.Completed = true
+	closed.Completed, closed.VisitorID = true, nil
 	stored, err := json.Marshal(closed)
 	if err != nil {
 		return err

@@ -31,11 +31,12 @@ type Filter struct {
 	Category string // a slug; its descendants count too
 	Tag      string
 	Statuses []Status
+	Query    string // a SKU, or the starts of words in the name
 }
 
 // Public reports whether the filter shows only what shoppers may see.
 func (f Filter) Public() bool {
-	return !slices.ContainsFunc(f.Statuses, func(s Status) bool { return s != Active })
+	return f.Query == "" && !slices.ContainsFunc(f.Statuses, func(s Status) bool { return s != Active })
 }
 
 // Listing is a page of products. Count gives the length of the whole list.
@@ -120,6 +121,9 @@ func (c *Catalog) listIDs(ctx context.Context, q ListQuery) ([]int64, error) {
 		return nil, err
 	}
 	limit := int32(q.Page.First + 1)
+	if q.Filter.Query != "" {
+		return c.pageOfMatches(ctx, q.Filter.Query, where, after, limit)
+	}
 	if q.Sort == ByName {
 		return c.db.ListProductsByName(ctx, store.ListProductsByNameParams{
 			Statuses: where.statuses, CategoryIds: where.categoryIDs, Tags: where.tags,
@@ -138,6 +142,10 @@ func (c *Catalog) Count(ctx context.Context, q ListQuery) (int, error) {
 		where, err := c.conditions(ctx, q.Filter)
 		if err != nil {
 			return 0, err
+		}
+		if q.Filter.Query != "" {
+			found, err := c.matches(ctx, q.Filter.Query, where)
+			return len(found), err
 		}
 		n, err := c.db.CountProducts(ctx, where.statuses, where.categoryIDs, where.tags)
 		return int(n), err

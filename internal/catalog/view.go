@@ -71,6 +71,14 @@ func (v *Variant) CompareAtPrice(currency *money.Currency) *money.Money {
 	return v.CompareAtPrices.in(v.Product.shop.Currencies.Or(currency))
 }
 
+// AllPrices is Price in each of the shop's currencies that has one.
+func (v *Variant) AllPrices() []money.Money { return v.Product.shop.Currencies.Amounts(v.Prices) }
+
+// AllCompareAtPrices is AllPrices for the former prices.
+func (v *Variant) AllCompareAtPrices() []money.Money {
+	return v.Product.shop.Currencies.Amounts(v.CompareAtPrices)
+}
+
 func (p Prices) in(currency money.Currency) *money.Money {
 	minor, ok := p[currency]
 	if !ok {

@@ -66,6 +66,14 @@ func SetStoreCredit(user *account.User, target *cart.Cart, amount *money.Money) 
 	return nil
 }
 
+// StoreCreditLimit is what SetStoreCredit was given.
+func (q *Quote) StoreCreditLimit() *money.Money {
+	if q.StoreCredit == 0 {
+		return nil
+	}
+	return new(q.Currency.Of(q.StoreCredit))
+}
+
 // drawCredit pays what it can from the cart's gift cards, which may expire, and then from store credit.
 // A balance that has fallen is an obstacle: the buyer is never charged more than they were shown.
 func (c *Checkout) drawCredit(ctx context.Context, q *Quote) error {

@@ -199,6 +199,7 @@ func (s shelf) take(d draft, now time.Time, hold time.Duration) *order.Order {
 		BillingAddress:  d.BillingAddress,
 		Totals:          d.Totals,
 		LinkID:          d.LinkID,
+		VisitorID:       d.VisitorID,
 	}
 	if d.ShippingOption != nil {
 		o.ShippingMethod = &d.ShippingOption.Name

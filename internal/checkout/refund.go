@@ -50,6 +50,19 @@ func (c *Checkout) Refund(ctx context.Context, req RefundRequest, key string) (*
 	return c.Orders.Get(ctx, req.OrderID)
 }
 
+// Refundable is the most that Refund could return of an order that has these records.
+func Refundable(o *order.Order, payments payment.Payments, refunds []*payment.Refund, disputes []*payment.Dispute) money.Money {
+	b := books{
+		payments: map[uuid.UUID]payment.Payments{o.ID: payments},
+		refunds:  map[uuid.UUID][]*payment.Refund{o.ID: refunds},
+		disputes: map[uuid.UUID][]*payment.Dispute{o.ID: disputes},
+	}
+	if b.checkRefundable(o) != nil {
+		return o.Totals.Total.Currency.Of(0)
+	}
+	return o.Totals.Total.Currency.Of(b.refundable(o).total())
+}
+
 func (b *books) checkRefundable(o *order.Order) error {
 	if o.PaidAt == nil {
 		return fault.New(fault.InvalidState, "the order is %s and was never paid", o.Status)

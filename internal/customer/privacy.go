@@ -7,6 +7,8 @@ import (
 	"encoding/hex"
 	"encoding/json"
 
+	"github.com/google/uuid"
+
 	"souk/internal/account"
 	"souk/internal/cart"
 	"souk/internal/checkout"
@@ -43,15 +45,21 @@ func (d Desk) Export(ctx context.Context, who Person) (string, error) {
 	if data["payment_methods"], err = d.PaymentMethods(ctx, who.UserID); err != nil {
 		return "", err
 	}
-	if data["cart"], err = d.Carts.Current(ctx, who.UserID); err != nil && !fault.Is(err, fault.NotFound) {
+	current, err := d.Carts.Current(ctx, who.UserID)
+	if err != nil && !fault.Is(err, fault.NotFound) {
 		return "", err
+	}
+	data["cart"] = current
+	var visitor *uuid.UUID
+	if current != nil {
+		visitor = current.VisitorID
 	}
 	err = d.DB.InTx(ctx, func(tx *store.Tx) error {
 		orderIDs, err := order.Owner(who).IDs(ctx, tx.Queries)
 		if err != nil {
 			return err
 		}
-		stored, err := tx.ExportPerson(ctx, who.UserID, orderIDs)
+		stored, err := tx.ExportPerson(ctx, who.UserID, orderIDs, visitor)
 		if err != nil {
 			return err
 		}

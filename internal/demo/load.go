@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"souk/internal/analytics"
 	"souk/internal/catalog"
 	"souk/internal/demo/picture"
 	"souk/internal/importer"
@@ -19,13 +20,14 @@ import (
 
 // Loader is what the demo shop is loaded through.
 type Loader struct {
-	Desk     merchant.Desk
-	Images   *media.Library // nil draws no pictures
-	Importer *importer.Importer
+	Desk      merchant.Desk
+	Images    *media.Library // nil draws no pictures
+	Importer  *importer.Importer
+	Analytics *analytics.Analytics // nil makes up no visits
 }
 
-// Load adds the demo catalog, all or nothing, to a shop that has none, and then its past orders. It
-// returns how many products it added.
+// Load adds the demo catalog, all or nothing, to a shop that has none, and then its past orders and
+// visits. It returns how many products it added.
 func (l Loader) Load(ctx context.Context) (added int, err error) {
 	desk := l.Desk
 	tree, err := desk.Catalog.Tree(ctx)
@@ -60,7 +62,7 @@ func (l Loader) Load(ctx context.Context) (added int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	return len(products), l.addHistory(ctx, categories, products)
+	return len(products), errors.Join(l.addHistory(ctx, categories, products), l.addVisits(ctx))
 }
 
 func (l Loader) draw(ctx context.Context, products []Product) ([][]catalog.Image, error) {

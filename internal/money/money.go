@@ -52,6 +52,16 @@ func (cs Currencies) Check(c Currency) error {
 	return nil
 }
 
+// Amounts lists the amounts that there are in these currencies, in their order.
+func (cs Currencies) Amounts(minors map[Currency]int64) (amounts []Money) {
+	for _, c := range cs {
+		if minor, ok := minors[c]; ok {
+			amounts = append(amounts, c.Of(minor))
+		}
+	}
+	return amounts
+}
+
 // Decimal is an exact number in plain notation, such as "19.99".
 type Decimal string
 

@@ -58,9 +58,10 @@ type Order struct {
 	PlacedAt        time.Time
 	PaidAt          *time.Time
 	ExpiresAt       *time.Time
-	ImportedAs      *string // its number where it was placed, if that was not here
-	DropID          *int64  // whose pass it spent
-	LinkID          *int64  // the short link that brought its buyer
+	ImportedAs      *string    // its number where it was placed, if that was not here
+	DropID          *int64     // whose pass it spent
+	LinkID          *int64     // the short link that brought its buyer
+	VisitorID       *uuid.UUID // written with a new order, and never read back
 
 	unsaved   []Event
 	shipments []Shipment // not yet saved

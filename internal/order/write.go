@@ -67,8 +67,10 @@ func insert(ctx context.Context, tx *store.Tx, placed []Placed) (j journal, err 
 	if _, err := tx.Later.InsertOrders(ctx, rows); err != nil {
 		return j, err
 	}
-	_, err = tx.Later.InsertOrderLines(ctx, lines)
-	return j, err
+	if _, err := tx.Later.InsertOrderLines(ctx, lines); err != nil {
+		return j, err
+	}
+	return j, insertVisitors(ctx, tx, placed)
 }
 
 func (o *Order) row() store.InsertOrdersParams {

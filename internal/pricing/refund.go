@@ -3,15 +3,17 @@ package pricing
 // Refund returns what was paid for the first units of the line. They bear the odd minor units of
 // discount and tax, so however a line is refunded, the pieces sum to it.
 func (l Line) Refund(units int, taxIncluded bool) int64 {
-	part := func(amount int64) int64 {
-		each, odd := amount/int64(l.Quantity), amount%int64(l.Quantity)
-		return each*int64(units) + min(odd, int64(units))
-	}
+	part := func(amount int64) int64 { return FirstUnits(amount, int64(l.Quantity), int64(units)) }
 	paid := l.UnitPrice.Minor*int64(units) - part(l.Discount.Minor)
 	if !taxIncluded {
 		paid += part(l.Tax.Minor)
 	}
 	return paid
+}
+
+// FirstUnits returns their part of an amount that a quantity shares.
+func FirstUnits(amount, quantity, units int64) int64 {
+	return amount/quantity*units + min(amount%quantity, units)
 }
 
 // ShippingRefund returns what was paid for shipping, with its tax. lineTax is the tax on all the lines.

@@ -25,8 +25,8 @@ func share(amount int64, part, whole money.Percent, step int64) int64 {
 	return steps * step
 }
 
-// allocate splits amount by largest remainder, in proportion to weights, which sum to at least as much.
-func allocate(amount int64, weights []int64) []int64 {
+// Allocate splits amount by largest remainder, in proportion to weights, which sum to at least as much.
+func Allocate(amount int64, weights []int64) []int64 {
 	shares := make([]int64, len(weights))
 	if amount == 0 {
 		return shares
@@ -50,12 +50,12 @@ func allocateInSteps(amount int64, weights []int64, step int64) []int64 {
 	for i, weight := range weights {
 		steps[i] = weight / step
 	}
-	shares := allocate(min(amount/step, sum(steps)), steps)
+	shares := Allocate(min(amount/step, sum(steps)), steps)
 	for i := range shares {
 		shares[i] *= step
 		rest[i] = weights[i] - shares[i]
 	}
-	for i, odd := range allocate(amount-sum(shares), rest) {
+	for i, odd := range Allocate(amount-sum(shares), rest) {
 		shares[i] += odd
 	}
 	return shares

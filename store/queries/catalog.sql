@@ -52,6 +52,25 @@ WHERE status = ANY(@statuses::text[])
   AND (sqlc.narg(category_ids)::bigint[] IS NULL OR category_id = ANY(sqlc.narg(category_ids)::bigint[]))
   AND tags @> @tags::text[];
 
+-- name: MatchProducts :many
+WITH typed AS MATERIALIZED (
+    SELECT string_agg(format('%L:*', word), ' & ')::tsquery AS words
+    FROM unnest(tsvector_to_array(name_words(@query::text))) word
+)
+SELECT id FROM products
+WHERE (name_words(name) @@ (SELECT words FROM typed)
+       OR id = ANY(ARRAY(SELECT v.product_id FROM variants v WHERE lower(v.sku) = lower(@query::text))))
+  AND status = ANY(@statuses::text[])
+  AND (sqlc.narg(category_ids)::bigint[] IS NULL OR category_id = ANY(sqlc.narg(category_ids)::bigint[]))
+  AND tags @> @tags::text[]
+LIMIT @max_rows;
+
+-- name: PageOfProductsByName :many
+SELECT id FROM products
+WHERE id = ANY(@ids::bigint[]) AND (lower(name), id) > (lower(@after_name::text), @after_id::bigint)
+ORDER BY lower(name), id
+LIMIT @max_rows;
+
 -- name: InsertProduct :one
 INSERT INTO products (
     slug, name, description, description_html, brand, status, category_id, tags, attributes, images, translations, edited_by

@@ -61,3 +61,6 @@ GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT @max_rows;
 SELECT link_id::bigint, currency, count(*) AS orders, sum(total - refunded)::bigint AS revenue
 FROM orders WHERE link_id = ANY(@link_ids::bigint[]) AND paid_at IS NOT NULL
 GROUP BY link_id, currency ORDER BY currency;
+
+-- name: LinksByID :many
+SELECT id, key, url FROM links WHERE id = ANY(@ids::bigint[]);

@@ -25,6 +25,17 @@ INSERT INTO order_lines (
 -- name: InsertOrderEvents :copyfrom
 INSERT INTO order_events (order_id, version, kind, amount, currency, happened_at) VALUES ($1, $2, $3, $4, $5, $6);
 
+-- name: InsertOrderVisitors :copyfrom
+INSERT INTO order_visitors (order_id, visitor_id) VALUES ($1, $2);
+
+-- name: TakeOrderVisitors :many
+WITH taken AS (
+    DELETE FROM order_visitors v
+    WHERE v.order_id = ANY(@ids::uuid[]) AND (SELECT o.status FROM orders o WHERE o.id = v.order_id) <> 'PENDING'
+    RETURNING v.order_id, v.visitor_id
+)
+SELECT taken.visitor_id, orders.paid_at FROM taken JOIN orders ON orders.id = taken.order_id AND orders.id = ANY(@ids::uuid[]);
+
 -- name: EventsOfOrders :many
 SELECT * FROM order_events WHERE order_id = ANY(@order_ids::uuid[]) ORDER BY order_id, version;
 
@@ -111,7 +122,8 @@ UPDATE orders SET user_id = @user_id::bigint WHERE id = ANY(@ids::uuid[]);
 
 -- The country and the region stay, because they explain the tax.
 -- name: EraseOrders :exec
-WITH untracked AS (UPDATE shipments s SET tracking_number = NULL WHERE s.order_id = ANY(@ids::uuid[]))
+WITH untracked AS (UPDATE shipments s SET tracking_number = NULL WHERE s.order_id = ANY(@ids::uuid[])),
+     untied AS (DELETE FROM order_visitors v WHERE v.order_id = ANY(@ids::uuid[]))
 UPDATE orders
 SET email = '', email_key = '',
     shipping_address = shipping_address - ARRAY['name', 'line1', 'line2', 'city', 'postalCode', 'phone'],

@@ -15,6 +15,13 @@ SELECT jsonb_build_object(
     'viewed_products', ARRAY(
         SELECT p.name FROM recent_views v JOIN products p ON p.id = ANY(v.product_ids) WHERE v.user_id = @user_id::bigint
     ),
+    'storefront_events', ARRAY(
+        SELECT to_jsonb(e) - 'serial' FROM analytics_events e
+        WHERE e.visitor_id = ANY(
+            ARRAY(SELECT v.visitor_id FROM order_visitors v WHERE v.order_id = ANY(@order_ids::uuid[])) || sqlc.narg(visitor_of_cart)::uuid
+        )
+        ORDER BY e.serial
+    ),
     'store_credit', ARRAY(
         SELECT jsonb_build_object(
             'currency', a.currency,

@@ -1,0 +1,57 @@
+package analytics
+
+import "context"
+
+const copySize = 20_000
+
+// copyNew follows Postgres's own records, not the outbox, which ClickHouse's outage would keep from being trimmed.
+func (a *Analytics) copyNew(ctx context.Context) error {
+	return a.DB.Alone(ctx, "copying to clickhouse", func() error {
+		at, err := a.DB.AnalyticsProgress(ctx)
+		if err != nil {
+			return err
+		}
+		return a.copyAfter(ctx, at.CopiedSales, at.CopiedEvents, func(int) {})
+	})
+}
+
+// copyAfter may send a row that ClickHouse has already. It counts once there.
+func (a *Analytics) copyAfter(ctx context.Context, sale, event int64, progress func(int)) error {
+	if err := a.ClickHouse.CreateTables(ctx); err != nil {
+		return err
+	}
+	if err := a.copySales(ctx, sale, progress); err != nil {
+		return err
+	}
+	return a.copyEvents(ctx, event, progress)
+}
+
+func (a *Analytics) copySales(ctx context.Context, after int64, progress func(int)) error {
+	return inBatches(ctx, func(ctx context.Context) (more bool, err error) {
+		rows, err := a.DB.SalesAfter(ctx, after, copySize)
+		if err != nil || len(rows) == 0 {
+			return false, err
+		}
+		if err := a.ClickHouse.InsertSales(ctx, rows); err != nil {
+			return false, err
+		}
+		progress(len(rows))
+		after = rows[len(rows)-1].Serial
+		return len(rows) == copySize, a.DB.MoveCopiedSales(ctx, after)
+	})
+}
+
+func (a *Analytics) copyEvents(ctx context.Context, after int64, progress func(int)) error {
+	return inBatches(ctx, func(ctx context.Context) (more bool, err error) {
+		rows, err := a.DB.VisitorEventsAfter(ctx, after, a.oldestDay(), copySize)
+		if err != nil || len(rows) == 0 {
+			return false, err
+		}
+		if err := a.ClickHouse.InsertEvents(ctx, rows); err != nil {
+			return false, err
+		}
+		progress(len(rows))
+		after = rows[len(rows)-1].Serial
+		return len(rows) == copySize, a.DB.MoveCopiedEvents(ctx, after)
+	})
+}

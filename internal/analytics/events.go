@@ -1,0 +1,74 @@
+package analytics
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"souk/store"
+)
+
+const countSize = 5000
+
+// Kind says what a visitor did. Its values are stored.
+type Kind string
+
+// The kinds. Only the shop itself can tell of a Purchase.
+const (
+	View      Kind = "VIEW"
+	Search    Kind = "SEARCH"
+	AddToCart Kind = "ADD_TO_CART"
+	Purchase  Kind = "PURCHASE"
+)
+
+// Record is a storefront event that has been checked.
+type Record struct {
+	ID, VisitorID uuid.UUID
+	At            time.Time // only its day is kept
+	Kind          Kind
+	ProductID     int64
+	Query         string
+	Results       int
+}
+
+// Store passes over the events that it has already. They are counted later, so no visitor waits for another.
+func (a *Analytics) Store(ctx context.Context, q *store.Queries, records []Record) error {
+	if len(records) == 0 {
+		return nil
+	}
+	var rows store.InsertVisitorEventsParams
+	for _, r := range records {
+		rows.Ids = append(rows.Ids, r.ID)
+		rows.VisitorIds = append(rows.VisitorIds, r.VisitorID)
+		rows.Days = append(rows.Days, a.Zone.Day(r.At))
+		rows.Kinds = append(rows.Kinds, string(r.Kind))
+		rows.ProductIds = append(rows.ProductIds, r.ProductID)
+		rows.Queries = append(rows.Queries, r.Query)
+		rows.Results = append(rows.Results, int32(r.Results))
+	}
+	return q.InsertVisitorEvents(ctx, rows)
+}
+
+// countEvents adds each new event to the sums in the transaction that gives it its serial.
+func (a *Analytics) countEvents(ctx context.Context) error {
+	return inBatches(ctx, func(ctx context.Context) (more bool, err error) {
+		err = a.DB.InTx(ctx, func(tx *store.Tx) error {
+			if ours, err := tx.TryLock(ctx, "counting storefront events"); err != nil || !ours {
+				return err
+			}
+			serials, err := tx.NumberVisitorEvents(ctx, countSize)
+			if err != nil || len(serials) == 0 {
+				return err
+			}
+			more = len(serials) == countSize
+			first, last := slices.Min(serials), slices.Max(serials)
+			if err := tx.RollUpFunnel(ctx, first, last); err != nil {
+				return err
+			}
+			return tx.RollUpFailedSearches(ctx, first, last)
+		})
+		return more, err
+	})
+}

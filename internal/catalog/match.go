@@ -1,0 +1,39 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+	"unicode/utf8"
+
+	"souk/internal/fault"
+	"souk/store"
+)
+
+const (
+	maxQuery   = 255
+	maxMatches = 1000
+)
+
+// matches returns the products that have the SKU, or a word in their name that starts with each word of the query.
+func (c *Catalog) matches(ctx context.Context, query string, where conditions) ([]int64, error) {
+	if utf8.RuneCountInString(query) > maxQuery {
+		return nil, fault.New(fault.BadInput, "`query` must have at most %d characters", maxQuery)
+	}
+	return c.db.MatchProducts(ctx, store.MatchProductsParams{
+		Query: query, Statuses: where.statuses, CategoryIds: where.categoryIDs, Tags: where.tags, MaxRows: maxMatches,
+	})
+}
+
+func (c *Catalog) pageOfMatches(ctx context.Context, query string, where conditions, after listPosition, limit int32) ([]int64, error) {
+	found, err := c.matches(ctx, query, where)
+	if err != nil {
+		return nil, err
+	}
+	if after.Sort == ByName {
+		return c.db.PageOfProductsByName(ctx, store.PageOfProductsByNameParams{Ids: found, AfterName: after.Name, AfterID: after.ID, MaxRows: limit})
+	}
+	found = slices.DeleteFunc(found, func(id int64) bool { return after.ID != 0 && id >= after.ID })
+	slices.Sort(found)
+	slices.Reverse(found)
+	return found[:min(len(found), int(limit))], nil
+}

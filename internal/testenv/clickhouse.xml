@@ -1,0 +1,29 @@
+<!-- A small ClickHouse for tests. It listens on loopback alone, and keeps its files beside this one. -->
+<yandex>
+    <logger>
+        <level>warning</level>
+        <console>1</console>
+    </logger>
+    <listen_host>127.0.0.1</listen_host>
+    <path>./data/</path>
+    <tmp_path>./tmp/</tmp_path>
+    <mark_cache_size>5368709120</mark_cache_size>
+    <users_config>config.xml</users_config>
+
+    <profiles>
+        <default/>
+    </profiles>
+    <quotas>
+        <default/>
+    </quotas>
+    <users>
+        <default>
+            <password>chp_test@/secret</password>
+            <networks>
+                <ip>127.0.0.1</ip>
+            </networks>
+            <profile>default</profile>
+            <quota>default</quota>
+        </default>
+    </users>
+</yandex>
