@@ -11,7 +11,10 @@ export async function call<Field>(token: string | null, query: string, variables
     headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
     body: JSON.stringify({ query, variables }),
   });
-  const body = (await response.json()) as { data?: Record<string, Field & { userErrors?: unknown[] }>; errors?: unknown[] };
+  const body = (await response.json()) as {
+    data?: Record<string, Field & { userErrors?: unknown[] }>;
+    errors?: unknown[];
+  };
   const [field] = Object.values(body.data ?? {});
   expect(body.errors ?? field?.userErrors ?? []).toEqual([]);
   return field as Field;

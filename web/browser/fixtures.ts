@@ -13,7 +13,10 @@ export const test = base.extend<{ visitor: (options?: BrowserContextOptions) => 
     const faults: string[] = [];
     await provide(async (options) => {
       const page = await browser.newPage(options);
-      page.on("console", (message) => message.type() === "error" && faults.push(`${message.text()} ${message.location().url}`));
+      page.on(
+        "console",
+        (message) => message.type() === "error" && faults.push(`${message.text()} ${message.location().url}`),
+      );
       page.on("pageerror", (error) => faults.push(error.message));
       page.on("dialog", (dialog) => faults.push(`a script opened a dialog: ${dialog.message()}`));
       await page.route(
@@ -36,7 +39,9 @@ export async function expectUsable(page: Page): Promise<void> {
   await expect(async () => {
     const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).analyze();
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary ?? ""}`))).toEqual([]);
+    expect(
+      serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary ?? ""}`)),
+    ).toEqual([]);
     // Something that is fading in has too little contrast for a moment.
   }).toPass({ intervals: [500], timeout: 20_000 });
   expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);

@@ -18,7 +18,10 @@ export function appConfig(name: string, base: string): UserConfig {
       },
     ],
     server: {
-      proxy: { "/graphql": { target: server, ws: true }, "/uploads": server },
+      proxy: {
+        "/graphql": { target: server, ws: true, rewriteWsOrigin: true, changeOrigin: true },
+        "/uploads": server,
+      },
     },
     build: {
       outDir: `../dist/${name}`,

@@ -6,7 +6,12 @@ export interface Money {
 /** Formats the decimal text itself, with the decimals that it has, so that no float rounds it. */
 export function formatMoney({ amount, currency }: Money): string {
   const digits = amount.split(".")[1]?.length ?? 0;
-  const options = { style: "currency", currency, minimumFractionDigits: digits, maximumFractionDigits: digits } as const;
+  const options = {
+    style: "currency",
+    currency,
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+  } as const;
   return new Intl.NumberFormat(undefined, options).format(amount as `${number}`);
 }
 

@@ -19,7 +19,11 @@ export function OrderStatusBadge({ status, size }: { status: string; size?: stri
   );
 }
 
-export function OrderTimeline({ events }: { events: { kind: string; at: string; amount?: Money | null }[] }): ReactElement {
+export function OrderTimeline({
+  events,
+}: {
+  events: { kind: string; at: string; amount?: Money | null }[];
+}): ReactElement {
   return (
     <Timeline active={events.length} bulletSize={12} lineWidth={2}>
       {events.map(({ kind, at, amount }, i) => (
@@ -64,7 +68,17 @@ export interface Totals {
   due: Money;
 }
 
-function Row({ label, amount, sign = "", bold }: { label: string; amount: Money; sign?: string; bold?: boolean }): ReactElement {
+function Row({
+  label,
+  amount,
+  sign = "",
+  bold,
+}: {
+  label: string;
+  amount: Money;
+  sign?: string;
+  bold?: boolean;
+}): ReactElement {
   return (
     <Group justify="space-between" wrap="nowrap" fw={bold ? 650 : undefined} fz={bold ? "md" : "sm"}>
       <dt>{label}</dt>

@@ -47,7 +47,11 @@ interface LoadedProps<Data> {
 }
 
 /** Shows a query's data once there is any, and until then its loading or its error. */
-export function Loaded<Data>({ query: [{ data, error }, again], loading = <Loading />, children }: LoadedProps<Data>): ReactNode {
+export function Loaded<Data>({
+  query: [{ data, error }, again],
+  loading = <Loading />,
+  children,
+}: LoadedProps<Data>): ReactNode {
   if (!error) {
     return data ? children(data) : loading;
   }

@@ -4,7 +4,18 @@ export const theme = createTheme({
   primaryColor: "souk",
   primaryShade: 8,
   colors: {
-    souk: ["#eef8f6", "#d9eee9", "#b3ddd4", "#87c8bb", "#5bb1a2", "#379787", "#217f71", "#166c61", "#0f5c54", "#0a4740"],
+    souk: [
+      "#eef8f6",
+      "#d9eee9",
+      "#b3ddd4",
+      "#87c8bb",
+      "#5bb1a2",
+      "#379787",
+      "#217f71",
+      "#166c61",
+      "#0f5c54",
+      "#0a4740",
+    ],
   },
   black: "#1c2321",
   defaultRadius: "md",
@@ -16,8 +27,8 @@ export const theme = createTheme({
   },
   components: {
     Badge: { defaultProps: { variant: "light", tt: "none", fw: 600 } },
-    Modal: { defaultProps: { closeButtonProps: { "aria-label": "Close" } } },
-    Drawer: { defaultProps: { closeButtonProps: { "aria-label": "Close" } } },
+    Modal: { styles: { title: { fontWeight: 650 } }, defaultProps: { closeButtonProps: { "aria-label": "Close" } } },
+    Drawer: { styles: { title: { fontWeight: 650 } }, defaultProps: { closeButtonProps: { "aria-label": "Close" } } },
     Notification: { defaultProps: { closeButtonProps: { "aria-label": "Close" } } },
   },
 });

@@ -33,7 +33,9 @@ function send(client: Client): void {
   if (visitor && events.length > 0) {
     // keepalive lets the last batch outlive its page.
     const keptAlive: typeof fetch = (url, options) => fetch(url, { ...options, keepalive: true });
-    void client.mutation(Track, { input: { visitorId: visitor, consent: true, events } }, { fetch: keptAlive }).toPromise();
+    void client
+      .mutation(Track, { input: { visitorId: visitor, consent: true, events } }, { fetch: keptAlive })
+      .toPromise();
   }
 }
 

@@ -33,7 +33,12 @@ const SignOut = graphql(`
 const tabs = { "/account": "Orders", "/account/saved": "Saved items", "/account/profile": "Profile" };
 
 export function Account(): ReactElement {
-  const [{ pathname }, navigate, signInPath, signOut] = [useLocation(), useNavigate(), useSignInPath(), useAction(SignOut)];
+  const [{ pathname }, navigate, signInPath, signOut] = [
+    useLocation(),
+    useNavigate(),
+    useSignInPath(),
+    useAction(SignOut),
+  ];
   if (useStored(session) === null) {
     return <Navigate to={signInPath} replace />;
   }
@@ -54,7 +59,13 @@ export function Account(): ReactElement {
       </Group>
       <Group component="nav" aria-label="Account" gap={4}>
         {Object.entries(tabs).map(([path, label]) => (
-          <Button key={path} component={Link} to={path} variant={path === pathname ? "light" : "subtle"} aria-current={path === pathname && "page"}>
+          <Button
+            key={path}
+            component={Link}
+            to={path}
+            variant={path === pathname ? "light" : "subtle"}
+            aria-current={path === pathname && "page"}
+          >
             {label}
           </Button>
         ))}

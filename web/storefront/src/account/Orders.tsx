@@ -61,7 +61,12 @@ function OrdersAfter({ after }: { after?: string | null }): ReactElement {
           ))}
           {showsNext && <OrdersAfter after={me?.orders.pageInfo.endCursor} />}
           {!showsNext && me?.orders.pageInfo.hasNextPage && (
-            <Button variant="default" onClick={() => { setShowsNext(true); }}>
+            <Button
+              variant="default"
+              onClick={() => {
+                setShowsNext(true);
+              }}
+            >
               Older orders
             </Button>
           )}

@@ -58,7 +58,12 @@ function Unverified(): ReactElement {
   return (
     <>
       <Alert color="yellow" role="note" title="Your e-mail address is not verified">
-        <Button variant="default" size="xs" loading={ask.busy} onClick={() => void announce(ask.run({}), "A link is on its way.")}>
+        <Button
+          variant="default"
+          size="xs"
+          loading={ask.busy}
+          onClick={() => void announce(ask.run({}), "A link is on its way.")}
+        >
           Send the link again
         </Button>
       </Alert>
@@ -88,8 +93,20 @@ function PasswordForm(): ReactElement {
     <form onSubmit={form.onSubmit((values) => announce(change.run(values), "Your password is changed."))}>
       <Stack maw={400}>
         <Title order={2}>Password</Title>
-        <TextInput label="Current password" type="password" autoComplete="current-password" required {...form.getInputProps("currentPassword")} />
-        <TextInput label="New password" type="password" autoComplete="new-password" required {...form.getInputProps("password")} />
+        <TextInput
+          label="Current password"
+          type="password"
+          autoComplete="current-password"
+          required
+          {...form.getInputProps("currentPassword")}
+        />
+        <TextInput
+          label="New password"
+          type="password"
+          autoComplete="new-password"
+          required
+          {...form.getInputProps("password")}
+        />
         <Problems of={change.problems} />
         <Button type="submit" w="fit-content" loading={change.busy}>
           Change password

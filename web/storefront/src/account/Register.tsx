@@ -29,7 +29,13 @@ export function Register(): ReactElement {
     <FormPage title="Create an account" button="Create account" action={register} onSubmit={submit} below={link}>
       <TextInput label="Name" autoComplete="name" required {...form.getInputProps("name")} />
       <TextInput label="E-mail" type="email" autoComplete="username" required {...form.getInputProps("email")} />
-      <TextInput label="Password" type="password" autoComplete="new-password" required {...form.getInputProps("password")} />
+      <TextInput
+        label="Password"
+        type="password"
+        autoComplete="new-password"
+        required
+        {...form.getInputProps("password")}
+      />
     </FormPage>
   );
 }

@@ -69,7 +69,12 @@ export function SaveButton({ variantId }: { variantId: string }): ReactElement {
   const Icon = list ? IconHeartFilled : IconHeart;
   return (
     <>
-      <Button variant="subtle" px="xs" leftSection={<Icon size={18} />} onClick={signedIn(() => (list ? unsave.run({ variantId, list }) : save.run({ variantId })))}>
+      <Button
+        variant="subtle"
+        px="xs"
+        leftSection={<Icon size={18} />}
+        onClick={signedIn(() => (list ? unsave.run({ variantId, list }) : save.run({ variantId })))}
+      >
         {list ? "Saved" : "Save for later"}
       </Button>
       <Problems of={[...save.problems, ...unsave.problems]} />
@@ -91,12 +96,19 @@ export function Saved(): ReactElement {
       {({ me }) => (
         <Stack>
           <Problems of={[...unsave.problems, ...cart.problems]} />
-          {me?.savedLists.length === 0 && <Empty title="Nothing saved yet">Use “Save for later” on a product's page.</Empty>}
+          {me?.savedLists.length === 0 && (
+            <Empty title="Nothing saved yet">Use “Save for later” on a product's page.</Empty>
+          )}
           {me?.savedLists.map(({ name, items }) => (
             <Fragment key={name}>
               <Title order={2}>{name}</Title>
               {items.map(({ variantId, variant }) => (
-                <GoodsRow key={variantId} goods={variant} name={variant ? undefined : "No longer for sale"} end={variant?.price && formatMoney(variant.price)}>
+                <GoodsRow
+                  key={variantId}
+                  goods={variant}
+                  name={variant ? undefined : "No longer for sale"}
+                  end={variant?.price && formatMoney(variant.price)}
+                >
                   <Group mt={6}>
                     {variant && (
                       <Button size="xs" variant="light" onClick={() => void buy(variant.product.id, variantId)}>

@@ -20,7 +20,9 @@ const CreateSession = graphql(`
 export function SignIn(): ReactElement {
   const [signIn, startSession, { hash }] = [useAction(CreateSession), useStartSession(), useLocation()];
   const form = useForm({ initialValues: { email: "", password: "" } });
-  const submit = form.onSubmit(async (values) => startSession(await signIn.run({ input: { ...values, guestCartId: cartId.get() } })));
+  const submit = form.onSubmit(async (values) =>
+    startSession(await signIn.run({ input: { ...values, guestCartId: cartId.get() } })),
+  );
   const links = (
     <Group justify="space-between">
       <Anchor component={Link} to={`/register${hash}`} size="sm">
@@ -34,7 +36,13 @@ export function SignIn(): ReactElement {
   return (
     <FormPage title="Sign in" action={signIn} onSubmit={submit} below={links}>
       <TextInput label="E-mail" type="email" autoComplete="username" required {...form.getInputProps("email")} />
-      <TextInput label="Password" type="password" autoComplete="current-password" required {...form.getInputProps("password")} />
+      <TextInput
+        label="Password"
+        type="password"
+        autoComplete="current-password"
+        required
+        {...form.getInputProps("password")}
+      />
     </FormPage>
   );
 }

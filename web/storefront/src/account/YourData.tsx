@@ -65,7 +65,13 @@ export function YourData(): ReactElement {
         <form onSubmit={form.onSubmit(erase)}>
           <Stack>
             <Text>This cannot be undone, and any store credit is lost.</Text>
-            <TextInput label="Password" type="password" autoComplete="current-password" required {...form.getInputProps("password")} />
+            <TextInput
+              label="Password"
+              type="password"
+              autoComplete="current-password"
+              required
+              {...form.getInputProps("password")}
+            />
             <Problems of={erasing.problems} />
             <Button type="submit" color="red" loading={erasing.busy}>
               Delete for good

@@ -45,7 +45,9 @@ function useMailedToken(): string | null {
 function AskForLink(): ReactElement {
   const [ask, form] = [useAction(AskForReset), useForm({ initialValues: { email: "" } })];
   const [isSent, setSent] = useState(false);
-  const submit = form.onSubmit(async (values) => { setSent(Boolean(await ask.run(values))); });
+  const submit = form.onSubmit(async (values) => {
+    setSent(Boolean(await ask.run(values)));
+  });
   return (
     <FormPage title="Reset your password" button="Send me a link" action={ask} onSubmit={submit}>
       <TextInput label="E-mail" type="email" autoComplete="username" required {...form.getInputProps("email")} />
@@ -63,13 +65,24 @@ export function ResetPassword(): ReactElement {
   const submit = form.onSubmit(async ({ password }) => startSession(await reset.run({ token, password })));
   return (
     <FormPage title="Choose a new password" button="Save and sign in" action={reset} onSubmit={submit}>
-      <TextInput label="New password" type="password" autoComplete="new-password" required {...form.getInputProps("password")} />
+      <TextInput
+        label="New password"
+        type="password"
+        autoComplete="new-password"
+        required
+        {...form.getInputProps("password")}
+      />
     </FormPage>
   );
 }
 
 export function VerifyEmail(): ReactElement {
-  const [token, verify, navigate, signInPath] = [useMailedToken() ?? "", useAction(Verify), useNavigate(), useSignInPath()];
+  const [token, verify, navigate, signInPath] = [
+    useMailedToken() ?? "",
+    useAction(Verify),
+    useNavigate(),
+    useSignInPath(),
+  ];
   const form = useForm();
   if (useStored(session) === null) {
     return <Navigate to={signInPath} replace />;

@@ -28,9 +28,11 @@ export function useSignInPath(): string {
 }
 
 /** Wraps what only a customer can do, so that it sends a guest to sign in. */
-export function useSignedIn(): (work: () => unknown) => () => void {
+export function useSignedIn(): (work: () => Promise<unknown> | void) => () => void {
   const [isGuest, navigate, path] = [useStored(session) === null, useNavigate(), useSignInPath()];
-  return (work) => () => void (isGuest ? navigate(path) : work());
+  return (work) => () => {
+    void (isGuest ? navigate(path) : work());
+  };
 }
 
 /** Returns a function that starts the session of an accepted sign-in, and goes on. */

@@ -83,7 +83,9 @@ function Place({ cart }: { cart: Cart }): ReactElement {
     }
     // The cart's id is the order's idempotency key, so a second click cannot order twice.
     const { amount, currency } = cart.totals.total;
-    const placed = await place.run({ input: { cartId: cart.id, expectedTotal: { amount, currency }, dropPass: dropPass.get() } });
+    const placed = await place.run({
+      input: { cartId: cart.id, expectedTotal: { amount, currency }, dropPass: dropPass.get() },
+    });
     if (!placed?.order) {
       readCartAgain({ requestPolicy: "network-only" });
       return;
@@ -115,7 +117,8 @@ function Steps({ cart }: { cart: Cart }): ReactElement {
       {isEditing || !address ? (
         <Loaded query={known}>
           {({ me }) => {
-            const usual = me?.addresses.find((saved) => saved.isDefault)?.address ?? me?.orders.nodes[0]?.shippingAddress;
+            const usual =
+              me?.addresses.find((saved) => saved.isDefault)?.address ?? me?.orders.nodes[0]?.shippingAddress;
             return <DetailsForm cart={cart} address={address ?? usual} onSaved={editing.close} />;
           }}
         </Loaded>

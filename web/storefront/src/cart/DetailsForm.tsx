@@ -9,7 +9,9 @@ import { useAction } from "../../../shared/src/useAction";
 import { countryCodes } from "./countries";
 import { type Cart, UpdateCart } from "./useCart";
 
-const countries = countryCodes.map((value) => ({ value, label: countryName(value) })).sort((a, b) => a.label.localeCompare(b.label));
+const countries = countryCodes
+  .map((value) => ({ value, label: countryName(value) }))
+  .sort((a, b) => a.label.localeCompare(b.label));
 
 interface DetailsFormProps {
   cart: Cart;
@@ -46,7 +48,13 @@ export function DetailsForm({ cart, address, onSaved }: DetailsFormProps): React
       <Stack>
         <TextInput label="E-mail" type="email" autoComplete="email" required {...form.getInputProps("email")} />
         <TextInput label="Full name" autoComplete="name" required {...form.getInputProps("name")} />
-        <NativeSelect label="Country" autoComplete="country" data={countries} required {...form.getInputProps("country")} />
+        <NativeSelect
+          label="Country"
+          autoComplete="country"
+          data={countries}
+          required
+          {...form.getInputProps("country")}
+        />
         <TextInput label="Street address" autoComplete="address-line1" required {...form.getInputProps("line1")} />
         <TextInput label="Apartment or floor" autoComplete="address-line2" {...form.getInputProps("line2")} />
         <SimpleGrid cols={{ base: 1, xs: 3 }}>

@@ -32,7 +32,9 @@ export function SharedCart(): ReactElement {
   return (
     <Stack align="center" py={64} ta="center">
       <PageTitle>A cart was shared with you</PageTitle>
-      <Text c="dimmed">You get a copy of your own to change and order.{hasOwn && " It replaces the cart that you have now."}</Text>
+      <Text c="dimmed">
+        You get a copy of your own to change and order.{hasOwn && " It replaces the cart that you have now."}
+      </Text>
       <Problems of={open.problems} />
       <Button size="md" loading={open.busy} onClick={() => void copy()}>
         Open the cart

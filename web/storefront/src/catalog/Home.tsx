@@ -16,7 +16,7 @@ import { ProductGrid, Shelf } from "./ProductGrid";
 
 const HomePage = graphql(`
   query Home {
-    recommendedProducts(first: 12) {
+    recommendedProducts(first: 15) {
       ...Card
     }
     products(sort: NEWEST, first: 6) {
@@ -56,7 +56,7 @@ function Hero({ products }: { products: CardFragment[] }): ReactElement {
           <SimpleGrid cols={3} mih={160}>
             {products
               .filter((product) => product.images.length > 0)
-              .slice(0, 3)
+              .slice(-3)
               .map((product) => (
                 <Link key={product.id} to={`/products/${product.slug}`}>
                   <Picture url={product.images[0]?.url} alt={product.name} />
@@ -100,7 +100,7 @@ export function Home(): ReactElement {
             {currentDrops.map((drop) => (
               <DropBanner key={drop.id} drop={drop} />
             ))}
-            <Shelf title={isSignedIn ? "Picked for you" : "Best sellers"} products={recommendedProducts} />
+            <Shelf title={isSignedIn ? "Picked for you" : "Best sellers"} products={recommendedProducts.slice(0, 12)} />
             <Shelf title="Just in" products={products.nodes} />
             {products.nodes.length === 0 && <Empty title="The shelves are empty">Come back soon.</Empty>}
           </>

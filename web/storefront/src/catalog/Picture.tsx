@@ -1,6 +1,15 @@
+import { Center } from "@mantine/core";
+import { IconPhoto } from "@tabler/icons-react";
 import type { ReactElement } from "react";
 
 /** A square picture, or a blank of the same size. Beside the product's name it needs no text of its own. */
 export function Picture({ url, alt = "" }: { url: string | undefined; alt?: string }): ReactElement {
-  return url ? <img className="picture" src={url} alt={alt} loading="lazy" /> : <div className="picture" />;
+  if (url) {
+    return <img className="picture" src={url} alt={alt} loading="lazy" />;
+  }
+  return (
+    <Center className="picture" display="flex" bg="#ebe6dd">
+      <IconPhoto size="30%" stroke={1} color="#a89f8f" />
+    </Center>
+  );
 }

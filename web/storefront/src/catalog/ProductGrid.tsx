@@ -85,7 +85,13 @@ export function ProductGrid({ products, narrow }: { products?: CardFragment[]; n
 }
 
 /** A titled row of products, left out if there are none. */
-export function Shelf({ title, products }: { title: string; products: CardFragment[] | undefined }): ReactElement | null {
+export function Shelf({
+  title,
+  products,
+}: {
+  title: string;
+  products: CardFragment[] | undefined;
+}): ReactElement | null {
   if (!products?.length) {
     return null;
   }

@@ -21,23 +21,41 @@ let loading: Promise<Provider> | undefined;
 function load(provider: Widget["provider"]): Promise<Provider> {
   const { global, url } = scripts[provider];
   return (loading ??= new Promise((resolve, onerror) => {
-    Reflect.set(window, "onCaptchaLoad", () => { resolve(Reflect.get(window, global) as Provider); });
+    Reflect.set(window, "onCaptchaLoad", () => {
+      resolve(Reflect.get(window, global) as Provider);
+    });
     const src = `${url}?render=explicit&onload=onCaptchaLoad`;
     document.head.append(Object.assign(document.createElement("script"), { src, onerror }));
   }));
 }
 
 /** Loads the provider's script, which no page does unless its drop asks for a captcha. */
-export function Captcha({ provider, siteKey, onResponse }: Widget & { onResponse: (response: string | null) => void }): ReactElement {
+export function Captcha({
+  provider,
+  siteKey,
+  onResponse,
+}: Widget & { onResponse: (response: string | null) => void }): ReactElement {
   const element = useRef<HTMLDivElement>(null);
   const [isBlocked, setBlocked] = useState(false);
   useEffect(() => {
-    const options = { sitekey: siteKey, callback: onResponse, "expired-callback": () => { onResponse(null); } };
+    const options = {
+      sitekey: siteKey,
+      callback: onResponse,
+      "expired-callback": () => {
+        onResponse(null);
+      },
+    };
     const shown = load(provider).then(
       (api) => element.current && { api, id: api.render(element.current, options) },
-      () => { setBlocked(true); },
+      () => {
+        setBlocked(true);
+      },
     );
     return () => void shown.then((widget) => widget?.api.remove(widget.id));
   }, [provider, siteKey, onResponse]);
-  return isBlocked ? <Alert color="red">The captcha could not load. Reload the page to try again.</Alert> : <div ref={element} />;
+  return isBlocked ? (
+    <Alert color="red">The captcha could not load. Reload the page to try again.</Alert>
+  ) : (
+    <div ref={element} />
+  );
 }

@@ -13,7 +13,13 @@ function clock(seconds: number): string {
 /** It is by the visitor's clock, and for show: the server decides when a drop starts and a pass ends. */
 export function Countdown({ to }: { to: string }): ReactElement {
   const [now, setNow] = useState(() => Date.now());
-  useInterval(() => { setNow(Date.now()); }, 1000, { autoInvoke: true });
+  useInterval(
+    () => {
+      setNow(Date.now());
+    },
+    1000,
+    { autoInvoke: true },
+  );
   return (
     <time role="timer" dateTime={to} style={{ fontVariantNumeric: "tabular-nums" }}>
       {clock(Math.max(0, (Date.parse(to) - now) / 1000))}

@@ -64,7 +64,13 @@ const pollMs = 5000;
 
 function Sale({ drop }: { drop: DropFragment }): ReactElement {
   const [{ data }, readAgain] = useQuery({ query: State, variables: { id: drop.id } });
-  useInterval(() => { readAgain(); }, pollMs, { autoInvoke: true });
+  useInterval(
+    () => {
+      readAgain();
+    },
+    pollMs,
+    { autoInvoke: true },
+  );
   const state = data?.dropState ?? drop.state;
   return (
     <Stack gap="lg">
@@ -80,7 +86,7 @@ function Sale({ drop }: { drop: DropFragment }): ReactElement {
       <Grid gap={{ base: "lg", md: 48 }}>
         <Grid.Col span={{ base: 12, sm: 6 }}>
           <Paper component="section" aria-label="Waiting room" bg="var(--sand)" p={{ base: "lg", sm: "xl" }}>
-            <Room drop={{ ...drop, state }} />
+            <Room drop={{ ...drop, state }} onNews={readAgain} />
           </Paper>
         </Grid.Col>
         <Grid.Col span={{ base: 12, sm: 6 }}>

@@ -43,8 +43,21 @@ async function solve(json: string): Promise<string> {
   return btoa(JSON.stringify({ challenge, solution: await solveChallenge({ challenge, deriveKey }) }));
 }
 
-export function Join({ drop, before, onJoined }: { drop: DropFragment; before?: string; onJoined: () => void }): ReactElement {
-  const [ask, join, signedIn, isGuest] = [useAction(NewChallenge), useAction(JoinLine), useSignedIn(), useStored(session) === null];
+export function Join({
+  drop,
+  before,
+  onJoined,
+}: {
+  drop: DropFragment;
+  before?: string;
+  onJoined: () => void;
+}): ReactElement {
+  const [ask, join, signedIn, isGuest] = [
+    useAction(NewChallenge),
+    useAction(JoinLine),
+    useSignedIn(),
+    useStored(session) === null,
+  ];
   const [isWorking, setWorking] = useState(false);
   const [captcha, setCaptcha] = useState<string | null>(null);
   const [tries, setTries] = useState(0);
@@ -52,7 +65,12 @@ export function Join({ drop, before, onJoined }: { drop: DropFragment; before?: 
   async function lineUp(): Promise<void> {
     setWorking(true);
     const asked = await ask.run({ id: drop.id });
-    if (asked && (await join.run({ input: { dropId: drop.id, altcha: asked.challenge && (await solve(asked.challenge)), captcha } }))) {
+    if (
+      asked &&
+      (await join.run({
+        input: { dropId: drop.id, altcha: asked.challenge && (await solve(asked.challenge)), captcha },
+      }))
+    ) {
       onJoined();
     }
     // A captcha's response counts once.
@@ -63,9 +81,17 @@ export function Join({ drop, before, onJoined }: { drop: DropFragment; before?: 
 
   const { status } = drop.state;
   if (status === "SOLD_OUT" || status === "ENDED") {
-    return <Notice title={status === "ENDED" ? "This drop has ended" : "Sold out"} text={before ?? "Thank you for your interest."} />;
+    return (
+      <Notice
+        title={status === "ENDED" ? "This drop has ended" : "Sold out"}
+        text={before ?? "Thank you for your interest."}
+      />
+    );
   }
-  const rule = status === "SCHEDULED" ? "Everyone who joins before the start has the same chance." : "Buyers are let in one after another.";
+  const rule =
+    status === "SCHEDULED"
+      ? "Everyone who joins before the start has the same chance."
+      : "Buyers are let in one after another.";
   const needsCaptcha = !isGuest && drop.captcha;
   return (
     <Notice title="Waiting room" text={before ?? rule}>

@@ -1,4 +1,5 @@
 import { Anchor, Text } from "@mantine/core";
+import { useDidUpdate } from "@mantine/hooks";
 import type { ReactElement } from "react";
 import { useQuery, useSubscription } from "urql";
 
@@ -67,7 +68,10 @@ function waitOf(seconds: number): string {
 function Waiting({ drop, place }: { drop: DropFragment; place: PlaceFragment }): ReactElement {
   if (place.state.status === "SCHEDULED") {
     return (
-      <Notice title="You are in the draw" text="At the start, everyone who is waiting gets a random place. Keep this page open.">
+      <Notice
+        title="You are in the draw"
+        text="At the start, everyone who is waiting gets a random place. Keep this page open."
+      >
         <Text fz={40} fw={700} lh={1}>
           <Countdown to={drop.startsAt} />
         </Text>
@@ -75,7 +79,9 @@ function Waiting({ drop, place }: { drop: DropFragment; place: PlaceFragment }):
     );
   }
   if (place.state.status === "SOLD_OUT") {
-    return <Notice title="Sold out" text="Every one has been paid for. You keep your place, in case some are returned." />;
+    return (
+      <Notice title="Sold out" text="Every one has been paid for. You keep your place, in case some are returned." />
+    );
   }
   const text =
     place.state.status === "ALL_HELD"
@@ -90,10 +96,22 @@ function Waiting({ drop, place }: { drop: DropFragment; place: PlaceFragment }):
   );
 }
 
-function LivePlace({ drop, first, onChange }: { drop: DropFragment; first: PlaceFragment; onChange: () => void }): ReactElement {
+interface RoomProps {
+  drop: DropFragment;
+  /** Called when the subscription tells of a new status, which the rest of the page polls for. */
+  onNews: () => void;
+}
+
+function LivePlace({
+  drop,
+  onNews,
+  first,
+  onChange,
+}: RoomProps & { first: PlaceFragment; onChange: () => void }): ReactElement {
   const variables = { id: drop.id, token: first.token };
   const place = useSubscription({ query: PlaceUpdates, variables })[0].data?.dropPlaceUpdated ?? first;
   const leave = useAction(Leave);
+  useDidUpdate(onNews, [place.state.status]);
   if (place.status !== "WAITING" && place.status !== "ADMITTED") {
     return <Join drop={drop} before={endings[place.status]} onJoined={onChange} />;
   }
@@ -120,17 +138,23 @@ function LivePlace({ drop, first, onChange }: { drop: DropFragment; first: Place
 }
 
 /** Finds the customer's place by their session, so it outlasts a reload and follows them to another device. */
-export function Room({ drop }: { drop: DropFragment }): ReactElement {
+export function Room({ drop, onNews }: RoomProps): ReactElement {
   const isGuest = useStored(session) === null;
   const query = useQuery({ query: MyPlace, variables: { id: drop.id }, pause: isGuest, requestPolicy: "network-only" });
-  const readAgain = (): void => { query[1](); };
+  const readAgain = (): void => {
+    query[1]();
+  };
   if (isGuest) {
     return <Join drop={drop} onJoined={readAgain} />;
   }
   return (
     <Loaded query={query}>
       {({ dropPlace: place }) =>
-        place ? <LivePlace key={place.token + place.status} drop={drop} first={place} onChange={readAgain} /> : <Join drop={drop} onJoined={readAgain} />
+        place ? (
+          <LivePlace key={place.token + place.status} drop={drop} onNews={onNews} first={place} onChange={readAgain} />
+        ) : (
+          <Join drop={drop} onJoined={readAgain} />
+        )
       }
     </Loaded>
   );

@@ -15,18 +15,25 @@ const mostListed = 20;
 
 export function YourTurn({ drop, place }: { drop: DropFragment; place: PlaceFragment }): ReactElement {
   const [{ cart }, adding, setLines, navigate] = [useCart(), useAddToCart(), useAction(SetLines), useNavigate()];
-  useEffect(() => { dropPass.set(place.pass ?? null); }, [place.pass]);
+  useEffect(() => {
+    dropPass.set(place.pass ?? null);
+  }, [place.pass]);
 
   const remainingOf = (id: string): number => drop.state.items.find((item) => item.variantId === id)?.remaining ?? 0;
   const goods = drop.items.map((item) => item.variant);
-  const form = useForm({ initialValues: { variantId: (goods.find(({ id }) => remainingOf(id) > 0) ?? goods[0])?.id ?? "", quantity: "1" } });
+  const form = useForm({
+    initialValues: { variantId: (goods.find(({ id }) => remainingOf(id) > 0) ?? goods[0])?.id ?? "", quantity: "1" },
+  });
   const most = Math.max(1, Math.min(drop.limitPerCustomer, remainingOf(form.values.variantId), mostListed));
 
   async function checkOut({ variantId, quantity }: typeof form.values): Promise<void> {
     // What was chosen before, or on an earlier turn, would count toward the limit.
     const earlier = cart?.lines.filter(({ variant }) => goods.some(({ id }) => id === variant.id)) ?? [];
     if (cart && earlier.length > 0) {
-      await setLines.run({ id: cart.id, lines: earlier.map(({ variant }) => ({ variantId: variant.id, quantity: 0 })) });
+      await setLines.run({
+        id: cart.id,
+        lines: earlier.map(({ variant }) => ({ variantId: variant.id, quantity: 0 })),
+      });
     }
     const productId = goods.find(({ id }) => id === variantId)?.product.id ?? "";
     if (await adding.add(productId, variantId, Math.min(Number(quantity), most))) {
@@ -44,7 +51,13 @@ export function YourTurn({ drop, place }: { drop: DropFragment; place: PlaceFrag
     <form onSubmit={form.onSubmit(checkOut)}>
       <Notice title="It is your turn" text={text}>
         {goods.length > 1 && <NativeSelect label="Item" data={choices} {...form.getInputProps("variantId")} />}
-        {most > 1 && <NativeSelect label="Quantity" data={Array.from({ length: most }, (_, i) => String(i + 1))} {...form.getInputProps("quantity")} />}
+        {most > 1 && (
+          <NativeSelect
+            label="Quantity"
+            data={Array.from({ length: most }, (_, i) => String(i + 1))}
+            {...form.getInputProps("quantity")}
+          />
+        )}
         <Problems of={[...setLines.problems, ...adding.problems]} />
         <Button type="submit" size="md" loading={form.submitting}>
           Check out

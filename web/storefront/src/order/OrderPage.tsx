@@ -108,7 +108,9 @@ function Summary({ order }: { order: OrderFragment }): ReactElement {
           <GoodsRow key={line.id} goods={line.variant} name={line.name} size={56} end={formatMoney(line.total)}>
             <Text size="sm" c="dimmed">
               {line.quantity} × {formatMoney(line.unitPrice)}
-              {line.quantityRefunded > 0 && order.status !== "CANCELLED" && `, ${String(line.quantityRefunded)} refunded`}
+              {line.quantityRefunded > 0 &&
+                order.status !== "CANCELLED" &&
+                `, ${String(line.quantityRefunded)} refunded`}
             </Text>
           </GoodsRow>
         ))}

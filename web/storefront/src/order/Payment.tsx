@@ -49,7 +49,9 @@ export function Payment({ order, token }: { order: OrderFragment; token: string 
   const [tries, setTries] = useState(0);
   const { run } = start;
   useEffect(() => {
-    void run({ id, token }).then((started) => { setPayment(started?.payment); });
+    void run({ id, token }).then((started) => {
+      setPayment(started?.payment);
+    });
   }, [run, id, token, tries]);
 
   const Form = payment && new URL(payment.apiUrl).hostname === "api.stripe.com" ? StripeForm : TestForm;
@@ -58,11 +60,18 @@ export function Payment({ order, token }: { order: OrderFragment; token: string 
       {start.busy && <Loading />}
       <Problems of={[...start.problems, ...cancel.problems]} />
       {start.problems.length > 0 && (
-        <Button variant="default" onClick={() => { setTries(tries + 1); }}>
+        <Button
+          variant="default"
+          onClick={() => {
+            setTries(tries + 1);
+          }}
+        >
           Try again
         </Button>
       )}
-      <Suspense fallback={<Loading />}>{payment && <Form payment={payment} label={`Pay ${formatMoney(order.totals.due)}`} />}</Suspense>
+      <Suspense fallback={<Loading />}>
+        {payment && <Form payment={payment} label={`Pay ${formatMoney(order.totals.due)}`} />}
+      </Suspense>
       <Group justify="space-between" gap="xs">
         <Text size="sm" c="dimmed">
           {order.expiresAt && `We keep it for you until ${formatTime(order.expiresAt)}.`}

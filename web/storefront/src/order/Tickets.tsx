@@ -24,7 +24,13 @@ export function Tickets({ tickets }: { tickets: TicketFragment[] }): ReactElemen
           <Stack align="center" gap={6} ta="center">
             <Text fw={600}>{ticket.name}</Text>
             {ticket.seat && <Text size="xl">Seat {ticket.seat}</Text>}
-            <Image src={ticket.qrCode} alt="The ticket's QR code" w={200} h={200} opacity={ticket.status === "VALID" ? 1 : 0.15} />
+            <Image
+              src={ticket.qrCode}
+              alt="The ticket's QR code"
+              w={200}
+              h={200}
+              opacity={ticket.status === "VALID" ? 1 : 0.15}
+            />
             <Text ff="monospace" size="xs">
               {ticket.code}
             </Text>

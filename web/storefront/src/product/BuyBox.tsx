@@ -1,6 +1,5 @@
-import { Alert, Button, Chip, Group, NativeSelect, Stack, Text } from "@mantine/core";
-import { notifications } from "@mantine/notifications";
-import type { ReactElement } from "react";
+import { Alert, Anchor, Button, Chip, Group, NativeSelect, Stack, Text } from "@mantine/core";
+import { type ReactElement, useState } from "react";
 import { Link, useSearchParams } from "react-router";
 import { useSubscription } from "urql";
 
@@ -64,7 +63,16 @@ function Choice({ offers, offer, onChoose }: ChoiceProps): ReactElement[] | Reac
   const options = [...optionsOf(offers)];
   if (options.length === 0 && offers.length > 1) {
     const data = offers.map(({ id, sku, name }) => ({ value: id, label: sku ?? name }));
-    return <NativeSelect label="Version" data={data} value={offer.id} onChange={(event) => { onChoose(event.currentTarget.value); }} />;
+    return (
+      <NativeSelect
+        label="Version"
+        data={data}
+        value={offer.id}
+        onChange={(event) => {
+          onChoose(event.currentTarget.value);
+        }}
+      />
+    );
   }
   return options.map(([name, values]) => (
     <div key={name} role="radiogroup" aria-label={name}>
@@ -75,7 +83,19 @@ function Choice({ offers, offer, onChoose }: ChoiceProps): ReactElement[] | Reac
         {[...values].map((value) => {
           const next = withOption(offers, offer, name, value);
           return (
-            <Chip key={value} type="radio" name={name} variant="outline" size="md" icon={null} checked={next === offer} onChange={() => { onChoose(next.id); }}>
+            <Chip
+              key={value}
+              type="radio"
+              name={name}
+              variant={next === offer ? "filled" : "outline"}
+              styles={{ label: { paddingInline: 20 } }}
+              size="md"
+              icon={null}
+              checked={next === offer}
+              onChange={() => {
+                onChoose(next.id);
+              }}
+            >
               {value}
             </Chip>
           );
@@ -88,16 +108,11 @@ function Choice({ offers, offer, onChoose }: ChoiceProps): ReactElement[] | Reac
 function Purchase({ productId, offer }: { productId: string; offer: OfferFragment }): ReactElement {
   const left = useUnitsLeft(offer);
   const cart = useAddToCart();
+  const [isAdded, setAdded] = useState(false);
 
   async function add(): Promise<void> {
-    if (await cart.add(productId, offer.id, 1)) {
-      const link = (
-        <Button component={Link} to="/cart" size="xs" mt={6} onClick={() => { notifications.clean(); }}>
-          View cart
-        </Button>
-      );
-      notifications.show({ title: "Added to your cart", message: link });
-    }
+    setAdded(false);
+    setAdded(await cart.add(productId, offer.id, 1));
   }
 
   if (offer.drop) {
@@ -119,13 +134,22 @@ function Purchase({ productId, offer }: { productId: string; offer: OfferFragmen
         Add to cart
       </Button>
       <Problems of={cart.problems} />
+      {isAdded && (
+        <Alert py="xs">
+          Added to your cart.{" "}
+          <Anchor component={Link} to="/cart" inherit fw={600} underline="always">
+            View cart
+          </Anchor>
+        </Alert>
+      )}
     </Stack>
   );
 }
 
 export function BuyBox({ productId, offers }: { productId: string; offers: OfferFragment[] }): ReactElement | null {
   const [params, setParams] = useSearchParams();
-  const offer = offers.find(({ id }) => id === params.get("variant")) ?? offers.find((o) => o.quantityAvailable !== 0) ?? offers[0];
+  const offer =
+    offers.find(({ id }) => id === params.get("variant")) ?? offers.find((o) => o.quantityAvailable !== 0) ?? offers[0];
   if (!offer) {
     return null;
   }
@@ -143,7 +167,13 @@ export function BuyBox({ productId, offers }: { productId: string; offers: Offer
           )}
         </Group>
       )}
-      <Choice offers={offers} offer={offer} onChoose={(variant) => { setParams({ variant }, { replace: true, preventScrollReset: true }); }} />
+      <Choice
+        offers={offers}
+        offer={offer}
+        onChoose={(variant) => {
+          setParams({ variant }, { replace: true, preventScrollReset: true });
+        }}
+      />
       <Purchase productId={productId} offer={offer} />
       <Group gap="xs">
         <SaveButton variantId={offer.id} />

@@ -25,7 +25,9 @@ export function Gallery({ name, images }: { name: string; images: Image[] }): Re
               bd={`2px solid ${i === shown ? "souk.8" : "transparent"}`}
               aria-label={image.alt ?? `Picture ${String(i + 1)}`}
               aria-pressed={i === shown}
-              onClick={() => { setShown(i); }}
+              onClick={() => {
+                setShown(i);
+              }}
             >
               <Picture url={image.small} />
             </UnstyledButton>

@@ -106,7 +106,9 @@ function Details({ product }: { product: NonNullable<ProductQuery["product"]> })
                     <Anchor key={step.slug} component={Link} to={categoryPath(step.slug)} size="sm">
                       {step.name}
                     </Anchor>
-                  ) : [],
+                  ) : (
+                    []
+                  ),
                 )}
               </Breadcrumbs>
               <PageTitle>{product.name}</PageTitle>

@@ -64,7 +64,13 @@ function ReviewsAfter({ id, after }: { id: string; after?: string | null }): Rea
           ))}
           {showsNext && <ReviewsAfter id={id} after={product?.reviews.pageInfo.endCursor} />}
           {!showsNext && product?.reviews.pageInfo.hasNextPage && (
-            <Button variant="default" w="fit-content" onClick={() => { setShowsNext(true); }}>
+            <Button
+              variant="default"
+              w="fit-content"
+              onClick={() => {
+                setShowsNext(true);
+              }}
+            >
               More reviews
             </Button>
           )}
@@ -92,7 +98,12 @@ function Summary({ rating }: { rating: RatingFragment }): ReactElement {
         .map(({ stars, count }) => (
           <Group key={stars} gap="xs" fz="sm" wrap="nowrap">
             {stars}
-            <Progress value={(100 * count) / rating.count} color="#c77700" flex={1} aria-label={plural(stars, "star")} />
+            <Progress
+              value={(100 * count) / rating.count}
+              color="#c77700"
+              flex={1}
+              aria-label={plural(stars, "star")}
+            />
             <Text size="sm" c="dimmed" w={32}>
               {count}
             </Text>

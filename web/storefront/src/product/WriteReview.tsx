@@ -39,7 +39,10 @@ export function WriteReview({ productId }: { productId: string }): ReactElement 
     const review = (await write.run({ productId, input: { rating: Number(rating), title, body } }))?.review;
     if (review) {
       close();
-      notifications.show({ title: "Thank you", message: review.status === "PENDING" ? "Your review will show once we have read it." : null });
+      notifications.show({
+        title: "Thank you",
+        message: review.status === "PENDING" ? "Your review will show once we have read it." : null,
+      });
     }
   }
 

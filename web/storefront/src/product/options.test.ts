@@ -3,10 +3,21 @@ import { expect, test } from "vitest";
 import { optionsOf, withOption } from "./options";
 
 function variant(color: string, size: string) {
-  return { options: [{ name: "Color", value: color }, { name: "Size", value: size }] };
+  return {
+    options: [
+      { name: "Color", value: color },
+      { name: "Size", value: size },
+    ],
+  };
 }
 
-const [redS, redM, blueS, blueM, greenS] = [variant("Red", "S"), variant("Red", "M"), variant("Blue", "S"), variant("Blue", "M"), variant("Green", "S")];
+const [redS, redM, blueS, blueM, greenS] = [
+  variant("Red", "S"),
+  variant("Red", "M"),
+  variant("Blue", "S"),
+  variant("Blue", "M"),
+  variant("Green", "S"),
+];
 const all = [redS, redM, blueS, blueM, greenS];
 
 test("options keep their first order", () => {

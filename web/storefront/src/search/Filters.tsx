@@ -41,14 +41,28 @@ function Choices({ id, title, choices }: { id: string; title: string; choices: C
         <Stack gap={10} align="stretch">
           {shown.map((choice) => (
             <Group key={choice.id} justify="space-between" wrap="nowrap">
-              <Checkbox label={choice.label} checked={choice.checked} radius="sm" onChange={() => { change(choice.flip); }} />
+              <Checkbox
+                label={choice.label}
+                checked={choice.checked}
+                radius="sm"
+                onChange={() => {
+                  change(choice.flip);
+                }}
+              />
               <Text size="xs" c="dimmed">
                 {choice.count}
               </Text>
             </Group>
           ))}
           {shown.length < choices.length && (
-            <Anchor component="button" size="sm" ta="left" onClick={() => { setShowsAll(true); }}>
+            <Anchor
+              component="button"
+              size="sm"
+              ta="left"
+              onClick={() => {
+                setShowsAll(true);
+              }}
+            >
               Show all {choices.length}
             </Anchor>
           )}
@@ -63,7 +77,13 @@ function facetChoices(facet: Result["facets"][number], params: URLSearchParams):
   const chosen = params.getAll(name);
   return facet.values.map(({ value, label, count }) => {
     const checked = chosen.includes(value);
-    return { id: value, label, count, checked, flip: { [name]: checked ? chosen.filter((v) => v !== value) : [...chosen, value] } };
+    return {
+      id: value,
+      label,
+      count,
+      checked,
+      flip: { [name]: checked ? chosen.filter((v) => v !== value) : [...chosen, value] },
+    };
   });
 }
 
@@ -89,11 +109,19 @@ export function Filters({ result }: { result: Result }): ReactElement {
         label="In stock only"
         radius="sm"
         checked={params.has("stock")}
-        onChange={(event) => { change({ stock: event.currentTarget.checked ? ["1"] : [] }); }}
+        onChange={(event) => {
+          change({ stock: event.currentTarget.checked ? ["1"] : [] });
+        }}
       />
-      <Accordion multiple defaultValue={[facetParam("category"), "price", facetParam("brand"), ...params.keys()]} styles={{ content: { paddingInline: 2 } }}>
+      <Accordion
+        multiple
+        defaultValue={[facetParam("category"), "price", facetParam("brand"), ...params.keys()]}
+        styles={{ content: { paddingInline: 2 } }}
+      >
         {first}
-        {result.priceBuckets.length > 0 && <Choices id="price" title="Price" choices={priceChoices(result.priceBuckets, params)} />}
+        {result.priceBuckets.length > 0 && (
+          <Choices id="price" title="Price" choices={priceChoices(result.priceBuckets, params)} />
+        )}
         {rest}
       </Accordion>
     </Stack>

@@ -23,11 +23,21 @@ export function SearchBox(): ReactElement {
   const navigate = useNavigate();
   const searched = useSearchParams()[0].get("q") ?? "";
   const [text, setText] = useState(searched);
-  useDidUpdate(() => { setText(searched); }, [searched]);
+  useDidUpdate(() => {
+    setText(searched);
+  }, [searched]);
 
-  const combobox = useCombobox({ onDropdownClose: () => { combobox.resetSelectedOption(); } });
+  const combobox = useCombobox({
+    onDropdownClose: () => {
+      combobox.resetSelectedOption();
+    },
+  });
   const [prefix] = useDebouncedValue(text.trim(), 120);
-  const [{ data }] = useQuery({ query: Suggestions, variables: { prefix }, pause: !prefix || !combobox.dropdownOpened });
+  const [{ data }] = useQuery({
+    query: Suggestions,
+    variables: { prefix },
+    pause: !prefix || !combobox.dropdownOpened,
+  });
   const suggestions = prefix ? (data?.suggestions ?? []) : [];
 
   function go(path: string): void {
@@ -61,7 +71,9 @@ export function SearchBox(): ReactElement {
               combobox.openDropdown();
               combobox.resetSelectedOption();
             }}
-            onBlur={() => { combobox.closeDropdown(); }}
+            onBlur={() => {
+              combobox.closeDropdown();
+            }}
           />
         </Combobox.Target>
         <Combobox.Dropdown hidden={suggestions.length === 0}>

@@ -52,7 +52,11 @@ const deepest = 10_000;
 
 function titleOf(words: string, result: SearchQuery["search"] | undefined): string {
   const categories = result?.facets.find((facet) => facet.key === "category")?.values.filter((value) => value.selected);
-  return words ? `Results for “${words}”` : categories?.length ? categories.map((c) => c.label).join(", ") : "All products";
+  return words
+    ? `Results for “${words}”`
+    : categories?.length
+      ? categories.map((c) => c.label).join(", ")
+      : "All products";
 }
 
 function Results({ result, page }: { result: SearchQuery["search"]; page: number }): ReactElement {
@@ -80,7 +84,9 @@ function Results({ result, page }: { result: SearchQuery["search"]; page: number
           mx="auto"
           mt="md"
           getControlProps={(control) => ({ "aria-label": `${control} page` })}
-          onChange={(next) => { setParams(changed(params, { page: [String(next)] })); }}
+          onChange={(next) => {
+            setParams(changed(params, { page: [String(next)] }));
+          }}
         />
       )}
     </Stack>
@@ -121,14 +127,21 @@ export function SearchPage(): ReactElement {
             </Button>
           )}
           <ShareButton what="search" target={{ url: location.href }} />
-          <Button hiddenFrom="sm" variant="default" leftSection={<IconAdjustmentsHorizontal size={18} />} onClick={drawer.open}>
+          <Button
+            hiddenFrom="sm"
+            variant="default"
+            leftSection={<IconAdjustmentsHorizontal size={18} />}
+            onClick={drawer.open}
+          >
             Filters{filters > 0 && ` (${String(filters)})`}
           </Button>
           <NativeSelect
             aria-label="Sort by"
             data={Object.entries(sorts).map(([value, label]) => ({ value, label }))}
             value={variables.sort}
-            onChange={(event) => { setParams(changed(params, { sort: [event.currentTarget.value] })); }}
+            onChange={(event) => {
+              setParams(changed(params, { sort: [event.currentTarget.value] }));
+            }}
           />
         </Group>
       </Group>

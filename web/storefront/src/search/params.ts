@@ -31,7 +31,9 @@ function price(text: string | null): string | null {
 }
 
 /** Reads a URL that anyone may have edited: what makes no sense is left out. */
-export function variablesOf(params: URLSearchParams): SearchQueryVariables & { page: number; sort: keyof typeof sorts } {
+export function variablesOf(
+  params: URLSearchParams,
+): SearchQueryVariables & { page: number; sort: keyof typeof sorts } {
   const facets = [...new Set(params.keys())]
     .filter((name) => name.startsWith(facetPrefix))
     .map((name) => ({ key: name.slice(facetPrefix.length), values: params.getAll(name) }));

@@ -27,7 +27,13 @@ export function Header(): ReactElement {
               <IconUser stroke={1.6} />
             </ActionIcon>
             <Indicator label={units} disabled={units === 0} size={18} offset={8}>
-              <ActionIcon component={Link} to="/cart" variant="subtle" size="xl" aria-label={`Cart, ${plural(units, "item")}`}>
+              <ActionIcon
+                component={Link}
+                to="/cart"
+                variant="subtle"
+                size="xl"
+                aria-label={`Cart, ${plural(units, "item")}`}
+              >
                 <IconShoppingBag stroke={1.6} />
               </ActionIcon>
             </Indicator>
@@ -35,7 +41,14 @@ export function Header(): ReactElement {
         </Group>
         <Group component="nav" aria-label="Departments" className="departments" wrap="nowrap" gap="lg" h={38} px={2}>
           {data?.categories.map((category) => (
-            <Anchor key={category.slug} component={Link} to={categoryPath(category.slug)} c="black" size="sm" flex="none">
+            <Anchor
+              key={category.slug}
+              component={Link}
+              to={categoryPath(category.slug)}
+              c="black"
+              size="sm"
+              flex="none"
+            >
               {category.name}
             </Anchor>
           ))}

@@ -35,7 +35,13 @@ export function Layout(): ReactElement {
         <Container size="xl">
           <Group justify="space-between">
             <Text size="sm">{name}</Text>
-            <Anchor component="button" size="sm" onClick={() => { consent.set(null); }}>
+            <Anchor
+              component="button"
+              size="sm"
+              onClick={() => {
+                consent.set(null);
+              }}
+            >
               Privacy choices
             </Anchor>
           </Group>
