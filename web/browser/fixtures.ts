@@ -37,13 +37,16 @@ export const test = base.extend<{ visitor: (options?: BrowserContextOptions) => 
 export async function expectUsable(page: Page): Promise<void> {
   await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
   await expect(async () => {
-    const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).analyze();
+    const { violations } = await new AxeBuilder({ page })
+      .setLegacyMode()
+      .options({ resultTypes: ["violations"] })
+      .analyze();
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
     expect(
       serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary ?? ""}`)),
     ).toEqual([]);
     // Something that is fading in has too little contrast for a moment.
-  }).toPass({ intervals: [500], timeout: 20_000 });
+  }).toPass({ intervals: [500], timeout: 10_000 });
   expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
 }
 
