@@ -1,3 +1,10 @@
+import { mergeConfig } from "vite";
+
 import { appConfig } from "../shared/vite";
 
-export default appConfig("admin", "/admin/");
+// The operations are a large part of the bundle, and load faster beside it.
+const groups = [{ name: "operations", test: /src[\\/]gql[\\/]/ }];
+
+export default mergeConfig(appConfig("admin", "/admin/"), {
+  build: { rolldownOptions: { output: { codeSplitting: { groups } } } },
+});

@@ -3,7 +3,7 @@ import { useInputState } from "@mantine/hooks";
 import { IconCircleCheck, IconCircleX } from "@tabler/icons-react";
 import { type ReactElement, type SyntheticEvent, useRef, useState } from "react";
 
-import { sentence } from "../../../shared/src/format";
+import { formatTime, sentence } from "../../../shared/src/format";
 import { useAction } from "../../../shared/src/useAction";
 import { graphql } from "../gql";
 import type { CheckInMutation } from "../gql/graphql";
@@ -24,6 +24,9 @@ const CheckInTicket = graphql(`
     }
   }
 `);
+
+/** A refusal says when the ticket was used, in UTC. The door needs that in its own time. */
+const instant = /\d{4}-[\d-]+T[\d:.]+Z/;
 
 const verdict = { title: { fontSize: "1.5rem" }, icon: { width: 36, height: 36 } };
 
@@ -83,7 +86,7 @@ export function CheckIn(): ReactElement {
             icon={<IconCircleX size={36} />}
             styles={verdict}
           >
-            {sentence(refusal.message)}
+            {sentence(refusal.message.replace(instant, formatTime))}
           </Alert>
         )}
         {ticket && !refusal && (

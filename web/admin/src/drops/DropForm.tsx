@@ -6,8 +6,9 @@ import { graphql } from "../gql";
 import type { DropRowFragment as Drop } from "../gql/graphql";
 import { useChange } from "../ui/changes";
 import { Fields, Form } from "../ui/Form";
-import { CountInput, plainPrices, TimeInput } from "../ui/inputs";
+import { CountInput, TimeInput } from "../ui/inputs";
 import { Note } from "../ui/Page";
+import { plainPrices } from "../ui/PricesInput";
 import { isPast } from "../ui/Status";
 import { type Item, itemInput, ItemsInput, variantName } from "./ItemsInput";
 

@@ -4,7 +4,8 @@ import type { ReactElement } from "react";
 import type { Money } from "../../../shared/src/format";
 import type { DropItemInput } from "../gql/graphql";
 import { useProductSearch } from "../products/ProductsInput";
-import { type InputProps, PricesInput } from "../ui/inputs";
+import type { InputProps } from "../ui/inputs";
+import { PricesInput } from "../ui/PricesInput";
 
 export interface Item {
   variantId: string;

@@ -39,7 +39,7 @@ export function ImportForm(): ReactElement {
         <CurrencyInput {...form.getInputProps("currency")} />
         <NativeSelect label="Decimal mark" data={decimalMarks} {...form.getInputProps("decimal")} />
         <NativeSelect label="Dates" data={dateOrders} {...form.getInputProps("dateOrder")} />
-        <TextInput label="Time zone" placeholder="Such as Europe/London" {...form.getInputProps("timeZone")} />
+        <TextInput label="Time zone" placeholder="Europe/London" {...form.getInputProps("timeZone")} />
       </Fields>
       <Checkbox
         label="Take WooCommerce's running sales as the prices"

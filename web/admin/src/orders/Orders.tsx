@@ -54,7 +54,7 @@ export function Orders(): ReactElement {
     <Page title="Orders" badge={isLive ? <Badge color="green">Live</Badge> : <Badge color="yellow">Delayed</Badge>}>
       <Section>
         <Group gap="xs">
-          <SearchFilter label="Order number or whole e-mail address" filter={search} />
+          <SearchFilter label="Order number or e-mail" filter={search} />
           <SearchFilter label="Product name or SKU" filter={product} />
           <ChoiceFilter
             label="Status"

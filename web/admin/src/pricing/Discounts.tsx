@@ -130,14 +130,14 @@ export function Discounts(): ReactElement {
               kind: "actions",
               cell: (discount) => (
                 <>
+                  <Dialog label="Edit" title={`Edit ${discount.name}`} look="row" wide>
+                    <EditDiscount discount={discount} />
+                  </Dialog>
                   {statusOf(discount) === "ACTIVE" && (
                     <Dialog label="End" title={`End ${discount.name}?`} look="row" danger>
                       <EndDiscount id={discount.id} />
                     </Dialog>
                   )}
-                  <Dialog label="Edit" title={`Edit ${discount.name}`} look="row" wide>
-                    <EditDiscount discount={discount} />
-                  </Dialog>
                 </>
               ),
             },

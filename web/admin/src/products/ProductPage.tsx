@@ -1,3 +1,4 @@
+import { SimpleGrid } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import type { ReactElement } from "react";
 import { useParams } from "react-router";
@@ -70,8 +71,10 @@ export function ProductPage(): ReactElement {
             back={{ to: "/products", label: "Products" }}
             badge={<Status of={product.status} />}
           >
-            <Details product={product} />
-            <Pictures product={product} />
+            <SimpleGrid cols={{ base: 1, lg: 2 }}>
+              <Details product={product} />
+              <Pictures product={product} />
+            </SimpleGrid>
             <Variants productId={product.id} />
           </Page>
         ) : (

@@ -67,6 +67,7 @@ export function ProductsInput({ onChange, ...props }: InputProps<string[]> & { m
       {...props}
       {...search.props}
       hidePickedOptions
+      dropdownOpened={chosen.length === props.maxValues ? false : undefined}
       data={known.map(({ id, name }) => ({ value: id, label: name }))}
       onChange={choose}
     />

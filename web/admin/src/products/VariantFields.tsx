@@ -5,7 +5,8 @@ import type { ReactElement } from "react";
 import type { Money } from "../../../shared/src/format";
 import type { AttributeInput } from "../gql/graphql";
 import { Fields } from "../ui/Form";
-import { CountInput, PricesInput } from "../ui/inputs";
+import { CountInput } from "../ui/inputs";
+import { PricesInput } from "../ui/PricesInput";
 import { AttributesInput } from "./AttributesInput";
 
 export interface VariantValues {

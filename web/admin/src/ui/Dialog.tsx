@@ -1,5 +1,6 @@
 import { Button, type ButtonProps, Modal } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
+import { cleanNotifications } from "@mantine/notifications";
 import { createContext, type ReactElement, type ReactNode } from "react";
 
 /** Closes the dialog that a form stands in. Null outside one. */
@@ -24,7 +25,8 @@ export interface DialogProps {
 
 /** A button that opens a dialog. What is in it exists only while it is open, so a form starts afresh each time. */
 export function Dialog({ label, title = label, look = "primary", danger, wide, children }: DialogProps): ReactElement {
-  const [isOpen, { open, close }] = useDisclosure();
+  // A notice of the last change could cover this one's buttons.
+  const [isOpen, { open, close }] = useDisclosure(false, { onOpen: cleanNotifications });
   return (
     <>
       <Button {...looks[look]} c={danger ? "red" : undefined} aria-haspopup="dialog" onClick={open}>

@@ -46,7 +46,7 @@ export function SearchFilter({ label, filter }: { label: string; filter: Filter<
       aria-label={label}
       placeholder={label}
       leftSection={<IconSearch size={16} />}
-      flex="1 1 14rem"
+      flex="1 1 11rem"
       value={draft ?? filter.value ?? ""}
       onChange={({ target }) => {
         setDraft(target.value);

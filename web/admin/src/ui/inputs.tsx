@@ -3,7 +3,6 @@ import type { ReactElement } from "react";
 
 import { type Money, words } from "../../../shared/src/format";
 import { useStaff } from "../shell/staff";
-import { Fields } from "./Form";
 
 /** What `form.getInputProps` gives an input, and its label. */
 export interface InputProps<Value> {
@@ -40,41 +39,6 @@ export function DecimalInput({ unit, onChange, ...props }: InputProps<string> & 
 /** A blank amount is no money at all. */
 export function money(amount: string, currency: string): Money | null {
   return amount ? { amount, currency } : null;
-}
-
-/** An amount for each of the shop's currencies. A blank one is left out. */
-export function PricesInput({ label, value = [], onChange, required, disabled }: InputProps<Money[]>): ReactElement {
-  const { currencies } = useStaff().shop;
-
-  function set(currency: string, amount: string): void {
-    const prices = [...value.filter((price) => price.currency !== currency), { amount, currency }];
-    onChange(plainPrices(prices.filter((price) => price.amount)));
-  }
-
-  return (
-    <Fields>
-      {currencies.map((currency) => (
-        <DecimalInput
-          key={currency}
-          label={currencies.length > 1 ? `${label} in ${currency}` : label}
-          unit={currency}
-          required={required && value.length === 0}
-          disabled={disabled}
-          value={value.find((price) => price.currency === currency)?.amount ?? ""}
-          onChange={(amount) => {
-            set(currency, amount);
-          }}
-        />
-      ))}
-    </Fields>
-  );
-}
-
-/** Drops `__typename`, which an input refuses, and sorts, so that the same prices compare as equal. */
-export function plainPrices(prices: Money[]): Money[] {
-  return prices
-    .map(({ amount, currency }) => ({ amount, currency }))
-    .sort((a, b) => a.currency.localeCompare(b.currency));
 }
 
 /** Shows nothing in a shop with one currency. */
