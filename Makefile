@@ -45,9 +45,11 @@ run: build ## Run the whole shop on this machine; ARGS go to `souk dev`
 test drill: export OPENSEARCH_JAVA_OPTS ?= -XX:TieredStopAtLevel=1
 
 test: $(APPS) $(NODE_MODULES) $(CLIENT_MODULES) ## Run every test; they start the services they need
+	@.ci/install-chromium
+	@.ci/install-clickhouse
 	@echo "==> Testing the web apps"
 	$(NPM) test
-	@echo "==> Testing the server"
+	@echo "==> Testing the server, and the web apps in a browser"
 	$(WITH_NODE)$(GO_TEST) -vet=off -parallel 3 -timeout 20m ./...
 
 bench: build ## Run the benchmarks; ARGS go to the runner

@@ -2,14 +2,19 @@ package e2e
 
 import (
 	"context"
+	"net/http"
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"souk/internal/testenv"
+	"souk/web"
 )
 
 func TestTheWebAppsInABrowser(t *testing.T) {
@@ -31,4 +36,27 @@ func TestTheWebAppsInABrowser(t *testing.T) {
 	output, err := tests.CombinedOutput()
 	t.Logf("%s", output)
 	require.NoError(t, err)
+}
+
+func TestTheWebAppsWorkInALockedShopAndCanBeSwitchedOff(t *testing.T) {
+	t.Parallel()
+	shop := testenv.New(t, settings{"SOUK_OPERATIONS": "locked", "SOUK_PLAYGROUND": "off"})
+	server := shop.AddServer(settings{"SOUK_STOREFRONT": "on", "SOUK_ADMIN_CONSOLE": "on"})
+	for path, status := range map[string]int{"/": 200, "/products/kettle": 200, "/admin": 200, "/admin/orders/1": 200, "/other": 404} {
+		page := server.Request(http.MethodGet, path, nil)
+		assert.Equal(t, status, page.Status, path)
+		assert.Contains(t, page.Header.Get("Content-Security-Policy"), "default-src 'self'", path)
+		assert.Equal(t, http.StatusNotFound, shop.Request(http.MethodGet, path, nil).Status, path)
+	}
+
+	manifest, err := web.Storefront().Manifest()
+	require.NoError(t, err)
+	var id string
+	for key, text := range gjson.ParseBytes(manifest).Map() {
+		if strings.HasPrefix(text.String(), "query Shop ") {
+			id = key
+		}
+	}
+	assert.Equal(t, "Souk", send(server.Client, vars{"documentId": id}).Get("data.shop.name").String())
+	assert.Equal(t, "FORBIDDEN", server.Do(`{ shop { name } }`, nil).Code())
 }

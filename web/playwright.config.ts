@@ -19,6 +19,6 @@ export default defineConfig({
     actionTimeout: 30_000,
     contextOptions: { reducedMotion: "reduce" },
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: chromium() },
+    launchOptions: { executablePath: chromium(), args: ["--disable-gpu"] },
   },
 });

@@ -19,13 +19,11 @@ export const test = base.extend<{ visitor: (options?: BrowserContextOptions) => 
       );
       page.on("pageerror", (error) => faults.push(error.message));
       page.on("dialog", (dialog) => faults.push(`a script opened a dialog: ${dialog.message()}`));
-      await page.route(
-        (url) => url.protocol.startsWith("http") && url.hostname !== "127.0.0.1",
-        (route) => {
-          faults.push(`a request left the shop: ${route.request().url()}`);
-          return route.abort();
-        },
-      );
+      page.on("request", (request) => {
+        if (/^https?:\/\/(?!127\.0\.0\.1:)/.test(request.url())) {
+          faults.push(`a request left the shop: ${request.url()}`);
+        }
+      });
       return page;
     });
     await Promise.all(browser.contexts().map((context) => context.close()));
