@@ -109,7 +109,7 @@ export function DropForm({ drop }: { drop?: Drop }): ReactElement {
         {count("passSeconds", "Seconds to order")}
         {count("holdSeconds", "Seconds to pay")}
         {count("admissionsPerSecond", "Admitted per second")}
-        {count("placesPerAddress", "Places per IP address")}
+        {count("placesPerAddress", "Places per IP")}
         {count("proofOfWork", "Proof of work, in tries")}
       </Fields>
       <Checkbox

@@ -88,7 +88,7 @@ export function NewDiscount(): ReactElement {
           data-autofocus
           {...limits.getInputProps("name")}
         />
-        <TextInput label="Code" placeholder="None: it applies by itself" {...form.getInputProps("code")} />
+        <TextInput label="Code" placeholder="None: automatic" {...form.getInputProps("code")} />
       </Fields>
       <Fields>
         <NativeSelect label="Gives" data={kinds} {...form.getInputProps("kind")} />

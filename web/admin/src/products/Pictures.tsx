@@ -110,7 +110,7 @@ export function Pictures({ product }: { product: Product }): ReactElement {
     <Section title="Pictures" actions={uploader}>
       <Problems of={[...upload.problems, ...add.problems, ...replace.problems]} />
       {images.length === 0 && <Note>No pictures yet. The first one is shown in lists.</Note>}
-      <SimpleGrid cols={{ base: 2, sm: 4, lg: 3 }}>
+      <SimpleGrid cols={{ base: 2, sm: 4, lg: 2 }}>
         {images.map((image, i) => (
           <Stack key={image.url} gap={4}>
             <img className="picture" src={image.small} alt={image.alt ?? `Picture ${String(i + 1)}`} width="100%" />

@@ -1,9 +1,10 @@
 import { useForm } from "@mantine/form";
 import type { ReactElement } from "react";
 
-import { formatMoney } from "../../../shared/src/format";
+import { formatMoney, type Money } from "../../../shared/src/format";
 import { graphql } from "../gql";
 import type { VariantDetailsFragment } from "../gql/graphql";
+import { useStaff } from "../shell/staff";
 import { ConfirmButton } from "../ui/buttons";
 import { useChange } from "../ui/changes";
 import { Dialog } from "../ui/Dialog";
@@ -98,7 +99,13 @@ const Delete = graphql(`
   }
 `);
 
+function mainPrice(prices: Money[], currency: string): string {
+  const price = prices.find((other) => other.currency === currency) ?? prices[0];
+  return price ? formatMoney(price) : "None";
+}
+
 export function Variants({ productId }: { productId: string }): ReactElement {
+  const { defaultCurrency } = useStaff().shop;
   return (
     <Section
       title="Variants and stock"
@@ -116,7 +123,7 @@ export function Variants({ productId }: { productId: string }): ReactElement {
         columns={[
           { title: "Variant", cell: (variant) => variant.name },
           { title: "SKU", cell: (variant) => variant.sku },
-          { title: "Price", cell: (variant) => variant.prices.map(formatMoney).join(" · ") },
+          { title: "Price", kind: "number", cell: (variant) => mainPrice(variant.prices, defaultCurrency) },
           { title: "On hand", kind: "number", cell: (variant) => variant.inventory?.onHand ?? "Not tracked" },
           { title: "Reserved", kind: "number", cell: (variant) => variant.inventory?.reserved },
           {

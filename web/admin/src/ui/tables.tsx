@@ -1,5 +1,5 @@
-import { Button, Group, Table, Text, VisuallyHidden } from "@mantine/core";
-import { type ReactElement, type ReactNode, useState } from "react";
+import { Button, Group, Stack, Table, Text, VisuallyHidden } from "@mantine/core";
+import { type ReactElement, type ReactNode, useRef, useState } from "react";
 import type { AnyVariables } from "urql";
 
 import { graphql } from "../gql";
@@ -77,12 +77,14 @@ export function PagedTable<Data, Variables extends AnyVariables, Row extends obj
   columns,
   empty,
 }: PagedProps<Data, Variables, Row>): ReactElement {
+  const top = useRef<HTMLDivElement>(null);
   const list = JSON.stringify(variables);
   const [place, setPlace] = useState<{ list: string; cursors: (string | null)[] }>({ list, cursors: [] });
   const cursors = place.list === list ? place.cursors : [];
 
   function turnTo(to: typeof cursors): void {
     setPlace({ list, cursors: to });
+    top.current?.scrollIntoView();
   }
 
   return (
@@ -91,7 +93,7 @@ export function PagedTable<Data, Variables extends AnyVariables, Row extends obj
         const { nodes = [], pageInfo } = page(data) ?? {};
         const next = pageInfo?.hasNextPage ? pageInfo.endCursor : null;
         return (
-          <>
+          <Stack ref={top} gap="sm" style={{ scrollMarginTop: "8rem" }}>
             <PlainTable rows={nodes} columns={columns} empty={empty} />
             {(cursors.length > 0 || next) && (
               <Group justify="flex-end" gap="xs">
@@ -121,7 +123,7 @@ export function PagedTable<Data, Variables extends AnyVariables, Row extends obj
                 </Button>
               </Group>
             )}
-          </>
+          </Stack>
         );
       }}
     </Fetched>
