@@ -149,3 +149,12 @@ func TestAGuestCartIsMergedOnceAtSignIn(t *testing.T) {
 	shop.Accepted(customer.Checkout(setLines(customer, first, line(a, 1)).Get("cart")))
 	assert.Equal(t, gjson.Null, myCart().Type)
 }
+
+func TestRegisteringClaimsAGuestsCart(t *testing.T) {
+	t.Parallel()
+	shop := testenv.New(t)
+	cart := shop.Cart(line(shop.Staff.CreateVariant("10.00", 5), 1)).Get("id").String()
+	input := vars{"email": "new@example.com", "password": testenv.Password, "name": "New", "guestCartId": cart}
+	assert.Equal(t, cart, shop.Must("userRegister", vars{"input": input}, "user { cart { id } }").Get("cart.id").String())
+	assert.Equal(t, "null", shop.Field(`query($id: ID!) { cart(id: $id) { id } }`, vars{"id": cart}).Raw)
+}

@@ -137,7 +137,7 @@ type MutationResolver interface {
 	UserUpdate(ctx context.Context, input UserUpdateInput) (*UserPayload, error)
 	PasswordChange(ctx context.Context, currentPassword string, password string) (*UserPayload, error)
 	PasswordResetRequest(ctx context.Context, email string) (*EmptyPayload, error)
-	PasswordReset(ctx context.Context, token string, password string) (*SessionPayload, error)
+	PasswordReset(ctx context.Context, token string, password string, guestCartID *string) (*SessionPayload, error)
 	EmailVerificationRequest(ctx context.Context) (*UserPayload, error)
 	EmailChange(ctx context.Context, email string, password *string) (*UserPayload, error)
 	EmailVerify(ctx context.Context, token string) (*UserPayload, error)
@@ -665,8 +665,8 @@ type Mutation {
   passwordChange(currentPassword: String!, password: String!): UserPayload! @access(rule: USER) @cost(weight: 50000)
   "Mails a link that lasts an hour. The answer is the same if the address has no account."
   passwordResetRequest(email: String!): EmptyPayload! @access(rule: PUBLIC) @cost(weight: 50000)
-  "Sets a new password with the link's token, ends every session and starts a new one."
-  passwordReset(token: String!, password: String!): SessionPayload! @access(rule: PUBLIC) @cost(weight: 50000)
+  "Sets a new password with the link's token, ends every session and starts a new one. A guest cart named here is merged."
+  passwordReset(token: String!, password: String!, guestCartId: ID): SessionPayload! @access(rule: PUBLIC) @cost(weight: 50000)
   "Mails the link that verifies the caller's address again."
   emailVerificationRequest: UserPayload! @access(rule: USER) @cost(weight: 50000)
   "Mails a link to a new address. It becomes the caller's with ` + "`" + `emailVerify` + "`" + `."
@@ -1978,6 +1978,8 @@ input UserRegisterInput {
   password: String!
   "Plain text."
   name: String!
+  "A cart filled before registering. It becomes the customer's."
+  guestCartId: ID
 }
 
 "Credentials."
@@ -6836,6 +6838,14 @@ func (ec *executionContext) field_Mutation_passwordReset_args(ctx context.Contex
 		return nil, err
 	}
 	args["password"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "guestCartId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["guestCartId"] = arg2
 	return args, nil
 }
 
@@ -16580,7 +16590,7 @@ func (ec *executionContext) _Mutation_passwordReset(ctx context.Context, field g
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().PasswordReset(ctx, fc.Args["token"].(string), fc.Args["password"].(string))
+			return ec.Resolvers.Mutation().PasswordReset(ctx, fc.Args["token"].(string), fc.Args["password"].(string), fc.Args["guestCartId"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -38775,7 +38785,7 @@ func (ec *executionContext) unmarshalInputUserRegisterInput(ctx context.Context,
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"email", "password", "name"}
+	fieldsInOrder := [...]string{"email", "password", "name", "guestCartId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -38803,6 +38813,13 @@ func (ec *executionContext) unmarshalInputUserRegisterInput(ctx context.Context,
 				return it, err
 			}
 			it.Name = data
+		case "guestCartId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("guestCartId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.GuestCartID = data
 		}
 	}
 	return it, nil

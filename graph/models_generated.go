@@ -778,6 +778,8 @@ type UserRegisterInput struct {
 	Password string `json:"password"`
 	// Plain text.
 	Name string `json:"name"`
+	// A cart filled before registering. It becomes the customer's.
+	GuestCartID *string `json:"guestCartId,omitempty"`
 }
 
 // A field left out stays as it is; null clears it.

@@ -35,7 +35,7 @@ func emptyPayload(err error) (*graph.EmptyPayload, error) {
 
 func (r mutationResolver) UserRegister(ctx context.Context, in graph.UserRegisterInput) (*graph.SessionPayload, error) {
 	user, err := r.Accounts.Create(ctx, account.NewUser{Email: in.Email, Password: in.Password, Name: in.Name})
-	return r.signIn(ctx, user, nil, fault.At(err, "input"))
+	return r.signIn(ctx, user, in.GuestCartID, fault.At(err, "input"))
 }
 
 func (r mutationResolver) SessionCreate(ctx context.Context, in graph.SessionCreateInput) (*graph.SessionPayload, error) {
@@ -92,9 +92,9 @@ func (r mutationResolver) PasswordResetRequest(ctx context.Context, email string
 	return emptyPayload(r.Accounts.RequestReset(ctx, email))
 }
 
-func (r mutationResolver) PasswordReset(ctx context.Context, token, password string) (*graph.SessionPayload, error) {
+func (r mutationResolver) PasswordReset(ctx context.Context, token, password string, guestCartID *string) (*graph.SessionPayload, error) {
 	user, err := r.Accounts.ResetPassword(ctx, token, password)
-	return r.signIn(ctx, user, nil, err)
+	return r.signIn(ctx, user, guestCartID, err)
 }
 
 func (r mutationResolver) EmailVerificationRequest(ctx context.Context) (*graph.UserPayload, error) {

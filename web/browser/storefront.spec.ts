@@ -148,5 +148,26 @@ test("two buyers go through a drop of one seat", async ({ visitor }) => {
   await second.goto("/admin/check-in");
   await second.getByLabel("Ticket code").fill(await first.getByText(/^TKT-/).innerText());
   await second.keyboard.press("Enter");
-  await expect(second.getByText("Checked in").first()).toBeVisible();
+  await expect(second.getByText("Checked in", { exact: true })).toBeVisible();
+});
+
+test("a guest who never hears checkout's answer still finds the order", async ({ visitor }) => {
+  const [product, guest] = [await createProduct(`Lamp ${unique()}`), await visitor()];
+  await guest.goto(`/products/${product.slug}`);
+  await guest.getByRole("button", { name: "Add to cart" }).click();
+  await expect(guest.getByRole("link", { name: "Cart, 1 item" })).toBeVisible();
+  const input = { email: "buyer@example.com", shippingAddress: { name: "A", line1: "B", city: "C", country: "PL" } };
+  await call(
+    null,
+    `mutation($id: ID!, $input: CartDetailsInput!, $total: MoneyInput!) {
+      cartUpdate(cartId: $id, input: $input) { userErrors { message } }
+      checkoutComplete(input: {cartId: $id, expectedTotal: $total}) { userErrors { message } } }`,
+    { id: await guest.evaluate(() => localStorage.getItem("souk.cart")), input, total: usd("20.00") },
+  );
+
+  await guest.goto("/checkout");
+  await guest.getByRole("button", { name: "See the order" }).click();
+  await guest.getByRole("button", { name: "Cancel the order" }).click();
+  await guest.getByRole("button", { name: "Put these back in my cart" }).click();
+  await expect(guest.getByRole("link", { name: "Cart, 1 item" })).toBeVisible();
 });

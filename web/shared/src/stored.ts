@@ -7,14 +7,14 @@ export interface Stored {
   watch: (onChange: () => void) => () => void;
 }
 
-export function stored(key: string): Stored {
+export function stored(key: string, storage = localStorage): Stored {
   return {
-    get: () => localStorage.getItem(key),
+    get: () => storage.getItem(key),
     set(value) {
       if (value === null) {
-        localStorage.removeItem(key);
+        storage.removeItem(key);
       } else {
-        localStorage.setItem(key, value);
+        storage.setItem(key, value);
       }
       // A browser tells only the other tabs.
       dispatchEvent(new StorageEvent("storage", { key }));

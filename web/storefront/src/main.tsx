@@ -10,6 +10,7 @@ import { Orders } from "./account/Orders";
 import { Profile } from "./account/Profile";
 import { Register } from "./account/Register";
 import { Saved } from "./account/Saved";
+import { forgetCustomer } from "./account/session";
 import { SignIn } from "./account/SignIn";
 import { CartPage } from "./cart/CartPage";
 import { Checkout } from "./cart/Checkout";
@@ -60,7 +61,7 @@ const root = document.getElementById("root");
 if (root) {
   createRoot(root).render(
     <StrictMode>
-      <Providers session={session}>
+      <Providers session={session} onSessionEnd={forgetCustomer}>
         <RouterProvider router={router} />
       </Providers>
     </StrictMode>,

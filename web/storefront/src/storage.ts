@@ -2,8 +2,8 @@ import { stored } from "../../shared/src/stored";
 
 export const session = stored("souk.session");
 export const cartId = stored("souk.cart");
-/** The key of the short link that brought the visitor. */
-export const via = stored("souk.via");
+/** The key of the short link that brought the visitor to this tab. */
+export const via = stored("souk.via", sessionStorage);
 /** The pass from a drop's waiting room. */
 export const dropPass = stored("souk.pass");
 /** "no", or the random id under which the visitor has agreed to be counted. */

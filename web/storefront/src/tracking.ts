@@ -1,6 +1,7 @@
 import { useCallback } from "react";
 import { type Client, useClient } from "urql";
 
+import { useStored } from "../../shared/src/stored";
 import { graphql } from "./gql";
 import type { TrackMutationVariables } from "./gql/graphql";
 import { consent } from "./storage";
@@ -20,10 +21,13 @@ type Event = Extract<TrackMutationVariables["input"]["events"], unknown[]>[numbe
 const batchMs = 3000;
 let waiting: Event[] = [];
 
+/** A browser that sends Global Privacy Control has answered for its user. */
+export const hasOptedOut = "globalPrivacyControl" in navigator && navigator.globalPrivacyControl === true;
+
 /** Is null unless the visitor has agreed to be counted. */
 export function visitorId(): string | null {
   const answer = consent.get();
-  return answer === "no" ? null : answer;
+  return answer === "no" || hasOptedOut ? null : answer;
 }
 
 function send(client: Client): void {
@@ -39,12 +43,15 @@ function send(client: Client): void {
   }
 }
 
-/** Returns a function that counts an event. Without consent, nothing is kept or sent. */
+/**
+ * Returns a function that counts an event. Without consent, nothing is kept or sent. It changes with the
+ * answer, so an effect counts the page on which the visitor agrees.
+ */
 export function useTrack(): (event: Omit<Event, "id">) => void {
-  const client = useClient();
+  const [client, answer] = [useClient(), useStored(consent)];
   return useCallback(
     (event) => {
-      if (!visitorId() || waiting.push({ ...event, id: crypto.randomUUID() }) > 1) {
+      if (!answer || !visitorId() || waiting.push({ ...event, id: crypto.randomUUID() }) > 1) {
         return;
       }
       const flush = (): void => {
@@ -55,6 +62,6 @@ export function useTrack(): (event: Omit<Event, "id">) => void {
       const timer = setTimeout(flush, batchMs);
       addEventListener("pagehide", flush);
     },
-    [client],
+    [client, answer],
   );
 }

@@ -4,7 +4,7 @@ import type { ReactElement } from "react";
 
 import { graphql } from "../gql";
 import type { DropRowFragment as Drop } from "../gql/graphql";
-import { useChange } from "../ui/changes";
+import { editedOf, useChange } from "../ui/changes";
 import { Fields, Form } from "../ui/Form";
 import { CountInput, TimeInput } from "../ui/inputs";
 import { Note } from "../ui/Page";
@@ -83,8 +83,7 @@ export function DropForm({ drop }: { drop?: Drop }): ReactElement {
       return create.run({ input });
     }
     // A drop that has started refuses a start or items, so they are sent only if they were edited.
-    const edited = Object.entries(input).filter(([field]) => form.isDirty(field));
-    return update.run({ id: drop.id, input: Object.fromEntries(edited) });
+    return update.run({ id: drop.id, input: editedOf(input, form) });
   }
 
   function count(name: keyof typeof blank, label: string): ReactElement {

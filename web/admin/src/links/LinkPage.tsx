@@ -6,7 +6,7 @@ import { useParams } from "react-router";
 import { formatTime } from "../../../shared/src/format";
 import { graphql } from "../gql";
 import type { LinkRowFragment } from "../gql/graphql";
-import { useChange } from "../ui/changes";
+import { editedOf, useChange } from "../ui/changes";
 import { Dialog } from "../ui/Dialog";
 import { Fetched } from "../ui/Fetched";
 import { Form } from "../ui/Form";
@@ -85,7 +85,7 @@ function Details({ link }: { link: LinkRowFragment & { qrCode: string } }): Reac
 function EditLink({ link: { key, disabled, temporary, expiresAt } }: { link: LinkRowFragment }): ReactElement {
   const form = useForm({ initialValues: { disabled, temporary, expiresAt } });
   const update = useChange(Update);
-  const input = { ...form.values, expiresAt: form.isDirty("expiresAt") ? form.values.expiresAt : undefined };
+  const input = editedOf(form.values, form);
   return (
     <Form action={update} onSubmit={() => update.run({ key, input })} done="Link saved">
       <TimeInput label="Expires" {...form.getInputProps("expiresAt")} />

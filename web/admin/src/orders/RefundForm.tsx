@@ -90,13 +90,13 @@ export function RefundForm({ order }: { order: Order }): ReactElement {
       disabled={!chosen}
       danger
     >
-      <Figures of={{ Paid: formatMoney(total), "Refunded so far": formatMoney(order.refunded) }} />
+      <Figures of={{ Paid: formatMoney(total), "Left to refund": formatMoney(order.refundable) }} />
       <Radio.Group label="What to refund" {...form.getInputProps("what")}>
         <Group mt={6}>
           <Radio value="items" label="Items" />
           {tickets.length > 0 && <Radio value="tickets" label="Tickets" />}
           <Radio value="amount" label="An amount" />
-          <Radio value="all" label="All that remains" />
+          <Radio value="all" label={`All that remains (${formatMoney(order.refundable)})`} />
         </Group>
       </Radio.Group>
       {what === "items" && (

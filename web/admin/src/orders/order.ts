@@ -86,6 +86,9 @@ export const OneOrder = graphql(`
       refunded {
         ...Amount
       }
+      refundable {
+        ...Amount
+      }
       refunds {
         id
         status

@@ -4,7 +4,7 @@ import type { ReactElement } from "react";
 
 import { graphql } from "../gql";
 import type { DiscountRowFragment } from "../gql/graphql";
-import { useChange } from "../ui/changes";
+import { editedOf, useChange } from "../ui/changes";
 import { Fields, Form } from "../ui/Form";
 import { CountInput, TimeInput } from "../ui/inputs";
 import { Note } from "../ui/Page";
@@ -48,7 +48,7 @@ export function EditDiscount({ discount }: { discount: DiscountRowFragment }): R
   const form = useForm<Limits>({ initialValues: { name, startsAt, endsAt, usageLimit, usageLimitPerCustomer } });
   const update = useChange(Update);
   return (
-    <Form action={update} onSubmit={() => update.run({ id, input: form.values })} done="Discount saved">
+    <Form action={update} onSubmit={() => update.run({ id, input: editedOf(form.values, form) })} done="Discount saved">
       <TextInput label="Name" required data-autofocus {...form.getInputProps("name")} />
       <LimitFields form={form} />
       <Note>What it gives, and on what, cannot change. End it and make another.</Note>

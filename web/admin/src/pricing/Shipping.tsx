@@ -2,6 +2,7 @@ import { MultiSelect, TagsInput, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import type { ReactElement } from "react";
 
+import { countries } from "../../../shared/src/countries";
 import { countryName } from "../../../shared/src/format";
 import { Empty } from "../../../shared/src/states";
 import { graphql } from "../gql";
@@ -12,7 +13,6 @@ import { Dialog } from "../ui/Dialog";
 import { Fetched } from "../ui/Fetched";
 import { Form } from "../ui/Form";
 import { Page, Section } from "../ui/Page";
-import { countries } from "./countries";
 import { MethodForm, Methods } from "./methods";
 
 type Zone = ShippingZonesQuery["shippingZones"][number];

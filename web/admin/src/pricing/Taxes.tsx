@@ -2,6 +2,7 @@ import { Autocomplete, Group, NativeSelect, Switch, TextInput } from "@mantine/c
 import { useForm } from "@mantine/form";
 import type { ReactElement } from "react";
 
+import { countries } from "../../../shared/src/countries";
 import { countryName } from "../../../shared/src/format";
 import { Problems } from "../../../shared/src/states";
 import { graphql } from "../gql";
@@ -15,7 +16,6 @@ import { Fields, Form } from "../ui/Form";
 import { DecimalInput } from "../ui/inputs";
 import { Page, Section } from "../ui/Page";
 import { type Column, PlainTable } from "../ui/tables";
-import { countries } from "./countries";
 
 type Rate = TaxesQuery["taxes"]["rates"][number];
 

@@ -1,5 +1,6 @@
 import { AppShell, Box, Burger, Button, Container, Group, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
+import { notifications } from "@mantine/notifications";
 import type { ReactElement } from "react";
 import { Outlet, ScrollRestoration } from "react-router";
 
@@ -63,8 +64,11 @@ function SignOut(): ReactElement {
   const deleting = useAction(DeleteSession);
 
   async function signOut(): Promise<void> {
-    await deleting.run({});
-    session.set(null);
+    if (await deleting.run({})) {
+      session.set(null);
+    } else {
+      notifications.show({ color: "red", message: "You are still signed in: the shop could not be reached." });
+    }
   }
 
   return (

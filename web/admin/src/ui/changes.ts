@@ -47,3 +47,11 @@ export function useIdempotencyKey(): string {
   const [key] = useState(() => crypto.getRandomValues(new Uint32Array(4)).join("-"));
   return key;
 }
+
+/** Keeps the fields that the user has changed, so that saving undoes no colleague's edit of the others. */
+export function editedOf<Input extends object>(
+  input: Input,
+  form: { isDirty: (field: string) => boolean },
+): Partial<Input> {
+  return Object.fromEntries(Object.entries(input).filter(([field]) => form.isDirty(field))) as Partial<Input>;
+}

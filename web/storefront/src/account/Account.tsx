@@ -2,7 +2,7 @@ import { Button, Group, Stack } from "@mantine/core";
 import type { ReactElement } from "react";
 import { Link, Navigate, Outlet, useLocation, useNavigate } from "react-router";
 
-import { PageTitle } from "../../../shared/src/states";
+import { PageTitle, Problems } from "../../../shared/src/states";
 import { useStored } from "../../../shared/src/stored";
 import { useAction } from "../../../shared/src/useAction";
 import { graphql } from "../gql";
@@ -44,9 +44,10 @@ export function Account(): ReactElement {
   }
 
   async function leave(): Promise<void> {
-    await signOut.run({});
-    await navigate("/");
-    forgetCustomer();
+    if (await signOut.run({})) {
+      await navigate("/");
+      forgetCustomer();
+    }
   }
 
   return (
@@ -57,6 +58,7 @@ export function Account(): ReactElement {
           Sign out
         </Button>
       </Group>
+      <Problems of={signOut.problems} />
       <Group component="nav" aria-label="Account" gap={4}>
         {Object.entries(tabs).map(([path, label]) => (
           <Button

@@ -5,6 +5,7 @@ import { Link, useLocation } from "react-router";
 
 import { useAction } from "../../../shared/src/useAction";
 import { graphql } from "../gql";
+import { cartId } from "../storage";
 import { FormPage } from "./FormPage";
 import { useStartSession } from "./session";
 
@@ -19,7 +20,9 @@ const RegisterUser = graphql(`
 export function Register(): ReactElement {
   const [register, startSession, { hash }] = [useAction(RegisterUser), useStartSession(), useLocation()];
   const form = useForm({ initialValues: { name: "", email: "", password: "" } });
-  const submit = form.onSubmit(async (input) => startSession(await register.run({ input })));
+  const submit = form.onSubmit(async (values) =>
+    startSession(await register.run({ input: { ...values, guestCartId: cartId.get() } })),
+  );
   const link = (
     <Anchor component={Link} to={`/sign-in${hash}`} size="sm">
       I already have an account

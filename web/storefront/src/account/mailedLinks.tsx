@@ -7,7 +7,7 @@ import { Navigate, useLocation, useNavigate } from "react-router";
 import { useStored } from "../../../shared/src/stored";
 import { useAction } from "../../../shared/src/useAction";
 import { graphql } from "../gql";
-import { session } from "../storage";
+import { cartId, session } from "../storage";
 import { FormPage } from "./FormPage";
 import { useSignInPath, useStartSession } from "./session";
 
@@ -23,8 +23,8 @@ const AskForReset = graphql(`
 `);
 
 const Reset = graphql(`
-  mutation ResetPassword($token: String!, $password: String!) {
-    passwordReset(token: $token, password: $password) {
+  mutation ResetPassword($token: String!, $password: String!, $guestCartId: ID) {
+    passwordReset(token: $token, password: $password, guestCartId: $guestCartId) {
       ...Session
     }
   }
@@ -62,7 +62,9 @@ export function ResetPassword(): ReactElement {
   if (!token) {
     return <AskForLink />;
   }
-  const submit = form.onSubmit(async ({ password }) => startSession(await reset.run({ token, password })));
+  const submit = form.onSubmit(async ({ password }) =>
+    startSession(await reset.run({ token, password, guestCartId: cartId.get() })),
+  );
   return (
     <FormPage title="Choose a new password" button="Save and sign in" action={reset} onSubmit={submit}>
       <TextInput

@@ -1,9 +1,11 @@
+import { notifications } from "@mantine/notifications";
 import { useLocation, useNavigate } from "react-router";
 
+import { sentence } from "../../../shared/src/format";
 import { useStored } from "../../../shared/src/stored";
 import { graphql } from "../gql";
 import type { SessionFragment } from "../gql/graphql";
-import { cartId, dropPass, session } from "../storage";
+import { cartId, consent, dropPass, session } from "../storage";
 
 graphql(`
   fragment Session on SessionPayload {
@@ -12,6 +14,10 @@ graphql(`
       cart {
         id
       }
+    }
+    warnings {
+      code
+      message
     }
     userErrors {
       code
@@ -45,6 +51,10 @@ export function useStartSession(): (payload: SessionFragment | null) => Promise<
     }
     session.set(payload.token);
     cartId.set(payload.user?.cart?.id ?? cartId.get());
+    // A cart that has expired is no news.
+    for (const { message } of payload.warnings.filter(({ code }) => code !== "NOT_FOUND")) {
+      notifications.show({ title: "Check your cart", message: sentence(message), color: "yellow", autoClose: false });
+    }
     await navigate(/^\/\w/.test(next) ? next : "/account", { replace: true });
   };
 }
@@ -54,7 +64,7 @@ export function forgetCustomer(): void {
   for (const key of Object.keys(localStorage).filter((key) => key.startsWith("souk.order."))) {
     localStorage.removeItem(key);
   }
-  for (const value of [cartId, dropPass, session]) {
+  for (const value of [cartId, dropPass, consent, session]) {
     value.set(null);
   }
 }

@@ -1,7 +1,6 @@
 import { Anchor, Button, Grid, Group, Paper, Radio, Stack, Text, Title } from "@mantine/core";
-import { useDisclosure } from "@mantine/hooks";
-import type { ReactElement } from "react";
-import { useNavigate } from "react-router";
+import { useDidUpdate, useDisclosure } from "@mantine/hooks";
+import { type ReactElement, useRef } from "react";
 import { useClient, useQuery } from "urql";
 
 import { formatMoney, isZero } from "../../../shared/src/format";
@@ -9,12 +8,13 @@ import { AddressLines, TotalsList } from "../../../shared/src/order";
 import { Loaded, Problems } from "../../../shared/src/states";
 import { useAction } from "../../../shared/src/useAction";
 import { graphql } from "../gql";
-import { cartId, dropPass, orderToken, via } from "../storage";
+import { via } from "../storage";
 import { visitorId } from "../tracking";
 import { Codes } from "./Codes";
 import { DetailsForm } from "./DetailsForm";
 import { GoodsRow } from "./GoodsRow";
 import { type Cart, UpdateCart, useCart } from "./useCart";
+import { usePlaceOrder } from "./usePlaceOrder";
 import { WithCart } from "./WithCart";
 
 const KnownAddresses = graphql(`
@@ -32,21 +32,6 @@ const KnownAddresses = graphql(`
             ...Address
           }
         }
-      }
-    }
-  }
-`);
-
-const PlaceOrder = graphql(`
-  mutation PlaceOrder($input: CheckoutCompleteInput!) {
-    checkoutComplete(input: $input) {
-      order {
-        id
-      }
-      orderToken
-      userErrors {
-        code
-        message
       }
     }
   }
@@ -71,36 +56,23 @@ function Shipping({ cart }: { cart: Cart }): ReactElement {
 }
 
 function Place({ cart }: { cart: Cart }): ReactElement {
-  const [client, navigate, place] = [useClient(), useNavigate(), useAction(PlaceOrder)];
-  const [{ stale }, readCartAgain] = useCart().query;
+  const [client, { place, busy, problems }, readCartAgain] = [useClient(), usePlaceOrder(), useCart().query[1]];
 
   async function order(): Promise<void> {
     // Neither of these may stand in the way of the order, so their answers do not matter.
-    for (const input of [{ link: via.get() }, { visitorId: visitorId() }]) {
-      if (Object.values(input)[0]) {
-        await client.mutation(UpdateCart, { id: cart.id, input });
-      }
+    await client.mutation(UpdateCart, { id: cart.id, input: { visitorId: visitorId() } });
+    if (via.get()) {
+      await client.mutation(UpdateCart, { id: cart.id, input: { link: via.get() } });
     }
-    // The cart's id is the order's idempotency key, so a second click cannot order twice.
-    const { amount, currency } = cart.totals.total;
-    const placed = await place.run({
-      input: { cartId: cart.id, expectedTotal: { amount, currency }, dropPass: dropPass.get() },
-    });
-    if (!placed?.order) {
+    if (!(await place(cart))) {
       readCartAgain({ requestPolicy: "network-only" });
-      return;
-    }
-    orderToken(placed.order.id).set(placed.orderToken ?? null);
-    await navigate(`/orders/${placed.order.id}`, { replace: true });
-    for (const spent of [cartId, dropPass, via]) {
-      spent.set(null);
     }
   }
 
   return (
     <>
-      <Problems of={place.problems} />
-      <Button size="md" loading={place.busy} aria-busy={stale} onClick={() => void order()}>
+      <Problems of={problems} />
+      <Button size="md" loading={busy} onClick={() => void order()}>
         {isZero(cart.totals.due) ? "Place order" : "Continue to payment"}
       </Button>
     </>
@@ -111,9 +83,14 @@ function Steps({ cart }: { cart: Cart }): ReactElement {
   const address = cart.needsShipping ? cart.shippingAddress : cart.billingAddress;
   const [isEditing, editing] = useDisclosure(!address || !cart.email);
   const known = useQuery({ query: KnownAddresses });
+  // What had the focus is gone after each step.
+  const heading = useRef<HTMLHeadingElement>(null);
+  useDidUpdate(() => heading.current?.focus(), [isEditing]);
   return (
     <Stack>
-      <Title order={2}>{cart.needsShipping ? "Where should it go?" : "Who is it for?"}</Title>
+      <Title order={2} ref={heading} tabIndex={-1}>
+        {cart.needsShipping ? "Where should it go?" : "Who is it for?"}
+      </Title>
       {isEditing || !address ? (
         <Loaded query={known}>
           {({ me }) => {

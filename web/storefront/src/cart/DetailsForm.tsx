@@ -2,21 +2,16 @@ import { Button, NativeSelect, SimpleGrid, Stack, TextInput } from "@mantine/cor
 import { useForm } from "@mantine/form";
 import type { ReactElement } from "react";
 
-import { countryName } from "../../../shared/src/format";
-import type { Address } from "../../../shared/src/order";
+import { countries } from "../../../shared/src/countries";
 import { Problems } from "../../../shared/src/states";
 import { useAction } from "../../../shared/src/useAction";
-import { countryCodes } from "./countries";
+import type { AddressFragment } from "../gql/graphql";
 import { type Cart, UpdateCart } from "./useCart";
-
-const countries = countryCodes
-  .map((value) => ({ value, label: countryName(value) }))
-  .sort((a, b) => a.label.localeCompare(b.label));
 
 interface DetailsFormProps {
   cart: Cart;
   /** What to start from: the cart's address, or the customer's own. */
-  address: Address | null | undefined;
+  address: AddressFragment | null | undefined;
   onSaved: () => void;
 }
 
@@ -32,6 +27,7 @@ export function DetailsForm({ cart, address, onSaved }: DetailsFormProps): React
       city: address?.city ?? "",
       region: address?.region ?? "",
       postalCode: address?.postalCode ?? "",
+      phone: address?.phone ?? "",
       country: address?.country ?? new Intl.Locale(navigator.language).maximize().region ?? "US",
     },
   });
@@ -62,6 +58,7 @@ export function DetailsForm({ cart, address, onSaved }: DetailsFormProps): React
           <TextInput label="State or region" autoComplete="address-level1" {...form.getInputProps("region")} />
           <TextInput label="Postal code" autoComplete="postal-code" {...form.getInputProps("postalCode")} />
         </SimpleGrid>
+        <TextInput label="Phone" type="tel" autoComplete="tel" {...form.getInputProps("phone")} />
         <Problems of={update.problems} />
         <Button type="submit" size="md" loading={update.busy}>
           Continue

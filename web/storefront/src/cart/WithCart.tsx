@@ -3,40 +3,59 @@ import type { ReactElement, ReactNode } from "react";
 import { Link } from "react-router";
 
 import { Empty, Loaded, Loading, PageTitle, Problems } from "../../../shared/src/states";
-import { useStored } from "../../../shared/src/stored";
-import { dropPass } from "../storage";
+import { PassNotice } from "../drop/PassNotice";
 import { type Cart, useCart } from "./useCart";
+import { usePlaceOrder } from "./usePlaceOrder";
+
+/** These have a row or a notice of their own. */
+const shownElsewhere = ["NOT_FOR_SALE", "PASS_REQUIRED"];
+
+/** For a buyer who never got checkout's answer. */
+function AlreadyOrdered({ cart }: { cart: Cart }): ReactElement {
+  const { place, busy, problems } = usePlaceOrder();
+  return (
+    <Empty title="Your order has been placed">
+      <Problems of={problems} />
+      <Button mt="sm" loading={busy} onClick={() => void place(cart)}>
+        See the order
+      </Button>
+    </Empty>
+  );
+}
+
+function Contents({ children }: { children: (cart: Cart) => ReactNode }): ReactElement {
+  const { cart, ordered, query } = useCart();
+  if (ordered) {
+    return <AlreadyOrdered cart={ordered} />;
+  }
+  if (cart === null || (cart?.lines.length === 0 && cart.unavailableLines.length === 0)) {
+    return (
+      <Empty title="Your cart is empty">
+        <Button component={Link} to="/search" mt="sm">
+          Browse the shop
+        </Button>
+      </Empty>
+    );
+  }
+  if (!cart) {
+    return <Loaded query={query}>{() => <Loading />}</Loaded>;
+  }
+  const drop = cart.lines.find((line) => line.variant.drop)?.variant.drop;
+  return (
+    <>
+      {drop && <PassNotice drop={drop} />}
+      <Problems color="yellow" of={cart.warnings.filter((warning) => !shownElsewhere.includes(warning.code))} />
+      {children(cart)}
+    </>
+  );
+}
 
 /** Shows a page about the cart if that holds anything, with what stands in the way of ordering it. */
 export function WithCart({ title, children }: { title: string; children: (cart: Cart) => ReactNode }): ReactElement {
-  const { cart, query } = useCart();
-  const hasPass = useStored(dropPass) !== null;
-  const isEmpty = cart === null || (cart?.lines.length === 0 && cart.unavailableLines.length === 0);
-  // An unavailable line has a row of its own.
-  const hidden = ["NOT_FOR_SALE", hasPass && "PASS_REQUIRED"];
   return (
     <Stack gap="lg">
       <PageTitle>{title}</PageTitle>
-      {isEmpty ? (
-        <Empty title="Your cart is empty">
-          <Button component={Link} to="/search" mt="sm">
-            Browse the shop
-          </Button>
-        </Empty>
-      ) : (
-        <Loaded query={query}>
-          {() =>
-            cart ? (
-              <>
-                <Problems color="yellow" of={cart.warnings.filter((warning) => !hidden.includes(warning.code))} />
-                {children(cart)}
-              </>
-            ) : (
-              <Loading />
-            )
-          }
-        </Loaded>
-      )}
+      <Contents>{children}</Contents>
     </Stack>
   );
 }

@@ -32,6 +32,10 @@ const CartById = graphql(`
         }
         variant {
           ...Goods
+          drop {
+            id
+            name
+          }
         }
       }
       unavailableLines {
@@ -76,6 +80,7 @@ const CartById = graphql(`
     region
     postalCode
     country
+    phone
   }
 
   fragment Totals on Totals {
@@ -150,6 +155,8 @@ export const UpdateCart = graphql(`
 interface CurrentCart {
   /** Null if there is none, and undefined until that is known. */
   cart: Cart | null | undefined;
+  /** The cart, if it has become an order. */
+  ordered?: Cart;
   query: UseQueryResponse<CartQuery, CartQueryVariables>;
 }
 
@@ -157,10 +164,14 @@ export function useCart(): CurrentCart {
   const id = useStored(cartId);
   const query = useQuery({ query: CartById, variables: { id: id ?? "" }, pause: !id });
   const found = query[0].data?.cart;
-  if (!id || found?.warnings.some((warning) => warning.code === "CART_COMPLETED")) {
+  if (!id || found === null) {
     return { cart: null, query };
   }
-  return { cart: found && found.id !== id ? undefined : found, query };
+  if (found?.id !== id) {
+    return { cart: undefined, query };
+  }
+  const isOrdered = found.warnings.some((warning) => warning.code === "CART_COMPLETED");
+  return isOrdered ? { cart: null, ordered: found, query } : { cart: found, query };
 }
 
 interface Adding {

@@ -1,6 +1,6 @@
 import { Grid, Group, Paper, Stack, Text } from "@mantine/core";
 import { useInterval } from "@mantine/hooks";
-import type { ReactElement } from "react";
+import { type ReactElement, useEffect } from "react";
 import { useParams } from "react-router";
 import { useQuery } from "urql";
 
@@ -10,6 +10,7 @@ import { GoodsRow } from "../cart/GoodsRow";
 import { graphql } from "../gql";
 import type { DropFragment } from "../gql/graphql";
 import { NotFound } from "../shell/NotFound";
+import { useTrack } from "../tracking";
 import { DropStatusBadge } from "./DropStatusBadge";
 import { Room } from "./Room";
 
@@ -72,6 +73,12 @@ function Sale({ drop }: { drop: DropFragment }): ReactElement {
     { autoInvoke: true },
   );
   const state = data?.dropState ?? drop.state;
+  const [track, productId] = [useTrack(), drop.items[0]?.variant.product.id];
+  useEffect(() => {
+    if (productId) {
+      track({ kind: "VIEW", productId });
+    }
+  }, [track, productId]);
   return (
     <Stack gap="lg">
       <div>

@@ -7,17 +7,20 @@ import { Problems } from "../../../shared/src/states";
 import { useAction } from "../../../shared/src/useAction";
 import { SetLines, useAddToCart, useCart } from "../cart/useCart";
 import type { DropFragment, PlaceFragment } from "../gql/graphql";
-import { dropPass } from "../storage";
 import { Countdown } from "./Countdown";
 import { Notice } from "./Notice";
+import { keepPass } from "./pass";
 
 const mostListed = 20;
 
 export function YourTurn({ drop, place }: { drop: DropFragment; place: PlaceFragment }): ReactElement {
   const [{ cart }, adding, setLines, navigate] = [useCart(), useAddToCart(), useAction(SetLines), useNavigate()];
+  const { pass, passExpiresAt: expiresAt } = place;
   useEffect(() => {
-    dropPass.set(place.pass ?? null);
-  }, [place.pass]);
+    if (pass && expiresAt) {
+      keepPass({ dropId: drop.id, pass, expiresAt });
+    }
+  }, [drop.id, pass, expiresAt]);
 
   const remainingOf = (id: string): number => drop.state.items.find((item) => item.variantId === id)?.remaining ?? 0;
   const goods = drop.items.map((item) => item.variant);

@@ -12,6 +12,7 @@ import { graphql } from "../gql";
 import type { OrderFragment } from "../gql/graphql";
 import { NotFound } from "../shell/NotFound";
 import { orderToken } from "../storage";
+import { OrderAgain } from "./OrderAgain";
 import { Payment } from "./Payment";
 import { Tickets } from "./Tickets";
 
@@ -142,6 +143,7 @@ function LiveOrder({ first, token }: { first: OrderFragment; token: string | nul
                 <Payment order={order} token={token} />
               </Section>
             )}
+            {order.status === "CANCELLED" && <OrderAgain id={order.id} token={token} />}
             {order.tickets.length > 0 && (
               <Section title="Your tickets">
                 <Tickets tickets={order.tickets} />

@@ -3,11 +3,10 @@ import type { ReactElement } from "react";
 
 import { useStored } from "../../../shared/src/stored";
 import { consent } from "../storage";
+import { hasOptedOut } from "../tracking";
 
 export function ConsentBanner(): ReactElement | null {
-  // A browser that sends Global Privacy Control has already answered.
-  const hasRefused = "globalPrivacyControl" in navigator && navigator.globalPrivacyControl === true;
-  if (useStored(consent) !== null || hasRefused) {
+  if (useStored(consent) !== null || hasOptedOut) {
     return null;
   }
   return (

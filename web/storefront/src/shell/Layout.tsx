@@ -4,6 +4,7 @@ import { type ReactElement, useEffect, useRef } from "react";
 import { Outlet, ScrollRestoration, useLocation } from "react-router";
 
 import { consent, via } from "../storage";
+import { hasOptedOut } from "../tracking";
 import { ConsentBanner } from "./ConsentBanner";
 import { Header } from "./Header";
 import { useShop } from "./useShop";
@@ -35,15 +36,17 @@ export function Layout(): ReactElement {
         <Container size="xl">
           <Group justify="space-between">
             <Text size="sm">{name}</Text>
-            <Anchor
-              component="button"
-              size="sm"
-              onClick={() => {
-                consent.set(null);
-              }}
-            >
-              Privacy choices
-            </Anchor>
+            {!hasOptedOut && (
+              <Anchor
+                component="button"
+                size="sm"
+                onClick={() => {
+                  consent.set(null);
+                }}
+              >
+                Privacy choices
+              </Anchor>
+            )}
           </Group>
         </Container>
       </Box>

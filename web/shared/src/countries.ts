@@ -1,5 +1,7 @@
+import { countryName } from "./format";
+
 /** ISO 3166-1. The browser knows their names, but cannot list them. */
-export const countryCodes: string[] = `
+const codes = `
   AD AE AF AG AI AL AM AO AQ AR AS AT AU AW AX AZ BA BB BD BE BF BG BH BI BJ BL BM BN BO BQ BR BS BT BV BW BY BZ CA
   CC CD CF CG CH CI CK CL CM CN CO CR CU CV CW CX CY CZ DE DJ DK DM DO DZ EC EE EG EH ER ES ET FI FJ FK FM FO FR GA
   GB GD GE GF GG GH GI GL GM GN GP GQ GR GS GT GU GW GY HK HM HN HR HT HU ID IE IL IM IN IO IQ IR IS IT JE JM JO JP
@@ -10,3 +12,7 @@ export const countryCodes: string[] = `
 `
   .trim()
   .split(/\s+/);
+
+export const countries: { value: string; label: string }[] = codes
+  .map((code) => ({ value: code, label: countryName(code) }))
+  .sort((a, b) => a.label.localeCompare(b.label));

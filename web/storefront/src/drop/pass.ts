@@ -1,0 +1,15 @@
+import { dropPass } from "../storage";
+
+export interface Pass {
+  dropId: string;
+  pass: string;
+  expiresAt: string;
+}
+
+export function keepPass(pass: Pass): void {
+  dropPass.set(JSON.stringify(pass));
+}
+
+export function heldPass(): Pass | null {
+  return JSON.parse(dropPass.get() ?? "null") as Pass | null;
+}

@@ -1,0 +1,38 @@
+import { Button, Stack } from "@mantine/core";
+import type { ReactElement } from "react";
+import { useNavigate } from "react-router";
+
+import { Problems } from "../../../shared/src/states";
+import { useAction } from "../../../shared/src/useAction";
+import { useCart } from "../cart/useCart";
+import { graphql } from "../gql";
+import { cartId } from "../storage";
+
+const Again = graphql(`
+  mutation OrderAgain($id: ID!, $token: String) {
+    cartCreateFromOrder(orderId: $id, token: $token) {
+      ...CartChange
+    }
+  }
+`);
+
+export function OrderAgain({ id, token }: { id: string; token: string | null }): ReactElement {
+  const [again, navigate, hasOwn] = [useAction(Again), useNavigate(), Boolean(useCart().cart?.lines.length)];
+
+  async function refill(): Promise<void> {
+    const cart = (await again.run({ id, token }))?.cart;
+    if (cart) {
+      cartId.set(cart.id);
+      await navigate("/cart");
+    }
+  }
+
+  return (
+    <Stack align="flex-start">
+      <Button loading={again.busy} onClick={() => void refill()}>
+        {hasOwn ? "Replace my cart with these" : "Put these back in my cart"}
+      </Button>
+      <Problems of={again.problems} />
+    </Stack>
+  );
+}
