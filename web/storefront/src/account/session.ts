@@ -34,10 +34,14 @@ export function useSignInPath(): string {
 }
 
 /** Wraps what only a customer can do, so that it sends a guest to sign in. */
-export function useSignedIn(): (work: () => Promise<unknown> | void) => () => void {
+export function useSignedIn(): (work: () => unknown) => () => void {
   const [isGuest, navigate, path] = [useStored(session) === null, useNavigate(), useSignInPath()];
   return (work) => () => {
-    void (isGuest ? navigate(path) : work());
+    if (isGuest) {
+      void navigate(path);
+    } else {
+      work();
+    }
   };
 }
 
