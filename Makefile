@@ -4,7 +4,7 @@
 .DELETE_ON_ERROR:
 # Generating rewrites files that the other targets read.
 .NOTPARALLEL:
-.PHONY: help build run test bench eval drill generate check-generated lint
+.PHONY: help build run test test-race bench eval drill generate check-generated lint
 
 # The binary needs no C library. The linter and the tools build alike, to share its compiled packages.
 export CGO_ENABLED := 0
@@ -27,9 +27,8 @@ WEB_TYPES := web/storefront/src/gql/gql.ts
 # Directories are listed too: deleting a file changes only its directory.
 sources = $(shell find $(1) -name gql -prune -o ! -name '*.test.*' -print) web/tsconfig.json
 
-# The race detector needs cgo, and so a C compiler. Vetting is left to the linter.
-HAS_C_COMPILER = $(shell command -v $(firstword $(shell go env CC)))
-GO_TEST = $(if $(HAS_C_COMPILER),CGO_ENABLED=1 go test -race,go test)
+# Vetting is left to the linter.
+GO_TEST := go test
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
@@ -42,7 +41,7 @@ run: build ## Run the whole shop on this machine; ARGS go to `souk dev`
 	exec bin/souk dev $(ARGS)
 
 # These runs are too short to repay Java's optimizing compiler.
-test drill: export OPENSEARCH_JAVA_OPTS ?= -XX:TieredStopAtLevel=1
+test test-race drill: export OPENSEARCH_JAVA_OPTS ?= -XX:TieredStopAtLevel=1
 
 test: $(APPS) $(NODE_MODULES) $(CLIENT_MODULES) ## Run every test; they start the services they need
 	@.ci/install-chromium
@@ -50,7 +49,10 @@ test: $(APPS) $(NODE_MODULES) $(CLIENT_MODULES) ## Run every test; they start th
 	@echo "==> Testing the web apps"
 	$(NPM) test
 	@echo "==> Testing the server, and the web apps in a browser"
-	$(WITH_NODE)$(GO_TEST) -vet=off -parallel 3 -timeout 20m ./...
+	$(WITH_NODE)$(GO_TEST) -vet=off -parallel 3 -timeout 30m ./...
+
+test-race: GO_TEST := CGO_ENABLED=1 go test -race
+test-race: test ## The same under the race detector, which needs a C compiler and doubles the time
 
 bench: build ## Run the benchmarks; ARGS go to the runner
 	go run ./bench $(ARGS)

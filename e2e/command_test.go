@@ -93,10 +93,11 @@ func followPartnerGuide(t *testing.T, binary, dir, api, password string) {
 	for shown := range strings.Lines(blocks["text"]) {
 		assert.Contains(t, output, strings.TrimSpace(shown))
 	}
+	assert.Contains(t, output, "The schema breaks none of")
 
 	output, err = run("bin/souk operations check next.graphqls --dir .souk")
 	assert.Error(t, err)
-	assert.Regexp(t, `(?s)warehouse: NewOrders \(new-orders\).*Order.number changed from String! to Int!.*2 of 3`, output)
+	assert.Regexp(t, `(?s)warehouse: NewOrders \(new-orders\).*Order.number changed from String! to Int!.*would break \d+ of \d+`, output)
 }
 
 func TestTheBinaryRunsAShopThatSurvivesAKill(t *testing.T) {

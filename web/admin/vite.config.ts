@@ -1,6 +1,6 @@
 import { mergeConfig } from "vite";
 
-import { appConfig } from "../shared/vite";
+import { appConfig } from "../shared/vite.ts";
 
 // The operations are a large part of the bundle, and load faster beside it.
 const groups = [{ name: "operations", test: /src[\\/]gql[\\/]/ }];

@@ -1,3 +1,3 @@
-import { appConfig } from "../shared/vite";
+import { appConfig } from "../shared/vite.ts";
 
 export default appConfig("storefront", "/");
