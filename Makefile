@@ -29,8 +29,6 @@ sources = $(shell find $(1) -name gql -prune -o ! -name '*.test.*' -print) web/t
 
 # Vetting is left to the linter.
 GO_TEST := go test
-# Tests mostly wait, so more run at once than there are cores.
-PARALLEL := 6
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
@@ -51,10 +49,9 @@ test: $(APPS) $(NODE_MODULES) $(CLIENT_MODULES) ## Run every test; they start th
 	@echo "==> Testing the web apps"
 	$(NPM) test
 	@echo "==> Testing the server, and the web apps in a browser"
-	$(WITH_NODE)$(GO_TEST) -vet=off -parallel $(PARALLEL) -timeout 30m ./...
+	$(WITH_NODE)$(GO_TEST) -vet=off -parallel 3 -timeout 30m ./...
 
 test-race: GO_TEST := CGO_ENABLED=1 go test -race
-test-race: PARALLEL := 3
 test-race: test ## The same under the race detector, which needs a C compiler
 
 bench: build ## Run the benchmarks; ARGS go to the runner
