@@ -48,14 +48,7 @@ func (r *rig) start(ctx context.Context) (err error) {
 		return err
 	}
 	r.stripeHTTP = httptest.NewServer(r.stripe)
-	r.env = []string{
-		"SOUK_DATABASE_URL=" + r.stack.PostgresURL,
-		"SOUK_REDIS_URL=" + r.stack.RedisURL,
-		"SOUK_SEARCH_URL=" + r.stack.SearchURL,
-		"SOUK_STRIPE_API_URL=" + r.stripeHTTP.URL,
-		"SOUK_STRIPE_SECRET_KEY=" + keys.SecretKey,
-		"SOUK_STRIPE_PUBLISHABLE_KEY=" + keys.PublishableKey,
-		"SOUK_STRIPE_WEBHOOK_SECRET=" + keys.WebhookSecret,
+	r.env = proc.ShopEnv(r.stack, r.stripeHTTP.URL, keys,
 		"SOUK_STRIPE_RATE=0",
 		"SOUK_ORDER_HOLD=10s",
 		"SOUK_RECONCILE_EVERY=30s",
@@ -64,11 +57,10 @@ func (r *rig) start(ctx context.Context) (err error) {
 		"SOUK_CUSTOMER_BUDGET=2000000000",
 		"SOUK_MAX_UNPAID_ORDERS=1000",
 		"SOUK_MAX_UNPAID_UNITS=1000000",
-		"SOUK_MAIL=off",
 		"SOUK_EMBEDDINGS=off",
-		"SOUK_ADMIN_EMAIL=" + adminEmail,
-		"SOUK_ADMIN_PASSWORD=" + password,
-	}
+		"SOUK_ADMIN_EMAIL="+adminEmail,
+		"SOUK_ADMIN_PASSWORD="+password,
+	)
 	for _, args := range [][]string{{"migrate"}, {"admin", "create"}} {
 		if _, err := proc.Output(proc.Command(ctx, r.env, r.binary, args...)); err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"souk/bench/pg"
+	"souk/bench/proc"
 	"souk/internal/devstack"
 	"souk/internal/fakestripe"
 )
@@ -52,17 +53,7 @@ func (s *Services) start(ctx context.Context) (err error) {
 	s.stripeHTTP = httptest.NewServer(s.standIn)
 	s.stripe = s.stripeHTTP.Listener.Addr().String()
 	s.db, s.RedisURL = pg.URL(s.stack.PostgresURL), s.stack.RedisURL
-	s.env = []string{
-		"SOUK_DATABASE_URL=" + s.stack.PostgresURL,
-		"SOUK_REDIS_URL=" + s.stack.RedisURL,
-		"SOUK_SEARCH_URL=" + s.stack.SearchURL,
-		"SOUK_STRIPE_API_URL=" + s.stripeHTTP.URL,
-		"SOUK_STRIPE_SECRET_KEY=" + keys.SecretKey,
-		"SOUK_STRIPE_PUBLISHABLE_KEY=" + keys.PublishableKey,
-		"SOUK_STRIPE_WEBHOOK_SECRET=" + keys.WebhookSecret,
-		"SOUK_TRUSTED_PROXIES=127.0.0.1",
-		"SOUK_MAIL=off",
-	}
+	s.env = proc.ShopEnv(s.stack, s.stripeHTTP.URL, keys, "SOUK_TRUSTED_PROXIES=127.0.0.1")
 	if err := s.Run(ctx, "migrate"); err != nil {
 		return err
 	}
