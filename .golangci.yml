@@ -2,6 +2,8 @@ version: "2"
 
 run:
   timeout: 15m
+  build-tags:
+    - scale
 
 issues:
   max-issues-per-linter: 0
@@ -98,7 +100,7 @@ linters:
             - "${config-path}/internal/{account,catalog,cart,drop,inventory,ledger,link,order,payment,promotion,review,saved,tariff,ticket}/**"
             - "${config-path}/internal/{outbox,once,budget,mail,openid,captcha,media,embed}/**"
             - "${config-path}/store/**"
-            - &pure "${config-path}/internal/{money,pricing,fault,postal,ids,page,batch,buyer,locale,loop,live,shopfile,manifest,document,compat,qr}/**"
+            - &pure "${config-path}/internal/{money,pricing,fault,postal,ids,page,batch,buyer,locale,loop,live,shopfile,manifest,document,compat,qr,tracing}/**"
             - "!$test"
           deny:
             - pkg: souk/internal/checkout
@@ -130,6 +132,8 @@ linters:
             - pkg: souk/internal/analytics
               desc: *use-case
             - pkg: souk/internal/share
+              desc: *use-case
+            - pkg: souk/internal/monitor
               desc: *use-case
             - pkg: souk/internal/account
               desc: &domain a domain is imported only from above; work that spans domains is a use case
@@ -180,7 +184,7 @@ linters:
         drivers:
           files:
             - $all
-            - "!${config-path}/{store,bench,drill}/**"
+            - "!${config-path}/{store,bench,drill,e2e}/**"
             - "!${config-path}/internal/testenv/**"
             - "!$test"
           deny:
@@ -190,3 +194,5 @@ linters:
               desc: only store speaks to Redis
             - pkg: github.com/olivere/elastic
               desc: only store speaks to Elasticsearch
+            - pkg: github.com/twmb/franz-go
+              desc: only store speaks to Kafka

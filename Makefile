@@ -4,7 +4,7 @@
 .DELETE_ON_ERROR:
 # Generating rewrites files that the other targets read.
 .NOTPARALLEL:
-.PHONY: help build run test test-race bench eval drill generate check-generated lint
+.PHONY: help build run test test-race test-scale check-deploy dist bench eval drill generate check-generated lint
 
 # The binary needs no C library. The linter and the tools build alike, to share its compiled packages.
 export CGO_ENABLED := 0
@@ -41,7 +41,7 @@ run: build ## Run the whole shop on this machine; ARGS go to `souk dev`
 	exec bin/souk dev $(ARGS)
 
 # These runs are too short to repay Java's optimizing compiler.
-test test-race drill: export OPENSEARCH_JAVA_OPTS ?= -XX:TieredStopAtLevel=1
+test test-race test-scale drill: export OPENSEARCH_JAVA_OPTS ?= -XX:TieredStopAtLevel=1
 
 test: $(APPS) $(NODE_MODULES) $(CLIENT_MODULES) ## Run every test; they start the services they need
 	@.ci/install-chromium
@@ -53,6 +53,16 @@ test: $(APPS) $(NODE_MODULES) $(CLIENT_MODULES) ## Run every test; they start th
 
 test-race: GO_TEST := CGO_ENABLED=1 go test -race
 test-race: test ## The same under the race detector, which needs a C compiler
+
+test-scale: build check-deploy ## Test on Kafka, replicas, Patroni, PgBouncer and Redis Cluster; ARGS go to `go test`
+	@.ci/install-scale
+	$(GO_TEST) -vet=off -tags scale -parallel 3 -timeout 60m -v -run '^TestAtScale' ./e2e $(ARGS)
+
+check-deploy: ## Validate the files in deploy/, and test the alert rules
+	@.ci/check-deploy
+
+dist: build ## Pack a release archive into dist/
+	@.ci/dist
 
 bench: build ## Run the benchmarks; ARGS go to the runner
 	go run ./bench $(ARGS)

@@ -265,6 +265,8 @@ models:
   DropState: { model: souk/internal/waitroom.State }
   DropStatus: { model: souk/internal/waitroom.Status }
   DropItemState: { model: souk/internal/drop.ItemTally }
+  QueuedCheckout: { model: souk/internal/checkout.Queued }
+  QueuedCheckoutStatus: { model: souk/internal/checkout.QueueStatus }
   DropPlace: { model: souk/internal/waitroom.Place }
   DropPlaceStatus: { model: souk/internal/waitroom.PlaceStatus }
   Captcha: { model: souk/internal/captcha.Widget }

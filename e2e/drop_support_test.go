@@ -115,7 +115,7 @@ func (s sale) pass(buyer *testenv.Client) string {
 // extraPass is one that the room does not know of, as after a loss of Redis.
 func (s sale) extraPass(buyer *testenv.Client) string {
 	place := drop.NewPlace(ids.User.Parse(buyer.ID()))
-	return s.App.Rooms.Key.Sign(drop.Pass{DropID: ids.Drop.Parse(s.id), Place: place, ExpiresAt: s.Now().Add(time.Minute)})
+	return s.App.Rooms.Key.Sign(drop.Pass{DropID: ids.Drop.Parse(s.id), Place: place, ExpiresAt: s.Now().Add(10 * time.Minute)})
 }
 
 func checkoutWith(buyer *testenv.Client, cart gjson.Result, pass string) gjson.Result {

@@ -21,11 +21,11 @@ var admitted = map[string]string{
 		userRegister sessionCreate openIdStart openIdComplete passwordResetRequest passwordReset cartCreate cartCreateFromOrder
 		cartLinesAdd cartLinesSet cartUpdate checkoutComplete paymentStart orderCancel orderUpdated cartUpdated stockUpdated
 		drop currentDrops dropState dropPlace dropChallengeCreate dropJoin dropLeave dropPlaceUpdated linkCreate cartCreateFromLink
-		analyticsTrack`,
+		analyticsTrack queuedCheckout queuedCheckoutUpdated`,
 	"accounts": `link links linkClicks linkUpdate`,
 	"users": `myReviews userUpdate passwordChange emailVerificationRequest emailChange emailVerify addressCreate addressUpdate
 		addressDelete savedItemAdd savedItemRemove paymentMethodSetup paymentMethodDelete userExport userErase reviewCreate
-		reviewUpdate reviewDelete productView sessionDelete`,
+		reviewUpdate reviewDelete productView checkoutEnqueue sessionDelete`,
 	"partners": `partner webhookReplay`,
 	"CATALOG": `reviews synonymSets imports import categoryCreate categoryUpdate categoryDelete productCreate productUpdate
 		productArchive productImageAdd productImageRemove variantCreate variantDelete variantUpdate inventoryAdjust inventoryTrack

@@ -72,6 +72,7 @@ type ResolverRoot interface {
 	Product() ProductResolver
 	ProductConnection() ProductConnectionResolver
 	Query() QueryResolver
+	QueuedCheckout() QueuedCheckoutResolver
 	Review() ReviewResolver
 	SavedItem() SavedItemResolver
 	Subscription() SubscriptionResolver
@@ -162,6 +163,7 @@ type MutationResolver interface {
 	CartLinesSet(ctx context.Context, cartID string, lines []CartLineInput) (*CartPayload, error)
 	CartUpdate(ctx context.Context, cartID string, input CartDetailsInput) (*CartPayload, error)
 	CheckoutComplete(ctx context.Context, input CheckoutCompleteInput) (*CheckoutCompletePayload, error)
+	CheckoutEnqueue(ctx context.Context, input CheckoutCompleteInput) (*CheckoutEnqueuePayload, error)
 	PaymentStart(ctx context.Context, orderID string, token *string, paymentMethodID *string, savePaymentMethod bool) (*PaymentStartPayload, error)
 	OrderCancel(ctx context.Context, id string, token *string) (*OrderPayload, error)
 	DropChallengeCreate(ctx context.Context, dropID string) (*DropChallengePayload, error)
@@ -271,6 +273,7 @@ type QueryResolver interface {
 	MyReviews(ctx context.Context, productID *string, first *int, after *string) (*page.Page[*review.Review], error)
 	Cart(ctx context.Context, id string) (*checkout.Quote, error)
 	Order(ctx context.Context, id string, token *string) (*order.Order, error)
+	QueuedCheckout(ctx context.Context, handle string) (*checkout.Queued, error)
 	Orders(ctx context.Context, filter *OrderFilter, first *int, after *string) (*page.Page[*order.Order], error)
 	Me(ctx context.Context) (*account.User, error)
 	GiftCard(ctx context.Context, code string) (*ledger.Account, error)
@@ -298,6 +301,9 @@ type QueryResolver interface {
 	Partner(ctx context.Context, name *string) (*partner.Partner, error)
 	Operations(ctx context.Context, first *int, after *string) (*page.Page[*partner.Listed], error)
 }
+type QueuedCheckoutResolver interface {
+	UserErrors(ctx context.Context, obj *checkout.Queued) ([]fault.Error, error)
+}
 type ReviewResolver interface {
 	Product(ctx context.Context, obj *review.Review) (*catalog.Product, error)
 }
@@ -306,6 +312,7 @@ type SavedItemResolver interface {
 }
 type SubscriptionResolver interface {
 	OrderUpdated(ctx context.Context, id string, token *string) (<-chan *order.Order, error)
+	QueuedCheckoutUpdated(ctx context.Context, handle string) (<-chan *checkout.Queued, error)
 	CartUpdated(ctx context.Context, id string) (<-chan *checkout.Quote, error)
 	StockUpdated(ctx context.Context, variantID string) (<-chan *inventory.Update, error)
 	DropPlaceUpdated(ctx context.Context, dropID string, token *string) (<-chan *waitroom.Place, error)
@@ -591,6 +598,8 @@ type Query {
   cart(id: ID!): Cart @access(rule: PUBLIC) @cost(weight: 500)
   "Readable by its customer, by staff, or with the token from checkout."
   order(id: ID!, token: String): Order @access(rule: PUBLIC) @cost(weight: 500)
+  "By the handle from ` + "`" + `checkoutEnqueue` + "`" + `."
+  queuedCheckout(handle: String!): QueuedCheckout @access(rule: PUBLIC) @cost(weight: 500)
   "Staff only. Newest first."
   orders(filter: OrderFilter, first: Int = 24, after: String): OrderConnection! @access(rule: STAFF, needs: ORDERS) @cost(weight: 2000)
   "The signed-in user."
@@ -721,6 +730,11 @@ type Mutation {
   A cart becomes at most one order: repeating the call returns that order.
   """
   checkoutComplete(input: CheckoutCompleteInput!): CheckoutCompletePayload! @access(rule: PUBLIC) @cost(weight: 1000)
+  """
+  Like ` + "`" + `checkoutComplete` + "`" + ` for a drop's goods, but answers once the request is safe in the drop's queue.
+  Needs ` + "`" + `Shop.queuesCheckout` + "`" + `. A repeat is a new request, which ends with the same order.
+  """
+  checkoutEnqueue(input: CheckoutCompleteInput!): CheckoutEnqueuePayload! @access(rule: USER) @cost(weight: 1000)
   "Gives what Stripe's client libraries need to take the amount due. Safe to repeat."
   paymentStart(
     orderId: ID!
@@ -868,6 +882,8 @@ type Mutation {
 type Subscription {
   "Sends the order as it is now, then after each change. Never goes back to an older version."
   orderUpdated(id: ID!, token: String): Order! @access(rule: PUBLIC) @cost(weight: 1000)
+  "Sends ` + "`" + `queuedCheckout` + "`" + ` as it is now, and ends once it is decided."
+  queuedCheckoutUpdated(handle: String!): QueuedCheckout! @access(rule: PUBLIC) @cost(weight: 1000)
   "Sends a cart as it is now, then after each change to it. Ends with null once it is ordered, gone or another's."
   cartUpdated(id: ID!): Cart @access(rule: PUBLIC) @cost(weight: 1000)
   "Sends a variant's stock as it is now, then within a second of each change."
@@ -984,6 +1000,8 @@ type Shop @cacheControl {
   locale: Locale!
   "An IANA name, such as \"Europe/Warsaw\". The days of ` + "`" + `analytics` + "`" + ` are this zone's."
   timeZone: String!
+  "Whether drops' orders go through a queue, so that ` + "`" + `checkoutEnqueue` + "`" + ` works."
+  queuesCheckout: Boolean!
 }
 
 "Where an order goes."
@@ -2168,6 +2186,38 @@ type CheckoutCompletePayload {
   orderToken: String
   "Empty on success."
   userErrors: [UserError!]!
+}
+
+"The result of joining a drop's checkout queue."
+type CheckoutEnqueuePayload {
+  "Null if refused before it joined."
+  checkout: QueuedCheckout
+  "Empty on success."
+  userErrors: [UserError!]!
+}
+
+"A request in a drop's checkout queue. Requests are decided in the order in which they joined."
+type QueuedCheckout {
+  "Reads and watches this request for a day, without a session. Keep it secret: it leads to the order."
+  handle: String!
+  "Where it stands."
+  status: QueuedCheckoutStatus!
+  "Once PLACED."
+  order: Order
+  "Once PLACED: as from ` + "`" + `checkoutComplete` + "`" + `."
+  orderToken: String
+  "Once REFUSED: as from ` + "`" + `checkoutComplete` + "`" + `."
+  userErrors: [UserError!]!
+}
+
+"Where a queued checkout stands."
+enum QueuedCheckoutStatus {
+  "It waits for its turn."
+  QUEUED
+  "The cart became an order."
+  PLACED
+  "The cart did not become an order. The pass is not spent."
+  REFUSED
 }
 
 "The result of starting a payment."
@@ -3943,6 +3993,16 @@ func (ec *executionContext) childFields_CheckoutCompletePayload(ctx context.Cont
 	return nil, fmt.Errorf("no field named %q was found under type CheckoutCompletePayload", field.Name)
 }
 
+func (ec *executionContext) childFields_CheckoutEnqueuePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "checkout":
+		return ec.fieldContext_CheckoutEnqueuePayload_checkout(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_CheckoutEnqueuePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CheckoutEnqueuePayload", field.Name)
+}
+
 func (ec *executionContext) childFields_ClickPeriod(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "start":
@@ -5061,6 +5121,22 @@ func (ec *executionContext) childFields_ProductTranslation(ctx context.Context, 
 	return nil, fmt.Errorf("no field named %q was found under type ProductTranslation", field.Name)
 }
 
+func (ec *executionContext) childFields_QueuedCheckout(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "handle":
+		return ec.fieldContext_QueuedCheckout_handle(ctx, field)
+	case "status":
+		return ec.fieldContext_QueuedCheckout_status(ctx, field)
+	case "order":
+		return ec.fieldContext_QueuedCheckout_order(ctx, field)
+	case "orderToken":
+		return ec.fieldContext_QueuedCheckout_orderToken(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_QueuedCheckout_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type QueuedCheckout", field.Name)
+}
+
 func (ec *executionContext) childFields_Rating(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "average":
@@ -5365,6 +5441,8 @@ func (ec *executionContext) childFields_Shop(ctx context.Context, field graphql.
 		return ec.fieldContext_Shop_locale(ctx, field)
 	case "timeZone":
 		return ec.fieldContext_Shop_timeZone(ctx, field)
+	case "queuesCheckout":
+		return ec.fieldContext_Shop_queuesCheckout(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Shop", field.Name)
 }
@@ -6326,6 +6404,20 @@ func (ec *executionContext) field_Mutation_categoryUpdate_args(ctx context.Conte
 }
 
 func (ec *executionContext) field_Mutation_checkoutComplete_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (CheckoutCompleteInput, error) {
+			return ec.unmarshalNCheckoutCompleteInput2soukᚋgraphᚐCheckoutCompleteInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_checkoutEnqueue_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
@@ -8379,6 +8471,20 @@ func (ec *executionContext) field_Query_products_args(ctx context.Context, rawAr
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_queuedCheckout_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "handle",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["handle"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_recommendedProducts_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -8688,6 +8794,20 @@ func (ec *executionContext) field_Subscription_orderUpdated_args(ctx context.Con
 		return nil, err
 	}
 	args["token"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Subscription_queuedCheckoutUpdated_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "handle",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["handle"] = arg0
 	return args, nil
 }
 
@@ -11132,6 +11252,70 @@ func (ec *executionContext) _CheckoutCompletePayload_userErrors(ctx context.Cont
 func (ec *executionContext) fieldContext_CheckoutCompletePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "CheckoutCompletePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _CheckoutEnqueuePayload_checkout(ctx context.Context, field graphql.CollectedField, obj *CheckoutEnqueuePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CheckoutEnqueuePayload_checkout(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Checkout, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *checkout.Queued) graphql.Marshaler {
+			return ec.marshalOQueuedCheckout2ᚖsoukᚋinternalᚋcheckoutᚐQueued(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_CheckoutEnqueuePayload_checkout(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "CheckoutEnqueuePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QueuedCheckout(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _CheckoutEnqueuePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *CheckoutEnqueuePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CheckoutEnqueuePayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []fault.Error) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕsoukᚋinternalᚋfaultᚐErrorᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CheckoutEnqueuePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "CheckoutEnqueuePayload",
 		Field:      field,
 		IsMethod:   false,
 		IsResolver: false,
@@ -18088,6 +18272,68 @@ func (ec *executionContext) fieldContext_Mutation_checkoutComplete(ctx context.C
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_checkoutComplete_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_checkoutEnqueue(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_checkoutEnqueue(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().CheckoutEnqueue(ctx, fc.Args["input"].(CheckoutCompleteInput))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "USER")
+				if err != nil {
+					var zeroVal *CheckoutEnqueuePayload
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *CheckoutEnqueuePayload
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *CheckoutEnqueuePayload) graphql.Marshaler {
+			return ec.marshalNCheckoutEnqueuePayload2ᚖsoukᚋgraphᚐCheckoutEnqueuePayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_checkoutEnqueue(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_CheckoutEnqueuePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_checkoutEnqueue_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -26875,6 +27121,68 @@ func (ec *executionContext) fieldContext_Query_order(ctx context.Context, field 
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_queuedCheckout(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_queuedCheckout(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().QueuedCheckout(ctx, fc.Args["handle"].(string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "PUBLIC")
+				if err != nil {
+					var zeroVal *checkout.Queued
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *checkout.Queued
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *checkout.Queued) graphql.Marshaler {
+			return ec.marshalOQueuedCheckout2ᚖsoukᚋinternalᚋcheckoutᚐQueued(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_queuedCheckout(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QueuedCheckout(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_queuedCheckout_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_orders(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -28554,6 +28862,139 @@ func (ec *executionContext) fieldContext_Query___schema(_ context.Context, field
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields___Schema(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QueuedCheckout_handle(ctx context.Context, field graphql.CollectedField, obj *checkout.Queued) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QueuedCheckout_handle(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Handle, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QueuedCheckout_handle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QueuedCheckout", field, false, false, "String")
+}
+
+func (ec *executionContext) _QueuedCheckout_status(ctx context.Context, field graphql.CollectedField, obj *checkout.Queued) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QueuedCheckout_status(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Status, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v checkout.QueueStatus) graphql.Marshaler {
+			return ec.marshalNQueuedCheckoutStatus2soukᚋinternalᚋcheckoutᚐQueueStatus(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QueuedCheckout_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QueuedCheckout", field, false, false, "QueuedCheckoutStatus")
+}
+
+func (ec *executionContext) _QueuedCheckout_order(ctx context.Context, field graphql.CollectedField, obj *checkout.Queued) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QueuedCheckout_order(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Order, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *order.Order) graphql.Marshaler {
+			return ec.marshalOOrder2ᚖsoukᚋinternalᚋorderᚐOrder(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QueuedCheckout_order(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QueuedCheckout",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Order(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _QueuedCheckout_orderToken(ctx context.Context, field graphql.CollectedField, obj *checkout.Queued) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QueuedCheckout_orderToken(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.OrderToken, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_QueuedCheckout_orderToken(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("QueuedCheckout", field, false, false, "String")
+}
+
+func (ec *executionContext) _QueuedCheckout_userErrors(ctx context.Context, field graphql.CollectedField, obj *checkout.Queued) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_QueuedCheckout_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.QueuedCheckout().UserErrors(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []fault.Error) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕsoukᚋinternalᚋfaultᚐErrorᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_QueuedCheckout_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "QueuedCheckout",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
 		},
 	}
 	return fc, nil
@@ -30916,6 +31357,29 @@ func (ec *executionContext) fieldContext_Shop_timeZone(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Shop", field, false, false, "String")
 }
 
+func (ec *executionContext) _Shop_queuesCheckout(ctx context.Context, field graphql.CollectedField, obj *Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_queuesCheckout(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.QueuesCheckout, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_queuesCheckout(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Shop", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _StaffAction_id(ctx context.Context, field graphql.CollectedField, obj *account.Action) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -31399,6 +31863,68 @@ func (ec *executionContext) fieldContext_Subscription_orderUpdated(ctx context.C
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Subscription_orderUpdated_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Subscription_queuedCheckoutUpdated(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
+	return graphql.ResolveFieldStream(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Subscription_queuedCheckoutUpdated(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Subscription().QueuedCheckoutUpdated(ctx, fc.Args["handle"].(string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				rule, err := ec.unmarshalNAccess2soukᚋgraphᚐAccess(ctx, "PUBLIC")
+				if err != nil {
+					var zeroVal *checkout.Queued
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal *checkout.Queued
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, rule, nil)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *checkout.Queued) graphql.Marshaler {
+			return ec.marshalNQueuedCheckout2ᚖsoukᚋinternalᚋcheckoutᚐQueued(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Subscription_queuedCheckoutUpdated(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Subscription",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_QueuedCheckout(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Subscription_queuedCheckoutUpdated_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -40127,6 +40653,44 @@ func (ec *executionContext) _CheckoutCompletePayload(ctx context.Context, sel as
 	return out
 }
 
+var checkoutEnqueuePayloadImplementors = []string{"CheckoutEnqueuePayload"}
+
+func (ec *executionContext) _CheckoutEnqueuePayload(ctx context.Context, sel ast.SelectionSet, obj *CheckoutEnqueuePayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, checkoutEnqueuePayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("CheckoutEnqueuePayload")
+		case "checkout":
+			out.Values[i] = ec._CheckoutEnqueuePayload_checkout(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._CheckoutEnqueuePayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var clickPeriodImplementors = []string{"ClickPeriod"}
 
 func (ec *executionContext) _ClickPeriod(ctx context.Context, sel ast.SelectionSet, obj *link.Period) graphql.Marshaler {
@@ -42671,6 +43235,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "checkoutEnqueue":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_checkoutEnqueue(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "paymentStart":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_paymentStart(ctx, field)
@@ -44738,6 +45309,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_order(ctx, field)
 				})
+		case "queuedCheckout":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_queuedCheckout(ctx, field)
+				})
 		case "orders":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, true,
@@ -44908,6 +45485,60 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var queuedCheckoutImplementors = []string{"QueuedCheckout"}
+
+func (ec *executionContext) _QueuedCheckout(ctx context.Context, sel ast.SelectionSet, obj *checkout.Queued) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, queuedCheckoutImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("QueuedCheckout")
+		case "handle":
+			out.Values[i] = ec._QueuedCheckout_handle(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "status":
+			out.Values[i] = ec._QueuedCheckout_status(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "order":
+			out.Values[i] = ec._QueuedCheckout_order(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "orderToken":
+			out.Values[i] = ec._QueuedCheckout_orderToken(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "userErrors":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._QueuedCheckout_userErrors(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -45966,6 +46597,11 @@ func (ec *executionContext) _Shop(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "queuesCheckout":
+			out.Values[i] = ec._Shop_queuesCheckout(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -46223,6 +46859,8 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 	switch fields[0].Name {
 	case "orderUpdated":
 		return ec._Subscription_orderUpdated(ctx, fields[0])
+	case "queuedCheckoutUpdated":
+		return ec._Subscription_queuedCheckoutUpdated(ctx, fields[0])
 	case "cartUpdated":
 		return ec._Subscription_cartUpdated(ctx, fields[0])
 	case "stockUpdated":
@@ -48096,6 +48734,14 @@ func (ec *executionContext) marshalNCheckoutCompletePayload2ᚖsoukᚋgraphᚐCh
 	return ec._CheckoutCompletePayload(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNCheckoutEnqueuePayload2ᚖsoukᚋgraphᚐCheckoutEnqueuePayload(ctx context.Context, sel ast.SelectionSet, v *CheckoutEnqueuePayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "CheckoutEnqueuePayload!")
+		return graphql.Null
+	}
+	return ec._CheckoutEnqueuePayload(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNClickInterval2soukᚋinternalᚋlinkᚐInterval(ctx context.Context, v any) (link.Interval, error) {
 	tmp, err := UnmarshalString(v)
 	res := link.Interval(tmp)
@@ -49918,6 +50564,29 @@ func (ec *executionContext) unmarshalNProductTranslationInput2soukᚋinternalᚋ
 func (ec *executionContext) unmarshalNProductUpdateInput2soukᚋgraphᚐProductUpdateInput(ctx context.Context, v any) (ProductUpdateInput, error) {
 	res, err := ec.unmarshalInputProductUpdateInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNQueuedCheckout2ᚖsoukᚋinternalᚋcheckoutᚐQueued(ctx context.Context, sel ast.SelectionSet, v *checkout.Queued) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "QueuedCheckout!")
+		return graphql.Null
+	}
+	return ec._QueuedCheckout(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNQueuedCheckoutStatus2soukᚋinternalᚋcheckoutᚐQueueStatus(ctx context.Context, v any) (checkout.QueueStatus, error) {
+	tmp, err := UnmarshalString(v)
+	res := checkout.QueueStatus(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNQueuedCheckoutStatus2soukᚋinternalᚋcheckoutᚐQueueStatus(ctx context.Context, sel ast.SelectionSet, v checkout.QueueStatus) graphql.Marshaler {
+	_ = sel
+	res := MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "QueuedCheckoutStatus!")
+	}
+	return res
 }
 
 func (ec *executionContext) marshalNRating2ᚖsoukᚋinternalᚋreviewᚐRating(ctx context.Context, sel ast.SelectionSet, v *review.Rating) graphql.Marshaler {
@@ -51847,6 +52516,13 @@ func (ec *executionContext) unmarshalOProductTranslationInput2ᚕsoukᚋinternal
 		}
 	}
 	return res, nil
+}
+
+func (ec *executionContext) marshalOQueuedCheckout2ᚖsoukᚋinternalᚋcheckoutᚐQueued(ctx context.Context, sel ast.SelectionSet, v *checkout.Queued) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._QueuedCheckout(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOReview2ᚖsoukᚋinternalᚋreviewᚐReview(ctx context.Context, sel ast.SelectionSet, v *review.Review) graphql.Marshaler {

@@ -156,6 +156,14 @@ type CheckoutCompletePayload struct {
 	UserErrors []fault.Error `json:"userErrors"`
 }
 
+// The result of joining a drop's checkout queue.
+type CheckoutEnqueuePayload struct {
+	// Null if refused before it joined.
+	Checkout *checkout.Queued `json:"checkout,omitempty"`
+	// Empty on success.
+	UserErrors []fault.Error `json:"userErrors"`
+}
+
 // Give exactly one of percentOff, amountOff, freeShipping and buyXGetY.
 type DiscountCreateInput struct {
 	// The code if left out.
@@ -696,6 +704,8 @@ type Shop struct {
 	Locale locale.Tag `json:"locale"`
 	// An IANA name, such as "Europe/Warsaw". The days of `analytics` are this zone's.
 	TimeZone string `json:"timeZone"`
+	// Whether drops' orders go through a queue, so that `checkoutEnqueue` works.
+	QueuesCheckout bool `json:"queuesCheckout"`
 }
 
 // A change to a customer's store credit.

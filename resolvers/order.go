@@ -68,34 +68,6 @@ func (r orderLineResolver) Variant(ctx context.Context, line *order.Line) (*cata
 	return r.variant(ctx, line.VariantKey)
 }
 
-func (r mutationResolver) CheckoutComplete(ctx context.Context, in graph.CheckoutCompleteInput) (*graph.CheckoutCompletePayload, error) {
-	o, refusals, err := outcome(r.complete(ctx, in))
-	if o == nil {
-		return &graph.CheckoutCompletePayload{UserErrors: refusals}, err
-	}
-	return &graph.CheckoutCompletePayload{Order: o, OrderToken: new(r.Orders.Token(o.ID))}, nil
-}
-
-func (r *Root) complete(ctx context.Context, in graph.CheckoutCompleteInput) (*order.Order, error) {
-	expected, err := parseMoney("expectedTotal", in.ExpectedTotal)
-	if err != nil {
-		return nil, fault.At(err, "input")
-	}
-	caller := callerOf(ctx)
-	buyer := checkout.Buyer{User: caller.User, Pass: value(in.DropPass)}
-	if caller.Partner == nil {
-		buyer.Address = caller.Address
-	}
-	o, err := r.Checkout.Complete(ctx, buyer, in.CartID, *expected)
-	if fault.Is(err, fault.TotalChanged) {
-		return nil, fault.At(err, "input")
-	}
-	if fault.Is(err, fault.PassRequired, fault.PassExpired, fault.AlreadyUsed) {
-		return nil, fault.At(err, "input", "dropPass")
-	}
-	return o, fault.At(err, "input", "cartId")
-}
-
 func (r mutationResolver) PaymentStart(
 	ctx context.Context, orderID string, token, methodID *string, save bool,
 ) (*graph.PaymentStartPayload, error) {

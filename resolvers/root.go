@@ -67,52 +67,54 @@ func (r *Root) Schema() graphql.ExecutableSchema {
 }
 
 type (
-	resolvers            struct{ root *Root }
-	queryResolver        struct{ *Root }
-	mutationResolver     struct{ *Root }
-	subscriptionResolver struct{ *Root }
-	analyticsResolver    struct{ *Root }
-	cartResolver         struct{ *Root }
-	categoryResolver     struct{ *Root }
-	deliveryResolver     struct{ *Root }
-	dropResolver         struct{ *Root }
-	dropItemResolver     struct{ *Root }
-	giftCardResolver     struct{ *Root }
-	linkResolver         struct{ *Root }
-	listingResolver      struct{ *Root }
-	orderResolver        struct{ *Root }
-	orderLineResolver    struct{ *Root }
-	partnerResolver      struct{ *Root }
-	webhookResolver      struct{ *Root }
-	productResolver      struct{ *Root }
-	reviewResolver       struct{ *Root }
-	savedItemResolver    struct{ *Root }
-	userResolver         struct{ *Root }
-	variantResolver      struct{ *Root }
+	resolvers              struct{ root *Root }
+	queryResolver          struct{ *Root }
+	mutationResolver       struct{ *Root }
+	subscriptionResolver   struct{ *Root }
+	analyticsResolver      struct{ *Root }
+	cartResolver           struct{ *Root }
+	queuedCheckoutResolver struct{}
+	categoryResolver       struct{ *Root }
+	deliveryResolver       struct{ *Root }
+	dropResolver           struct{ *Root }
+	dropItemResolver       struct{ *Root }
+	giftCardResolver       struct{ *Root }
+	linkResolver           struct{ *Root }
+	listingResolver        struct{ *Root }
+	orderResolver          struct{ *Root }
+	orderLineResolver      struct{ *Root }
+	partnerResolver        struct{ *Root }
+	webhookResolver        struct{ *Root }
+	productResolver        struct{ *Root }
+	reviewResolver         struct{ *Root }
+	savedItemResolver      struct{ *Root }
+	userResolver           struct{ *Root }
+	variantResolver        struct{ *Root }
 )
 
 var _ graph.ResolverRoot = resolvers{}
 
-func (r resolvers) Query() graph.QueryResolver               { return queryResolver{r.root} }
-func (r resolvers) Mutation() graph.MutationResolver         { return mutationResolver{r.root} }
-func (r resolvers) Subscription() graph.SubscriptionResolver { return subscriptionResolver{r.root} }
-func (r resolvers) Analytics() graph.AnalyticsResolver       { return analyticsResolver{r.root} }
-func (r resolvers) Cart() graph.CartResolver                 { return cartResolver{r.root} }
-func (r resolvers) Category() graph.CategoryResolver         { return categoryResolver{r.root} }
-func (r resolvers) Delivery() graph.DeliveryResolver         { return deliveryResolver{r.root} }
-func (r resolvers) Drop() graph.DropResolver                 { return dropResolver{r.root} }
-func (r resolvers) DropItem() graph.DropItemResolver         { return dropItemResolver{r.root} }
-func (r resolvers) GiftCard() graph.GiftCardResolver         { return giftCardResolver{r.root} }
-func (r resolvers) Link() graph.LinkResolver                 { return linkResolver{r.root} }
-func (r resolvers) Order() graph.OrderResolver               { return orderResolver{r.root} }
-func (r resolvers) OrderLine() graph.OrderLineResolver       { return orderLineResolver{r.root} }
-func (r resolvers) Partner() graph.PartnerResolver           { return partnerResolver{r.root} }
-func (r resolvers) Webhook() graph.WebhookResolver           { return webhookResolver{r.root} }
-func (r resolvers) Product() graph.ProductResolver           { return productResolver{r.root} }
-func (r resolvers) Review() graph.ReviewResolver             { return reviewResolver{r.root} }
-func (r resolvers) SavedItem() graph.SavedItemResolver       { return savedItemResolver{r.root} }
-func (r resolvers) User() graph.UserResolver                 { return userResolver{r.root} }
-func (r resolvers) Variant() graph.VariantResolver           { return variantResolver{r.root} }
+func (r resolvers) Query() graph.QueryResolver                 { return queryResolver{r.root} }
+func (r resolvers) Mutation() graph.MutationResolver           { return mutationResolver{r.root} }
+func (r resolvers) Subscription() graph.SubscriptionResolver   { return subscriptionResolver{r.root} }
+func (r resolvers) Analytics() graph.AnalyticsResolver         { return analyticsResolver{r.root} }
+func (resolvers) QueuedCheckout() graph.QueuedCheckoutResolver { return queuedCheckoutResolver{} }
+func (r resolvers) Cart() graph.CartResolver                   { return cartResolver{r.root} }
+func (r resolvers) Category() graph.CategoryResolver           { return categoryResolver{r.root} }
+func (r resolvers) Delivery() graph.DeliveryResolver           { return deliveryResolver{r.root} }
+func (r resolvers) Drop() graph.DropResolver                   { return dropResolver{r.root} }
+func (r resolvers) DropItem() graph.DropItemResolver           { return dropItemResolver{r.root} }
+func (r resolvers) GiftCard() graph.GiftCardResolver           { return giftCardResolver{r.root} }
+func (r resolvers) Link() graph.LinkResolver                   { return linkResolver{r.root} }
+func (r resolvers) Order() graph.OrderResolver                 { return orderResolver{r.root} }
+func (r resolvers) OrderLine() graph.OrderLineResolver         { return orderLineResolver{r.root} }
+func (r resolvers) Partner() graph.PartnerResolver             { return partnerResolver{r.root} }
+func (r resolvers) Webhook() graph.WebhookResolver             { return webhookResolver{r.root} }
+func (r resolvers) Product() graph.ProductResolver             { return productResolver{r.root} }
+func (r resolvers) Review() graph.ReviewResolver               { return reviewResolver{r.root} }
+func (r resolvers) SavedItem() graph.SavedItemResolver         { return savedItemResolver{r.root} }
+func (r resolvers) User() graph.UserResolver                   { return userResolver{r.root} }
+func (r resolvers) Variant() graph.VariantResolver             { return variantResolver{r.root} }
 
 func (r resolvers) ProductConnection() graph.ProductConnectionResolver {
 	return listingResolver{r.root}
@@ -125,6 +127,7 @@ func (r queryResolver) Shop(context.Context) (*graph.Shop, error) {
 		Currencies:      r.Currencies,
 		Locale:          r.Catalog.Shop().Locale,
 		TimeZone:        r.Root.Analytics.Zone.String(),
+		QueuesCheckout:  r.Checkout.Queue != nil,
 	}, nil
 }
 

@@ -579,3 +579,38 @@ func (q *Queries) UserBySession(ctx context.Context, tokenHash []byte, now time.
 	)
 	return i, err
 }
+
+const usersByID = `-- name: UsersByID :many
+SELECT id, email, email_key, email_verified, name, phone, permissions, password_hash, erased, created_at FROM users WHERE id = ANY($1::bigint[])
+`
+
+func (q *Queries) UsersByID(ctx context.Context, ids []int64) ([]User, error) {
+	rows, err := q.db.Query(ctx, usersByID, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []User
+	for rows.Next() {
+		var i User
+		if err := rows.Scan(
+			&i.ID,
+			&i.Email,
+			&i.EmailKey,
+			&i.EmailVerified,
+			&i.Name,
+			&i.Phone,
+			&i.Permissions,
+			&i.PasswordHash,
+			&i.Erased,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

@@ -530,3 +530,13 @@ func (q *Queries) AuditWaitingRefunds(ctx context.Context, maxRows int32) ([]str
 	}
 	return items, nil
 }
+
+const recordAudit = `-- name: RecordAudit :exec
+INSERT INTO last_audit (violations, ended_at) VALUES ($1, now())
+ON CONFLICT (only_row) DO UPDATE SET violations = excluded.violations, ended_at = excluded.ended_at
+`
+
+func (q *Queries) RecordAudit(ctx context.Context, violations int32) error {
+	_, err := q.db.Exec(ctx, recordAudit, violations)
+	return err
+}

@@ -250,6 +250,42 @@ func (q *Queries) CountRefunds(ctx context.Context, arg []CountRefundsParams) (i
 	return q.db.CopyFrom(ctx, []string{"analytics_sales"}, []string{"order_id", "refund_id", "position", "happened_at", "currency", "product_id", "category_id", "link_id", "orders", "units", "gross", "refunds"}, &iteratorForCountRefunds{rows: arg})
 }
 
+// iteratorForInsertCheckoutOutcomes implements pgx.CopyFromSource.
+type iteratorForInsertCheckoutOutcomes struct {
+	rows                 []InsertCheckoutOutcomesParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForInsertCheckoutOutcomes) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForInsertCheckoutOutcomes) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].ID,
+		r.rows[0].UserID,
+		r.rows[0].OrderID,
+		r.rows[0].Code,
+		r.rows[0].Message,
+	}, nil
+}
+
+func (r iteratorForInsertCheckoutOutcomes) Err() error {
+	return nil
+}
+
+func (q *Queries) InsertCheckoutOutcomes(ctx context.Context, arg []InsertCheckoutOutcomesParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"checkout_outcomes"}, []string{"id", "user_id", "order_id", "code", "message"}, &iteratorForInsertCheckoutOutcomes{rows: arg})
+}
+
 // iteratorForInsertDeliveries implements pgx.CopyFromSource.
 type iteratorForInsertDeliveries struct {
 	rows                 []InsertDeliveriesParams

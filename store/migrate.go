@@ -20,13 +20,14 @@ var ErrNotMigrated = errors.New("the database's schema is out of date; run `souk
 
 // Migrate applies the job queue's migrations and ours. Concurrent calls take turns.
 func (db *DB) Migrate(ctx context.Context) error {
-	// Closing the connection frees the lock.
+	// The lock is a transaction's, so that it holds behind a pooler. Closing the connection frees it.
 	lock, err := pgx.ConnectConfig(ctx, db.pool.Config().ConnConfig)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = lock.Close(ctx) }()
-	if _, err := lock.Exec(ctx, "SELECT pg_advisory_lock(hashtext('souk migrate'))"); err != nil {
+	const take = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0; SELECT pg_advisory_xact_lock(hashtext('souk migrate'))"
+	if _, err := lock.Exec(ctx, take); err != nil {
 		return err
 	}
 

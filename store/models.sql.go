@@ -69,6 +69,14 @@ type Challenge struct {
 	ExpiresAt time.Time
 }
 
+type CheckoutOutcome struct {
+	ID      uuid.UUID
+	UserID  int64
+	OrderID *uuid.UUID
+	Code    string
+	Message string
+}
+
 type Delivery struct {
 	WebhookID int64
 	ID        uuid.UUID
@@ -263,6 +271,17 @@ type Outbox struct {
 	Subject   string
 	Version   int64
 	CreatedAt time.Time
+	Trace     *string
+}
+
+type OutboxParked struct {
+	Consumer  string
+	ID        int64
+	Topic     string
+	Subject   string
+	Version   int64
+	CreatedAt time.Time
+	Reason    string
 }
 
 type Partner struct {

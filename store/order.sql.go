@@ -49,6 +49,18 @@ func (q *Queries) ClaimCarts(ctx context.Context, cartHashes [][]byte, orderIds 
 	return items, nil
 }
 
+const confirmCart = `-- name: ConfirmCart :one
+UPDATE order_keys SET order_id = order_id WHERE cart_hash = $1 RETURNING order_id
+`
+
+// The write makes the caller wait for the synchronous standby, which may not have the order yet.
+func (q *Queries) ConfirmCart(ctx context.Context, cartHash []byte) (uuid.UUID, error) {
+	row := q.db.QueryRow(ctx, confirmCart, cartHash)
+	var order_id uuid.UUID
+	err := row.Scan(&order_id)
+	return order_id, err
+}
+
 const createOrderPartitions = `-- name: CreateOrderPartitions :exec
 SELECT create_order_partitions($1::timestamptz, $2::timestamptz)
 `

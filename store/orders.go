@@ -23,24 +23,24 @@ type OrderQuery struct {
 
 // ListOrders returns orders newest first. Its text names only the conditions that are given, and is
 // planned for their values, so that each uses its own index.
-func (db *DB) ListOrders(ctx context.Context, q OrderQuery) ([]Order, error) {
+func (q *Queries) ListOrders(ctx context.Context, of OrderQuery) ([]Order, error) {
 	conditions := []string{"id < @before"}
-	args := pgx.NamedArgs{"before": q.BeforeID, "rows": q.MaxRows, "guest": q.GuestEmailKey}
+	args := pgx.NamedArgs{"before": of.BeforeID, "rows": of.MaxRows, "guest": of.GuestEmailKey}
 	where := func(given bool, condition, name string, value any) {
 		if given {
 			conditions, args[name] = append(conditions, condition), value
 		}
 	}
 	const hasLine = "EXISTS (SELECT FROM order_lines l WHERE l.order_id = orders.id AND "
-	where(q.UserID != nil && q.GuestEmailKey == "", "user_id = @user", "user", q.UserID)
-	where(q.UserID != nil && q.GuestEmailKey != "", "(user_id = @user OR (user_id IS NULL AND email_key = @guest))", "user", q.UserID)
-	where(q.EmailKey != nil, "email_key = @email", "email", q.EmailKey)
-	where(q.Statuses != nil, "status = ANY(@statuses)", "statuses", q.Statuses)
-	where(q.Number != nil, "number = @number", "number", q.Number)
-	where(q.ProductID != nil, hasLine+"l.product_id = @product)", "product", q.ProductID)
-	where(q.Product != nil, hasLine+"(strpos(lower(l.name), lower(@text)) > 0 OR lower(l.sku) = lower(@text)))", "text", q.Product)
+	where(of.UserID != nil && of.GuestEmailKey == "", "user_id = @user", "user", of.UserID)
+	where(of.UserID != nil && of.GuestEmailKey != "", "(user_id = @user OR (user_id IS NULL AND email_key = @guest))", "user", of.UserID)
+	where(of.EmailKey != nil, "email_key = @email", "email", of.EmailKey)
+	where(of.Statuses != nil, "status = ANY(@statuses)", "statuses", of.Statuses)
+	where(of.Number != nil, "number = @number", "number", of.Number)
+	where(of.ProductID != nil, hasLine+"l.product_id = @product)", "product", of.ProductID)
+	where(of.Product != nil, hasLine+"(strpos(lower(l.name), lower(@text)) > 0 OR lower(l.sku) = lower(@text)))", "text", of.Product)
 
 	statement := "SELECT * FROM orders WHERE " + strings.Join(conditions, " AND ") + " ORDER BY id DESC LIMIT @rows"
-	rows, _ := db.pool.Query(ctx, statement, pgx.QueryExecModeCacheDescribe, args)
+	rows, _ := q.db.Query(ctx, statement, pgx.QueryExecModeCacheDescribe, args)
 	return pgx.CollectRows(rows, pgx.RowToStructByName[Order])
 }

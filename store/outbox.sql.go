@@ -19,36 +19,6 @@ func (q *Queries) AddConsumer(ctx context.Context, consumer string) error {
 	return err
 }
 
-const consumerBacklogs = `-- name: ConsumerBacklogs :many
-SELECT p.consumer, (SELECT count(*) FROM outbox o WHERE (o.tx, o.id) > (p.tx, p.id)) AS events
-FROM outbox_positions p
-`
-
-type ConsumerBacklogsRow struct {
-	Consumer string
-	Events   int64
-}
-
-func (q *Queries) ConsumerBacklogs(ctx context.Context) ([]ConsumerBacklogsRow, error) {
-	rows, err := q.db.Query(ctx, consumerBacklogs)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []ConsumerBacklogsRow
-	for rows.Next() {
-		var i ConsumerBacklogsRow
-		if err := rows.Scan(&i.Consumer, &i.Events); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const consumerHasWork = `-- name: ConsumerHasWork :one
 SELECT EXISTS (
     SELECT FROM outbox_positions p
@@ -80,8 +50,30 @@ func (q *Queries) ConsumerPosition(ctx context.Context, consumer string) (Consum
 	return i, err
 }
 
+const consumerProgress = `-- name: ConsumerProgress :one
+SELECT p.tx, p.id, ARRAY(
+    SELECT unnest(h.ids) FROM outbox_handled h
+    WHERE h.consumer = p.consumer AND h.last_tx >= $1::bigint AND h.first_tx <= $2::bigint
+)::bigint[] AS handled
+FROM outbox_positions p WHERE p.consumer = $3
+`
+
+type ConsumerProgressRow struct {
+	Tx      int64
+	ID      int64
+	Handled []int64
+}
+
+// One snapshot, because moving the position deletes the batches behind it.
+func (q *Queries) ConsumerProgress(ctx context.Context, firstTx int64, lastTx int64, consumer string) (ConsumerProgressRow, error) {
+	row := q.db.QueryRow(ctx, consumerProgress, firstTx, lastTx, consumer)
+	var i ConsumerProgressRow
+	err := row.Scan(&i.Tx, &i.ID, &i.Handled)
+	return i, err
+}
+
 const eventsAfter = `-- name: EventsAfter :many
-SELECT tx, id, topic, subject, version, created_at FROM outbox
+SELECT tx, id, topic, subject, version, created_at, trace FROM outbox
 WHERE (tx, id) > ($1::bigint, $2::bigint)
   AND tx < pg_snapshot_xmin(pg_current_snapshot())::text::bigint
 ORDER BY tx, id
@@ -104,6 +96,39 @@ func (q *Queries) EventsAfter(ctx context.Context, tx int64, iD int64, maxRows i
 			&i.Subject,
 			&i.Version,
 			&i.CreatedAt,
+			&i.Trace,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const eventsAmong = `-- name: EventsAmong :many
+SELECT tx, id, topic, subject, version, created_at, trace FROM outbox WHERE tx = ANY($1::bigint[]) AND id = ANY($2::bigint[])
+`
+
+func (q *Queries) EventsAmong(ctx context.Context, txs []int64, ids []int64) ([]Outbox, error) {
+	rows, err := q.db.Query(ctx, eventsAmong, txs, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Outbox
+	for rows.Next() {
+		var i Outbox
+		if err := rows.Scan(
+			&i.Tx,
+			&i.ID,
+			&i.Topic,
+			&i.Subject,
+			&i.Version,
+			&i.CreatedAt,
+			&i.Trace,
 		); err != nil {
 			return nil, err
 		}
@@ -116,17 +141,55 @@ func (q *Queries) EventsAfter(ctx context.Context, tx int64, iD int64, maxRows i
 }
 
 const insertEvents = `-- name: InsertEvents :exec
-INSERT INTO outbox (topic, subject, version)
-SELECT unnest($1::text[]), unnest($2::text[]), unnest($3::bigint[])
+INSERT INTO outbox (topic, subject, version, trace)
+SELECT unnest($1::text[]), unnest($2::text[]), unnest($3::bigint[]), nullif($4::text, '')
 `
 
-func (q *Queries) InsertEvents(ctx context.Context, topics []string, subjects []string, versions []int64) error {
-	_, err := q.db.Exec(ctx, insertEvents, topics, subjects, versions)
+type InsertEventsParams struct {
+	Topics   []string
+	Subjects []string
+	Versions []int64
+	Trace    string
+}
+
+func (q *Queries) InsertEvents(ctx context.Context, arg InsertEventsParams) error {
+	_, err := q.db.Exec(ctx, insertEvents,
+		arg.Topics,
+		arg.Subjects,
+		arg.Versions,
+		arg.Trace,
+	)
+	return err
+}
+
+const insertHandled = `-- name: InsertHandled :exec
+INSERT INTO outbox_handled (consumer, first_tx, last_tx, ids) VALUES ($1, $2, $3, $4)
+`
+
+type InsertHandledParams struct {
+	Consumer string
+	FirstTx  int64
+	LastTx   int64
+	Ids      []int64
+}
+
+func (q *Queries) InsertHandled(ctx context.Context, arg InsertHandledParams) error {
+	_, err := q.db.Exec(ctx, insertHandled,
+		arg.Consumer,
+		arg.FirstTx,
+		arg.LastTx,
+		arg.Ids,
+	)
 	return err
 }
 
 const moveConsumer = `-- name: MoveConsumer :exec
-UPDATE outbox_positions SET tx = $1, id = $2 WHERE consumer = $3
+WITH moved AS (
+    UPDATE outbox_positions p SET tx = $1::bigint, id = $2::bigint
+    WHERE p.consumer = $3::text AND (p.tx, p.id) < ($1::bigint, $2::bigint)
+    RETURNING p.consumer, p.tx
+)
+DELETE FROM outbox_handled h USING moved WHERE h.consumer = moved.consumer AND h.last_tx < moved.tx
 `
 
 func (q *Queries) MoveConsumer(ctx context.Context, tx int64, iD int64, consumer string) error {
@@ -161,6 +224,65 @@ func (q *Queries) OldestRunningTx(ctx context.Context) (int64, error) {
 	return column_1, err
 }
 
+const parkEvent = `-- name: ParkEvent :exec
+INSERT INTO outbox_parked (consumer, id, topic, subject, version, created_at, reason) VALUES ($1, $2, $3, $4, $5, $6, $7)
+`
+
+type ParkEventParams struct {
+	Consumer  string
+	ID        int64
+	Topic     string
+	Subject   string
+	Version   int64
+	CreatedAt time.Time
+	Reason    string
+}
+
+func (q *Queries) ParkEvent(ctx context.Context, arg ParkEventParams) error {
+	_, err := q.db.Exec(ctx, parkEvent,
+		arg.Consumer,
+		arg.ID,
+		arg.Topic,
+		arg.Subject,
+		arg.Version,
+		arg.CreatedAt,
+		arg.Reason,
+	)
+	return err
+}
+
+const parkedEvents = `-- name: ParkedEvents :many
+SELECT consumer, id, topic, subject, version, created_at, reason FROM outbox_parked ORDER BY id, consumer
+`
+
+func (q *Queries) ParkedEvents(ctx context.Context) ([]OutboxParked, error) {
+	rows, err := q.db.Query(ctx, parkedEvents)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []OutboxParked
+	for rows.Next() {
+		var i OutboxParked
+		if err := rows.Scan(
+			&i.Consumer,
+			&i.ID,
+			&i.Topic,
+			&i.Subject,
+			&i.Version,
+			&i.CreatedAt,
+			&i.Reason,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const trimOutbox = `-- name: TrimOutbox :execrows
 DELETE FROM outbox
 WHERE (tx, id) IN (SELECT o.tx, o.id FROM outbox o ORDER BY o.tx, o.id LIMIT 10000)
@@ -186,4 +308,25 @@ func (q *Queries) TryLock(ctx context.Context, name string) (bool, error) {
 	var pg_try_advisory_xact_lock bool
 	err := row.Scan(&pg_try_advisory_xact_lock)
 	return pg_try_advisory_xact_lock, err
+}
+
+const unparkEvent = `-- name: UnparkEvent :execrows
+DELETE FROM outbox_parked WHERE consumer = $1 AND id = $2
+`
+
+func (q *Queries) UnparkEvent(ctx context.Context, consumer string, iD int64) (int64, error) {
+	result, err := q.db.Exec(ctx, unparkEvent, consumer, iD)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const waitForSharedLock = `-- name: WaitForSharedLock :exec
+SELECT pg_advisory_xact_lock_shared(hashtextextended($1::text, 0))
+`
+
+func (q *Queries) WaitForSharedLock(ctx context.Context, name string) error {
+	_, err := q.db.Exec(ctx, waitForSharedLock, name)
+	return err
 }

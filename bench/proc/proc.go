@@ -67,16 +67,24 @@ func Start(cmd *exec.Cmd, log string) (*Process, error) {
 // PID is the process's id.
 func (p *Process) PID() int { return p.cmd.Process.Pid }
 
+// Exited reports whether the program has ended.
+func (p *Process) Exited() bool {
+	select {
+	case <-p.exited:
+		return true
+	default:
+		return false
+	}
+}
+
 // Await returns once the program has written text. It stops a program that does not.
 func (p *Process) Await(ctx context.Context, text string) error {
 	err := Poll(ctx, 15*time.Minute, func() (bool, error) {
 		out, err := os.ReadFile(p.log)
-		select {
-		case <-p.exited:
+		if p.Exited() {
 			return false, fmt.Errorf("it exited:\n%s", tail(out))
-		default:
-			return strings.Contains(string(out), text), err
 		}
+		return strings.Contains(string(out), text), err
 	})
 	if err != nil {
 		p.Stop()

@@ -18,6 +18,7 @@ import (
 type commands struct {
 	Dev     devCommand     `cmd:"" help:"Run the whole shop on this machine, with its own Postgres, Redis, OpenSearch and Mailpit."`
 	Serve   serveCommand   `cmd:"" help:"Run a server, set up by SOUK_* variables."`
+	Worker  workerCommand  `cmd:"" help:"Run the background work alone: event consumers, jobs and queued checkouts."`
 	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date."`
 	Admin   struct {
 		Create adminCreateCommand `cmd:"" help:"Create a staff account with every permission."`
@@ -31,6 +32,12 @@ type commands struct {
 	Audit     auditCommand     `cmd:"" help:"Check stock, orders, money and discounts against each other."`
 	Reconcile reconcileCommand `cmd:"" help:"Compare payments, refunds and disputes with Stripe, and mend what it can."`
 	Reindex   reindexCommand   `cmd:"" help:"Rebuild the search index with no downtime."`
+	Archive   archiveCommand   `cmd:"" help:"Move old months of orders to SOUK_ARCHIVE_TABLESPACE now."`
+	Events    struct {
+		Parked  parkedCommand  `cmd:"" help:"List the events that a consumer could not handle."`
+		Replay  replayCommand  `cmd:"" help:"Hand parked events to their consumers again."`
+		Discard discardCommand `cmd:"" help:"Forget parked events."`
+	} `cmd:"" help:"Manage parked events."`
 	Analytics struct {
 		Backfill backfillCommand `cmd:"" help:"Count any order that the figures lack, and copy them all to ClickHouse. Safe to repeat."`
 	} `cmd:"" help:"Manage the shop's figures."`

@@ -42,7 +42,26 @@ type serveCommand struct {
 
 func (c serveCommand) Run(ctx context.Context, settings app.Settings) error {
 	c.apply(settings)
-	config, err := c.config(settings)
+	return c.withProcess(ctx, settings, func(shop *app.App, config app.Config) error {
+		listener, err := app.Listen(config)
+		if err != nil {
+			return err
+		}
+		return shop.Serve(ctx, listener, func() { slog.Info("serving", "address", listener.Addr().String()) })
+	})
+}
+
+type workerCommand struct{ target }
+
+func (c workerCommand) Run(ctx context.Context, settings app.Settings) error {
+	return c.withProcess(ctx, settings, func(shop *app.App, _ app.Config) error {
+		return shop.Work(ctx, func() { slog.Info("working") })
+	})
+}
+
+// withProcess is withShop for a server or a worker.
+func (t target) withProcess(ctx context.Context, settings app.Settings, run func(*app.App, app.Config) error) error {
+	config, err := t.config(settings)
 	if err != nil {
 		return err
 	}
@@ -50,16 +69,11 @@ func (c serveCommand) Run(ctx context.Context, settings app.Settings) error {
 		return err
 	}
 	log := config.Logger(os.Stderr)
-	slog.SetDefault(log) // for what libraries print
+	slog.SetDefault(log) // also for what libraries print
 	shop, err := app.Open(ctx, config, log, time.Now)
 	if err != nil {
 		return err
 	}
 	defer shop.Close()
-
-	listener, err := app.Listen(config)
-	if err != nil {
-		return err
-	}
-	return shop.Serve(ctx, listener, func() { log.Info("serving", "address", listener.Addr().String()) })
+	return run(shop, config)
 }

@@ -71,15 +71,15 @@ groups:
           summary: A consumer has given up on an event.
           runbook: docs/runbooks.md#an-event-is-parked
 
-      # The shop-wide gauges vanish with the last worker, which would silence their alerts.
-      - alert: SoukNoWorkerReports
+      # The shop-wide gauges vanish with the last process, or with Postgres, which would silence their alerts.
+      - alert: SoukNothingReports
         expr: absent(souk_postgres_max_connections)
         for: 5m
         labels:
           severity: critical
         annotations:
-          summary: No process with background work reports the shop's gauges.
-          runbook: docs/runbooks.md#events-are-late
+          summary: No process can read the shop's gauges from Postgres.
+          runbook: docs/runbooks.md#a-dependency-is-down
 
       - alert: SoukReplicaLags
         expr: max by (replica) (souk_replica_lag_seconds) > 10

@@ -220,7 +220,7 @@ tests:
               summary: A consumer has given up on an event.
               runbook: docs/runbooks.md#an-event-is-parked
 
-  - name: one worker goes, and then the last
+  - name: one process goes, and then the last
     interval: 5m
     input_series:
       - series: souk_postgres_max_connections{instance="a"}
@@ -228,13 +228,13 @@ tests:
       - series: souk_postgres_max_connections{instance="b"}
         values: 100x4 stale
     alert_rule_test:
-      - alertname: SoukNoWorkerReports
+      - alertname: SoukNothingReports
         eval_time: 20m
         exp_alerts: []
-      - alertname: SoukNoWorkerReports
+      - alertname: SoukNothingReports
         eval_time: 30m
         exp_alerts:
           - exp_labels: {severity: critical}
             exp_annotations:
-              summary: No process with background work reports the shop's gauges.
-              runbook: docs/runbooks.md#events-are-late
+              summary: No process can read the shop's gauges from Postgres.
+              runbook: docs/runbooks.md#a-dependency-is-down

@@ -14,6 +14,18 @@ func (a *Accounts) ByID(ctx context.Context, id int64) (*User, error) {
 	return found(a.DB.UserByID(ctx, id))
 }
 
+// ByIDs leaves out unknown users.
+func (a *Accounts) ByIDs(ctx context.Context, userIDs []int64) (map[int64]*User, error) {
+	rows, err := a.DB.UsersByID(ctx, userIDs)
+	users := make(map[int64]*User, len(rows))
+	for _, row := range rows {
+		if !row.Erased {
+			users[row.ID] = fromRow(row)
+		}
+	}
+	return users, err
+}
+
 // ByEmail returns nil for an address that has no account.
 func (a *Accounts) ByEmail(ctx context.Context, email string) (*User, error) {
 	return found(a.DB.UserByEmail(ctx, postal.EmailKey(email)))

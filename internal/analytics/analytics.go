@@ -37,7 +37,6 @@ type Analytics struct {
 // Run counts until ctx ends.
 func (a *Analytics) Run(ctx context.Context) {
 	var running sync.WaitGroup
-	running.Go(func() { a.orderCounter().Run(ctx, a.DB, a.Log) })
 	running.Go(func() { a.catchUp(ctx) })
 	running.Go(func() { loop.Every(ctx, a.Log, "counting storefront events", interval, backoff, a.countEvents) })
 	if a.ClickHouse != nil {

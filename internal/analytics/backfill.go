@@ -85,7 +85,7 @@ func (a *Analytics) sweep(ctx context.Context, progress func(int)) error {
 // paused runs work while no server counts orders.
 func (a *Analytics) paused(ctx context.Context, work func(*store.Tx, store.AnalyticsProgress) error) error {
 	return a.DB.InTx(ctx, func(tx *store.Tx) error {
-		if err := a.orderCounter().Pause(ctx, tx); err != nil {
+		if err := a.Consumer().Pause(ctx, tx); err != nil {
 			return err
 		}
 		at, err := tx.AnalyticsProgress(ctx)

@@ -11,8 +11,8 @@ import (
 	"souk/store"
 )
 
-// orderCounter's lock guards every write to the sales and their sums.
-func (a *Analytics) orderCounter() outbox.Consumer {
+// Consumer counts orders. Its lock guards every write to the sales and their sums.
+func (a *Analytics) Consumer() outbox.Consumer {
 	return outbox.Consumer{
 		Name:     "analytics",
 		Topics:   []outbox.Topic{outbox.OrderPaid, outbox.OrderImported, outbox.OrderCancelled, outbox.OrderRefunded, outbox.OrderChanged},

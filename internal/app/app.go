@@ -3,10 +3,13 @@ package app
 
 import (
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"log/slog"
 	"time"
+
+	"go.opentelemetry.io/otel/trace"
 
 	"souk/internal/account"
 	"souk/internal/analytics"
@@ -17,6 +20,7 @@ import (
 	"souk/internal/inventory"
 	"souk/internal/media"
 	"souk/internal/merchant"
+	"souk/internal/monitor"
 	"souk/internal/notify"
 	"souk/internal/once"
 	"souk/internal/order"
@@ -30,6 +34,7 @@ import (
 	"souk/store"
 	"souk/store/cache"
 	"souk/store/clickhouse"
+	"souk/store/stream"
 )
 
 // App is one server's worth of the shop. Nothing runs in the background until Serve.
@@ -39,6 +44,10 @@ type App struct {
 
 	Images *media.Library
 
+	kafka    *stream.Kafka    // nil without it
+	roots    *x509.CertPool   // nil for the system's
+	monitor  *monitor.Monitor // nil without metrics
+	tracer   trace.Tracer     // nil without traces
 	notifier *notify.Notifier
 	replays  once.Replays
 	embedder embed.Embedder
@@ -53,7 +62,15 @@ func OpenDatabase(ctx context.Context, config Config, log *slog.Logger) (*store.
 	if err := required("SOUK_DATABASE_URL", config.DatabaseURL); err != nil {
 		return nil, err
 	}
-	db, err := store.Open(ctx, config.DatabaseURL, config.DatabasePool, log)
+	db, err := store.Open(ctx, store.Options{
+		URL:         config.DatabaseURL,
+		ReplicaURLs: config.ReplicaURLs,
+		PoolSize:    config.DatabasePool,
+		Pooler:      bool(config.DatabasePooler),
+	}, log)
+	if errors.Is(err, store.ErrReplicaURL) {
+		return nil, fmt.Errorf("SOUK_REPLICA_URLS: %w", store.ErrReplicaURL)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("SOUK_DATABASE_URL: %w", err)
 	}
@@ -70,13 +87,16 @@ func Migrate(ctx context.Context, config Config, log *slog.Logger) error {
 	return db.Migrate(ctx)
 }
 
-// Open needs a migrated Postgres. Redis, search and Stripe may be down.
+// Open needs a migrated Postgres. Redis, search, Kafka and Stripe may be down.
 func Open(ctx context.Context, config Config, log *slog.Logger, now func() time.Time) (a *App, err error) {
 	a = &App{config: config, log: log, now: now}
+	if a.roots, err = config.trustedRoots(); err != nil {
+		return nil, fmt.Errorf("SOUK_CA_FILE: %w", err)
+	}
 	if a.DB, err = OpenDatabase(ctx, config, log); err != nil {
 		return nil, err
 	}
-	if a.Redis, err = cache.Open(config.RedisURL, config.RedisPrefix); err != nil {
+	if a.Redis, err = cache.Open(cache.Options{URL: config.RedisURL, Mode: config.RedisMode, Prefix: config.RedisPrefix, Roots: a.roots}); err != nil {
 		a.DB.Close()
 		return nil, fmt.Errorf("SOUK_REDIS_URL: %w", err)
 	}
@@ -90,6 +110,9 @@ func Open(ctx context.Context, config Config, log *slog.Logger, now func() time.
 func (a *App) wire(ctx context.Context) (err error) {
 	if err := a.DB.CheckMigrated(ctx); err != nil {
 		return err
+	}
+	if err := a.openKafka(); err != nil {
+		return fmt.Errorf("SOUK_KAFKA_*: %w", err)
 	}
 	config := a.config
 	a.ShopName, a.Currencies = config.ShopName, config.Currencies
@@ -172,6 +195,9 @@ func (a *App) wireAnalytics() (err error) {
 func (a *App) Close() {
 	if a.embedder != nil {
 		_ = a.embedder.Close()
+	}
+	if a.kafka != nil {
+		a.kafka.Close()
 	}
 	_ = a.Redis.Close()
 	a.DB.Close()

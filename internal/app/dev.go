@@ -157,7 +157,7 @@ func (d Dev) stock(ctx context.Context, a *App) error {
 			fmt.Fprintf(d.Out, "Loaded the demo shop: %d products\n", added)
 		}
 	}
-	if a.config.SearchURL == "" || a.Search.Ping(ctx) == nil {
+	if len(a.config.SearchURLs) == 0 || a.Search.Ping(ctx) == nil {
 		return nil
 	}
 	fmt.Fprintln(d.Out, "Building the search index")

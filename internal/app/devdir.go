@@ -60,6 +60,7 @@ func (d Dev) publish(services Settings) (withdraw func(), err error) {
 	shop := maps.Clone(d.Settings)
 	delete(shop, "SOUK_LISTEN")
 	delete(shop, "SOUK_PROFILE_LISTEN")
+	delete(shop, "SOUK_METRICS_LISTEN")
 	delete(shop, "SOUK_ADMIN_PASSWORD")
 	data, err := json.MarshalIndent(running{Shop: shop, Services: services}, "", "  ")
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"souk/internal/recommend"
 	"souk/internal/search"
 	"souk/internal/semantic"
+	"souk/store/index"
 )
 
 func (c Config) shop() catalog.Shop {
@@ -45,7 +46,8 @@ func (c Config) openImages(log *slog.Logger) (*media.Library, error) {
 func (a *App) wireFinding() (err error) {
 	a.embedder = a.newEmbedder()
 	a.vectors = semantic.New(a.DB, a.embedder, a.config.EmbeddingModel == "", a.log)
-	options := search.Options{URL: a.config.SearchURL, Index: a.config.SearchIndex, Vectors: a.vectors}
+	cluster := index.Options{URLs: a.config.SearchURLs, APIKey: a.config.SearchAPIKey, Roots: a.roots, Alias: a.config.SearchIndex}
+	options := search.Options{Cluster: cluster, Vectors: a.vectors}
 	if a.Search, err = search.New(a.DB, a.Catalog, options, a.log); err != nil {
 		return fmt.Errorf("SOUK_SEARCH_URL: %w", err)
 	}

@@ -19,6 +19,7 @@ import (
 const (
 	jobTimeout     = time.Minute
 	longJobTimeout = time.Hour // for a job that reads all of Redis, or days of Stripe
+	archiveTimeout = 12 * time.Hour
 	choreQueue     = "chores"
 	sweepPeriod    = 5 * time.Second
 
@@ -33,12 +34,14 @@ type (
 	tidyJob      struct{}
 	trimLogsJob  struct{}
 	reconcileJob struct{}
+	archiveJob   struct{}
 )
 
 func (expireJob) Kind() string    { return "expire_holds" }
 func (tidyJob) Kind() string      { return "tidy" }
 func (trimLogsJob) Kind() string  { return "trim_logs" }
 func (reconcileJob) Kind() string { return "reconcile" }
+func (archiveJob) Kind() string   { return "archive" }
 
 // newJobs returns the queue's client. One server at a time schedules the periodic jobs, and any may run them.
 func (a *App) newJobs() (*store.JobClient, error) {
@@ -53,9 +56,12 @@ func (a *App) newJobs() (*store.JobClient, error) {
 	expire := chore[expireJob](a, workers, jobTimeout, a.Checkout.ExpireHolds)
 	tidy := chore[tidyJob](a, workers, jobTimeout, a.tidy)
 	trimLogs := chore[trimLogsJob](a, workers, longJobTimeout, func(ctx context.Context) error {
-		return errors.Join(a.replays.Trim(ctx), a.Webhooks.Trim(ctx), a.Analytics.Trim(ctx))
+		return errors.Join(a.replays.Trim(ctx), a.Webhooks.Trim(ctx), a.Analytics.Trim(ctx), a.Checkout.TrimQueue(ctx))
 	})
 	reconcile := chore[reconcileJob](a, workers, longJobTimeout, a.reconcile)
+	archive := chore[archiveJob](a, workers, archiveTimeout, func(ctx context.Context) error {
+		return a.Archive(ctx, func(partition string) { a.log.Info("archived", "partition", partition) })
+	})
 	atStart := &river.PeriodicJobOpts{RunOnStart: true}
 	periodic := []*river.PeriodicJob{
 		river.NewPeriodicJob(river.PeriodicInterval(min(sweepPeriod, a.config.OrderHold)), expire, atStart),
@@ -65,8 +71,11 @@ func (a *App) newJobs() (*store.JobClient, error) {
 	if period := a.config.ReconcileEvery; period > 0 {
 		periodic = append(periodic, river.NewPeriodicJob(onTheClock(period), reconcile, nil))
 	}
+	if a.config.ArchiveTablespace != "" {
+		periodic = append(periodic, river.NewPeriodicJob(onTheClock(time.Hour), archive, nil))
+	}
 
-	queues := map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 8}, choreQueue: {MaxWorkers: 5}}
+	queues := map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 8}, choreQueue: {MaxWorkers: 6}}
 	if a.notifier.Sender != nil {
 		queues[account.MailQueue] = river.QueueConfig{MaxWorkers: 8}
 	}
@@ -157,6 +166,14 @@ func (a *App) reconcile(ctx context.Context) error {
 // createPartitions starts a day back, for a server whose clock is behind at the turn of a month.
 func (a *App) createPartitions(ctx context.Context) error {
 	return a.Orders.CreatePartitions(ctx, a.now().AddDate(0, 0, -1), a.now())
+}
+
+// Archive moves old months of orders to the archive's tablespace, unless another process is doing so.
+func (a *App) Archive(ctx context.Context, moved func(partition string)) error {
+	if err := required("SOUK_ARCHIVE_TABLESPACE", a.config.ArchiveTablespace); err != nil {
+		return err
+	}
+	return a.Orders.Archive(ctx, a.config.ArchiveTablespace, a.now().AddDate(0, -a.config.ArchiveMonths, 0), moved)
 }
 
 // warningsOnly quiets the queue's routine reports.

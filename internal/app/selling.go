@@ -15,6 +15,7 @@ import (
 	"souk/internal/payment"
 	"souk/internal/share"
 	"souk/internal/waitroom"
+	"souk/store/stream"
 )
 
 func (a *App) wireSelling(ctx context.Context) error {
@@ -35,7 +36,13 @@ func (a *App) wireSelling(ctx context.Context) error {
 	if config.RateLimits {
 		unpaid = checkout.Unpaid{Orders: config.MaxUnpaidOrders, Units: config.MaxUnpaidUnits}
 	}
+	var queue *stream.Topic
+	if config.CheckoutQueue {
+		queue = a.kafka.Topic("checkout", checkout.QueueLifetime)
+	}
 	a.Checkout = checkout.New(checkout.Config{
+		Queue:      queue,
+		Accounts:   a.Accounts,
 		DB:         a.DB,
 		Redis:      a.Redis,
 		Catalog:    a.Catalog,

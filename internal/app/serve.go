@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"sync"
 	"time"
 
 	"souk/internal/budget"
@@ -19,27 +18,16 @@ const (
 	maxHeader     = 64 << 10 // a GET's query counts too
 )
 
-// Serve runs the API and the background work. When ctx ends it takes no more requests, lets those
+// Serve runs the API and, unless that is off, the background work. When ctx ends it takes no more requests, lets those
 // under way finish, and only then stops the work that they may depend on.
 func (a *App) Serve(ctx context.Context, listener net.Listener, ready func()) error {
-	if err := a.createPartitions(ctx); err != nil {
-		return fmt.Errorf("create order partitions: %w", err)
-	}
 	if err := a.registerWebApps(ctx); err != nil {
 		return fmt.Errorf("register the web apps' operations: %w", err)
 	}
 	if err := a.Partners.Refresh(ctx); err != nil {
 		return fmt.Errorf("read partners: %w", err)
 	}
-	stopProfiles, err := serveProfiles(a.config.ProfileListen)
-	if err != nil {
-		return fmt.Errorf("SOUK_PROFILE_LISTEN: %w", err)
-	}
-	defer stopProfiles()
-	if a.config.Mail && a.notifier.Sender == nil {
-		a.log.Warn("the shop sends no mail; set SOUK_SMTP_URL, or SOUK_MAIL=off")
-	}
-	stopWork, err := a.startWork(ctx)
+	stopWork, err := a.start(ctx, role{serves: true, works: bool(a.config.Background)})
 	if err != nil {
 		return err
 	}
@@ -92,11 +80,15 @@ func (a *App) newAPI() *httpapi.API {
 		ResponseCache:  bool(a.config.ResponseCache),
 		ShortHost:      hostOf(a.config.ShortURL),
 		CountryHeader:  a.config.CountryHeader,
+		Tracer:         a.tracer,
 		Checks: []httpapi.Check{
 			{Name: "postgres", Run: a.DB.Ping, Required: true},
 			{Name: "redis", Run: a.Redis.Ping},
 			{Name: "search", Run: a.Search.Ping},
 		},
+	}
+	if a.monitor != nil {
+		config.Meter = a.monitor
 	}
 	if a.config.RateLimits {
 		config.Limiter = budget.New(a.Redis)
@@ -108,44 +100,4 @@ func (a *App) newAPI() *httpapi.API {
 		}
 	}
 	return httpapi.New(config)
-}
-
-// startWork returns once the caches are warm. The work runs until stop, even if ctx ends first.
-func (a *App) startWork(ctx context.Context) (stop func(), err error) {
-	work, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	jobs, err := a.newJobs()
-	if err == nil {
-		err = jobs.Start(work)
-	}
-	if err != nil {
-		cancel()
-		return nil, fmt.Errorf("start the job queue: %w", err)
-	}
-
-	var running sync.WaitGroup
-	warm := make(chan struct{})
-	running.Go(func() { a.Catalog.Run(work, func() { close(warm) }) })
-	running.Go(func() { a.Orders.Run(work) })
-	running.Go(func() { a.Inventory.Run(work, a.log) })
-	running.Go(func() { a.Checkout.Carts.Run(work, a.log) })
-	running.Go(func() { a.Partners.Run(work) })
-	running.Go(func() { a.Rooms.Run(work) })
-	running.Go(func() { a.Share.Links.Run(work) })
-	running.Go(func() { a.Webhooks.Run(work) })
-	running.Go(func() { a.Search.Run(work) })
-	running.Go(func() { a.vectors.Run(work) })
-	running.Go(func() { a.Recommender.Run(work) })
-	running.Go(func() { a.Importer.Run(work) })
-	running.Go(func() { a.Analytics.Run(work) })
-	running.Go(func() { a.notifier.Run(work) })
-	select {
-	case <-warm:
-	case <-ctx.Done():
-	}
-
-	return func() {
-		cancel()
-		<-jobs.Stopped()
-		running.Wait()
-	}, nil
 }

@@ -38,9 +38,9 @@ var rules = []struct {
 	{"ratings equal their approved reviews", (*store.Queries).AuditRatings},
 }
 
-// Run checks every rule on one snapshot, so it is safe while the shop sells.
+// Run checks every rule on one snapshot, so it is safe while the shop sells. It records its count for the metrics.
 func Run(ctx context.Context, db *store.DB) (findings []Finding, err error) {
-	err = db.InSnapshot(ctx, func(tx *store.Tx) error {
+	err = db.InLongSnapshot(ctx, func(tx *store.Tx) error {
 		for _, rule := range rules {
 			violations, err := rule.check(tx.Queries, ctx, MaxRows)
 			if err != nil {
@@ -50,5 +50,12 @@ func Run(ctx context.Context, db *store.DB) (findings []Finding, err error) {
 		}
 		return nil
 	})
-	return findings, err
+	if err != nil {
+		return findings, err
+	}
+	violations := 0
+	for _, finding := range findings {
+		violations += len(finding.Violations)
+	}
+	return findings, db.RecordAudit(ctx, int32(violations))
 }

@@ -3,12 +3,14 @@ package batch
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"sync"
 	"time"
 
+	"go.opentelemetry.io/otel/trace"
+
 	"souk/internal/fault"
+	"souk/internal/loop"
+	"souk/internal/tracing"
 )
 
 const (
@@ -41,6 +43,10 @@ type Queue[In, Out any] struct {
 type call[In, Out any] struct {
 	input In
 	done  chan Result[Out]
+
+	// For a caller that is being traced.
+	tracer trace.Tracer
+	parent string
 }
 
 // NewQueue returns a queue that needs no starting or stopping: its writer lives while there is work.
@@ -52,6 +58,9 @@ func NewQueue[In, Out any](commit Commit[In, Out]) *Queue[In, Out] {
 func (q *Queue[In, Out]) Do(ctx context.Context, input In) (Out, error) {
 	var none Out
 	c := call[In, Out]{input: input, done: make(chan Result[Out], 1)}
+	if c.parent = tracing.Parent(ctx); c.parent != "" {
+		c.tracer = tracing.Tracer(ctx)
+	}
 	if !q.join(c) {
 		return none, ErrBusy
 	}
@@ -117,16 +126,20 @@ func (q *Queue[In, Out]) run(ctx context.Context, calls []call[In, Out]) {
 	}
 }
 
-// try turns a panic into an error: the writer runs outside any request's recovery.
 func (q *Queue[In, Out]) try(ctx context.Context, calls []call[In, Out]) (results []Result[Out], err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("batch panicked: %v\n%s", cause, debug.Stack())
-		}
-	}()
+	var tracer trace.Tracer
+	var parents []string
 	inputs := make([]In, len(calls))
 	for i, c := range calls {
-		inputs[i] = c.input
+		if inputs[i] = c.input; c.tracer != nil {
+			tracer, parents = c.tracer, append(parents, c.parent)
+		}
 	}
-	return q.commit(ctx, inputs)
+	err = tracing.Shared(ctx, tracer, "group commit", parents, func(ctx context.Context) error {
+		return loop.Guard(func() (err error) {
+			results, err = q.commit(ctx, inputs)
+			return err
+		})
+	})
+	return results, err
 }

@@ -86,7 +86,9 @@ func (c *Catalog) loadThroughRedis(ctx context.Context, productIDs []int64) (map
 		return products, nil
 	}
 
-	loaded, err := c.FreshProducts(ctx, missing)
+	loaded, err := fill(ctx, c, func(ctx context.Context, q *store.Queries) (map[int64]*Product, error) {
+		return c.LoadShown(ctx, q, missing)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +147,7 @@ func (c *Catalog) ProductBySlug(ctx context.Context, slug string) (*Product, err
 	for range 2 {
 		entry, err := cache.Load(ctx, c.slugs, slug, func(ctx context.Context) (slugEntry, error) {
 			generation := c.Generation()
-			id, err := c.IDOfSlug(ctx, slug)
+			id, err := fill(ctx, c, func(ctx context.Context, q *store.Queries) (int64, error) { return idOfSlug(ctx, q, slug) })
 			return slugEntry{id: id, generation: generation}, err
 		})
 		if err != nil || (entry.id == 0 && entry.generation == c.Generation()) {
@@ -172,7 +174,11 @@ func (c *Catalog) product(ctx context.Context, id int64) (*Product, error) {
 
 // IDOfSlug asks Postgres. It returns 0 for an unknown slug.
 func (c *Catalog) IDOfSlug(ctx context.Context, slug string) (int64, error) {
-	id, err := c.db.ProductIDBySlug(ctx, slug)
+	return idOfSlug(ctx, c.db.Queries, slug)
+}
+
+func idOfSlug(ctx context.Context, q *store.Queries, slug string) (int64, error) {
+	id, err := q.ProductIDBySlug(ctx, slug)
 	if store.IsNoRows(err) {
 		return 0, nil
 	}

@@ -2,8 +2,10 @@
 package catalog
 
 import (
+	"context"
 	"log/slog"
 	"sync/atomic"
+	"time"
 
 	"souk/internal/locale"
 	"souk/internal/money"
@@ -31,12 +33,13 @@ type Catalog struct {
 	counts     cache.Local[listingKey, int]
 	tree       cache.Local[struct{}, *Tree]
 	generation atomic.Uint64
-	gaps       atomic.Uint64 // times that an edit may have gone unheard
+	lastEdit   atomic.Pointer[time.Time] // when this server last heard of one, or may have missed one
+	gaps       atomic.Uint64             // times that an edit may have gone unheard
 }
 
 // New returns a catalog whose in-process product cache holds about cacheBytes.
 func New(db *store.DB, redis *cache.Redis, shop Shop, cacheBytes uint64, log *slog.Logger) *Catalog {
-	return &Catalog{
+	c := &Catalog{
 		db:       db,
 		redis:    redis,
 		log:      log,
@@ -47,6 +50,15 @@ func New(db *store.DB, redis *cache.Redis, shop Shop, cacheBytes uint64, log *sl
 		counts:   newCache[listingKey, int](maxListings),
 		tree:     newCache[struct{}, *Tree](1),
 	}
+	c.noteEdit()
+	return c
+}
+
+func (c *Catalog) noteEdit() { c.lastEdit.Store(new(time.Now())) }
+
+// fill reads for the caches: from a replica only if it has every edit that emptied them.
+func fill[T any](ctx context.Context, c *Catalog, read store.Read[T]) (T, error) {
+	return store.Since(ctx, c.db, *c.lastEdit.Load(), read)
 }
 
 // Generation rises whenever this server learns of a change. What was derived from the catalog in

@@ -88,7 +88,7 @@ func (c *Catalog) Tree(ctx context.Context) (*Tree, error) {
 	}
 	defer c.dropAfterGap(c.gaps.Load())
 	return cache.Load(ctx, c.tree, struct{}{}, func(ctx context.Context) (*Tree, error) {
-		return c.loadTree(ctx, c.db.Queries)
+		return fill(ctx, c, c.loadTree)
 	})
 }
 

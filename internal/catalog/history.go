@@ -91,7 +91,9 @@ func (c *Catalog) History(ctx context.Context, productID int64, req page.Request
 	if err != nil {
 		return page.Page[*Change]{}, err
 	}
-	rows, err := c.db.ProductHistory(ctx, productID, before, req.Limit())
+	rows, err := store.Latest(ctx, c.db, func(ctx context.Context, q *store.Queries) ([]store.ProductHistoryRow, error) {
+		return q.ProductHistory(ctx, productID, before, req.Limit())
+	})
 	changes := make([]*Change, len(rows))
 	for i := 0; i < len(rows) && err == nil; i++ {
 		changes[i], err = changeFromRow(rows[i])

@@ -52,6 +52,7 @@ func (c *Catalog) invalidate(ctx context.Context, events []outbox.Event) error {
 
 // forget raises the generation last, so that nothing stale is filed under the new one.
 func (c *Catalog) forget(subjects []string) {
+	c.noteEdit()
 	for _, subject := range subjects {
 		if ids.KindOf(subject) == ids.Category {
 			c.tree.Invalidate(struct{}{})
@@ -63,6 +64,7 @@ func (c *Catalog) forget(subjects []string) {
 }
 
 func (c *Catalog) forgetAll() {
+	c.noteEdit()
 	c.gaps.Add(1)
 	c.dropAll()
 }
@@ -80,20 +82,23 @@ func (c *Catalog) dropAfterGap(gapsBefore uint64) {
 	}
 }
 
-// Run keeps the caches current until ctx ends. It calls ready once they are warm.
-func (c *Catalog) Run(ctx context.Context, ready func()) {
-	var wg sync.WaitGroup
-	defer wg.Wait()
-
-	consumer := outbox.Consumer{
+// Consumer repeats each invalidation, in case its writer's was lost.
+func (c *Catalog) Consumer() outbox.Consumer {
+	return outbox.Consumer{
 		Name:     "cache",
 		Topics:   []outbox.Topic{outbox.ProductChanged, outbox.CategoryChanged},
 		Interval: 250 * time.Millisecond,
+		Parallel: true,
 		Handle: func(ctx context.Context, _ *store.Tx, events []outbox.Event) error {
 			return c.invalidate(ctx, events)
 		},
 	}
-	wg.Go(func() { consumer.Run(ctx, c.db, c.log) })
+}
+
+// Run keeps the caches current until ctx ends. It calls ready once they are warm.
+func (c *Catalog) Run(ctx context.Context, ready func()) {
+	var wg sync.WaitGroup
+	defer wg.Wait()
 
 	// Connecting empties the cache, so the warm-up waits for it.
 	warm := sync.OnceFunc(func() {

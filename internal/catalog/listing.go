@@ -75,13 +75,14 @@ func (q ListQuery) cacheable() bool {
 func (c *Catalog) List(ctx context.Context, q ListQuery) (*Listing, error) {
 	var productIDs []int64
 	var err error
+	list := func(ctx context.Context, from *store.Queries) ([]int64, error) { return c.listIDs(ctx, from, q) }
 	read := c.FreshProducts
 	if q.cacheable() {
 		read = c.Products
 		key := listingKey{c.Generation(), q.Filter.Category, q.Filter.Tag, q.Sort, q.Page}
-		productIDs, err = cache.Load(ctx, c.listings, key, func(ctx context.Context) ([]int64, error) { return c.listIDs(ctx, q) })
+		productIDs, err = cache.Load(ctx, c.listings, key, func(ctx context.Context) ([]int64, error) { return fill(ctx, c, list) })
 	} else {
-		productIDs, err = c.listIDs(ctx, q)
+		productIDs, err = list(ctx, c.db.Queries)
 	}
 	if err != nil {
 		return nil, err
@@ -111,7 +112,7 @@ func (s Sort) cursor(p *Product) string {
 	return page.Encode(position)
 }
 
-func (c *Catalog) listIDs(ctx context.Context, q ListQuery) ([]int64, error) {
+func (c *Catalog) listIDs(ctx context.Context, from *store.Queries, q ListQuery) ([]int64, error) {
 	after := listPosition{Sort: q.Sort}
 	if page.Decode(q.Page.After, &after) != nil || after.Sort != q.Sort || strings.ContainsRune(after.Name, 0) {
 		return nil, page.ErrCursor
@@ -125,12 +126,12 @@ func (c *Catalog) listIDs(ctx context.Context, q ListQuery) ([]int64, error) {
 		return c.pageOfMatches(ctx, q.Filter.Query, where, after, limit)
 	}
 	if q.Sort == ByName {
-		return c.db.ListProductsByName(ctx, store.ListProductsByNameParams{
+		return from.ListProductsByName(ctx, store.ListProductsByNameParams{
 			Statuses: where.statuses, CategoryIds: where.categoryIDs, Tags: where.tags,
 			AfterName: after.Name, AfterID: after.ID, MaxRows: limit,
 		})
 	}
-	return c.db.ListProductsByNewest(ctx, store.ListProductsByNewestParams{
+	return from.ListProductsByNewest(ctx, store.ListProductsByNewestParams{
 		Statuses: where.statuses, CategoryIds: where.categoryIDs, Tags: where.tags,
 		BeforeID: cmp.Or(after.ID, math.MaxInt64), MaxRows: limit,
 	})
@@ -138,7 +139,7 @@ func (c *Catalog) listIDs(ctx context.Context, q ListQuery) ([]int64, error) {
 
 // Count returns how many products match the query's filter.
 func (c *Catalog) Count(ctx context.Context, q ListQuery) (int, error) {
-	count := func(ctx context.Context) (int, error) {
+	count := func(ctx context.Context, from *store.Queries) (int, error) {
 		where, err := c.conditions(ctx, q.Filter)
 		if err != nil {
 			return 0, err
@@ -147,13 +148,14 @@ func (c *Catalog) Count(ctx context.Context, q ListQuery) (int, error) {
 			found, err := c.matches(ctx, q.Filter.Query, where)
 			return len(found), err
 		}
-		n, err := c.db.CountProducts(ctx, where.statuses, where.categoryIDs, where.tags)
+		n, err := from.CountProducts(ctx, where.statuses, where.categoryIDs, where.tags)
 		return int(n), err
 	}
 	if !q.cacheable() {
-		return count(ctx)
+		return count(ctx, c.db.Queries)
 	}
-	return cache.Load(ctx, c.counts, listingKey{generation: c.Generation(), category: q.Filter.Category, tag: q.Filter.Tag}, count)
+	key := listingKey{generation: c.Generation(), category: q.Filter.Category, tag: q.Filter.Tag}
+	return cache.Load(ctx, c.counts, key, func(ctx context.Context) (int, error) { return fill(ctx, c, count) })
 }
 
 type conditions struct {

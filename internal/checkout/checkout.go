@@ -1,12 +1,13 @@
 // Package checkout holds the use cases that move stock or money: carts, orders, payments and their undoing.
 //
-// Every transaction locks in one order: idempotency keys, orders, discounts, ledger accounts, drops,
+// Every transaction locks in one order: idempotency keys, a queue's offset, orders, discounts, ledger accounts, drops,
 // variants with a purchase limit, stock, and tickets; each by ascending id.
 package checkout
 
 import (
 	"context"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -18,6 +19,7 @@ import (
 	"souk/internal/drop"
 	"souk/internal/fault"
 	"souk/internal/inventory"
+	"souk/internal/live"
 	"souk/internal/money"
 	"souk/internal/order"
 	"souk/internal/payment"
@@ -25,12 +27,15 @@ import (
 	"souk/internal/terms"
 	"souk/store"
 	"souk/store/cache"
+	"souk/store/stream"
 )
 
 // Config is what checkout works with.
 type Config struct {
 	DB         *store.DB
 	Redis      *cache.Redis
+	Queue      *stream.Topic // nil unless drops' orders go through Kafka
+	Accounts   *account.Accounts
 	Catalog    *catalog.Catalog
 	Inventory  *inventory.Inventory
 	Carts      *cart.Carts
@@ -51,6 +56,8 @@ type Checkout struct {
 	cached, fresh source
 	placing       *batch.Queue[draft, *order.Order]
 	reporting     *batch.Queue[report, standing]
+	outcomes      *live.Hub[uuid.UUID, store.CheckoutOutcome]
+	placed        atomic.Int64
 }
 
 // New returns a checkout with empty queues.
@@ -62,8 +69,12 @@ func New(config Config) *Checkout {
 	}}
 	c.placing = batch.NewQueue(c.placeBatch)
 	c.reporting = batch.NewQueue(c.reportBatch)
+	c.outcomes = live.New(c.loadOutcomes, func(a, b store.CheckoutOutcome) bool { return a.ID == b.ID })
 	return c
 }
+
+// OrdersPlaced counts this process's orders.
+func (c *Checkout) OrdersPlaced() int64 { return c.placed.Load() }
 
 // ErrNoOrder also answers for an order that the caller may not see, so that its existence stays hidden.
 var ErrNoOrder = fault.New(fault.NotFound, "there is no such order, or it needs its token or its customer's session")

@@ -55,43 +55,61 @@ func (c *Checkout) earlierOrder(ctx context.Context, user *account.User, cartID 
 	return o, nil
 }
 
-// place prices from the cache first. The batch confirms those prices, and a refusal over a price
-// is only given on the word of Postgres.
-func (c *Checkout) place(ctx context.Context, by Buyer, from *cart.Cart, expected money.Money) (*order.Order, error) {
+// place prices from the cache first. The batch confirms those prices.
+func (c *Checkout) place(ctx context.Context, by Buyer, from *cart.Cart, expected money.Money) (o *order.Order, err error) {
+	for try := 0; ; try++ {
+		d, err := c.draft(ctx, by, from, expected, try > 0)
+		if err != nil {
+			return nil, err
+		}
+		err = c.withinAllowance(ctx, by, d, func() (err error) {
+			if c.Queue != nil && d.purchase != nil {
+				o, err = c.placeThroughQueue(ctx, by, d)
+			} else {
+				o, err = c.placing.Do(ctx, d)
+			}
+			return err
+		})
+		if !errors.Is(err, errStalePrices) || try == maxRepricings {
+			return o, err
+		}
+	}
+}
+
+// draft prices a cart for ordering. A refusal over a price is only given on the word of Postgres.
+func (c *Checkout) draft(ctx context.Context, by Buyer, from *cart.Cart, expected money.Money, fresh bool) (draft, error) {
 	user, email := by.User, from.Email
 	if email == nil && user != nil {
 		email = &user.Email
 	}
 	switch {
 	case from.Completed:
-		return nil, cart.ErrCompleted
+		return draft{}, cart.ErrCompleted
 	case len(from.Lines) == 0:
-		return nil, fault.New(fault.CartIncomplete, "the cart is empty")
+		return draft{}, fault.New(fault.CartIncomplete, "the cart is empty")
 	case email == nil:
-		return nil, fault.New(fault.CartIncomplete, "the cart needs an e-mail address")
+		return draft{}, fault.New(fault.CartIncomplete, "the cart needs an e-mail address")
 	}
 
 	read := c.cached
-	for try := 0; ; try, read = try+1, c.fresh {
-		q, err := c.quote(ctx, user, from, read)
-		if err != nil {
-			return nil, err
-		}
-		purchase, err := c.purchase(q, by)
-		if err != nil {
-			return nil, err
-		}
-		if refusal := q.refusal(expected); refusal != nil {
-			if try == 0 {
-				continue
-			}
-			return nil, refusal
-		}
-		o, err := c.withinAllowance(ctx, by, draft{Quote: q, email: *email, key: order.KeyOfCart(from.ID), purchase: purchase})
-		if !errors.Is(err, errStalePrices) || try == maxRepricings {
-			return o, err
-		}
+	if fresh {
+		read = c.fresh
 	}
+	q, err := c.quote(ctx, user, from, read)
+	if err != nil {
+		return draft{}, err
+	}
+	purchase, err := c.purchase(q, by)
+	if err != nil {
+		return draft{}, err
+	}
+	switch refusal := q.refusal(expected); {
+	case refusal == nil:
+		return draft{Quote: q, email: *email, key: order.KeyOfCart(from.ID), purchase: purchase}, nil
+	case fresh:
+		return draft{}, refusal
+	}
+	return c.draft(ctx, by, from, expected, true)
 }
 
 // refusal says why a quote cannot be ordered at the total that the buyer saw, or returns nil.
@@ -106,7 +124,7 @@ func (q *Quote) refusal(expected money.Money) *fault.Error {
 	case q.terms.LacksRegion(q.taxedAt()):
 		return fault.New(fault.CartIncomplete, "an address in %s needs a region, which decides its tax", q.taxedAt().Country)
 	case q.Totals.Total != expected:
-		return fault.New(fault.TotalChanged, "the total is %s, not %s", q.Totals.Total, expected).At("expectedTotal")
+		return fault.New(fault.TotalChanged, "the total is %s, not %s", q.Totals.Total, expected)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -31,6 +32,7 @@ type draft struct {
 	email    string
 	key      order.CartKey
 	purchase *drop.Purchase // nil unless it holds a drop's goods
+	queuedAt time.Time      // zero unless it came through the drop's queue
 }
 
 // shelf is all that a batch of drafts competes for, as its transaction sees it.
@@ -44,6 +46,7 @@ type shelf struct {
 	booth     *ticket.Booth
 	bought    buyer.Tally
 	ordered   map[order.CartKey]uuid.UUID
+	placed    []order.Placed
 }
 
 // placeBatch decides the drafts in arrival order and writes the winners in one transaction, so a
@@ -55,20 +58,20 @@ func (c *Checkout) placeBatch(ctx context.Context, drafts []draft) ([]batch.Resu
 		if err != nil {
 			return err
 		}
-		var placed []order.Placed
 		for i, d := range drafts {
-			now := c.Now()
-			if results[i].Err = s.check(d, now); results[i].Err == nil {
-				results[i].Value = s.take(d, now, c.Hold)
-				placed = append(placed, order.Placed{Cart: d.key, Order: results[i].Value})
-			}
+			results[i].Value, results[i].Err = s.sell(d, c.Now(), c.Hold)
 		}
-
-		if err := c.Orders.Insert(ctx, tx, placed); err != nil {
-			return err
-		}
-		return errors.Join(s.discounts.Save(ctx), s.credit.Save(ctx), s.drops.Save(ctx), s.booth.Save(ctx), s.stock.Save(ctx))
+		return c.save(ctx, tx, s)
 	})
+}
+
+// save writes what was sold from the shelf.
+func (c *Checkout) save(ctx context.Context, tx *store.Tx, s *shelf) error {
+	if err := c.Orders.Insert(ctx, tx, s.placed); err != nil {
+		return err
+	}
+	tx.AfterCommit(func() { c.placed.Add(int64(len(s.placed))) })
+	return errors.Join(s.discounts.Save(ctx), s.credit.Save(ctx), s.drops.Save(ctx), s.booth.Save(ctx), s.stock.Save(ctx))
 }
 
 // wants are the keys of what some drafts name.
@@ -105,7 +108,8 @@ func wantsOf(drafts []draft) (w wants) {
 }
 
 // lockShelf asks Postgres about discounts, credit, drops, limits and seats only if a draft has any.
-func (c *Checkout) lockShelf(ctx context.Context, tx *store.Tx, w wants) (s shelf, err error) {
+func (c *Checkout) lockShelf(ctx context.Context, tx *store.Tx, w wants) (s *shelf, err error) {
+	s = new(shelf)
 	if s.discounts, err = promotion.Lock(ctx, tx, w.discounts, w.buyers); err != nil {
 		return s, err
 	}
@@ -148,8 +152,17 @@ func (c *Checkout) lockShelf(ctx context.Context, tx *store.Tx, w wants) (s shel
 	return s, err
 }
 
+func (s *shelf) sell(d draft, now time.Time, hold time.Duration) (*order.Order, error) {
+	if err := s.check(d, now); err != nil {
+		return nil, err
+	}
+	o := s.take(d, now, hold)
+	s.placed = append(s.placed, order.Placed{Cart: d.key, Order: o})
+	return o, nil
+}
+
 // check says why a draft cannot become an order, after those before it.
-func (s shelf) check(d draft, now time.Time) error {
+func (s *shelf) check(d draft, now time.Time) error {
 	if _, twice := s.ordered[d.key]; twice {
 		return cart.ErrCompleted
 	}
@@ -158,7 +171,8 @@ func (s shelf) check(d draft, now time.Time) error {
 		return errStalePrices
 	}
 	if d.purchase != nil {
-		if refusal := s.drops.Check(*d.purchase, now); refusal != nil {
+		// A pass does not lapse while its order waits in the queue.
+		if refusal := s.drops.Check(*d.purchase, cmp.Or(d.queuedAt, now)); refusal != nil {
 			return refusal
 		}
 	}
@@ -191,7 +205,7 @@ func (s shelf) check(d draft, now time.Time) error {
 }
 
 // take holds the draft's units and seats, spends its pass, discounts and credit, and returns its order.
-func (s shelf) take(d draft, now time.Time, hold time.Duration) *order.Order {
+func (s *shelf) take(d draft, now time.Time, hold time.Duration) *order.Order {
 	o := &order.Order{
 		UserID:          d.buyer.User(),
 		Email:           d.email,

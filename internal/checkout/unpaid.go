@@ -65,19 +65,19 @@ func (c *Checkout) allowances(from Buyer, email string) []allowance {
 //
 // Holds are counted in Redis, off the batch's locks. Paying does not touch them: only a buyer who
 // seems to be at the limit has them compared with Postgres.
-func (c *Checkout) withinAllowance(ctx context.Context, from Buyer, d draft) (o *order.Order, err error) {
+func (c *Checkout) withinAllowance(ctx context.Context, from Buyer, d draft, place func() error) (err error) {
 	if c.Unpaid == (Unpaid{}) || from.User.IsStaff() {
-		return c.placing.Do(ctx, d)
+		return place()
 	}
 	hold := cache.Hold{Name: string(d.key[:]), Start: c.Now(), Lifetime: c.Hold}
 	if hold.Units, err = c.trackedUnits(ctx, d.Quote); err != nil {
-		return nil, err
+		return err
 	}
 	if hold.Units == 0 {
-		return c.placing.Do(ctx, d)
+		return place()
 	}
 	if hold.Units > c.Unpaid.Units {
-		return nil, fault.New(fault.UnpaidLimit, "an unpaid order may hold at most %d units", c.Unpaid.Units)
+		return fault.New(fault.UnpaidLimit, "an unpaid order may hold at most %d units", c.Unpaid.Units)
 	}
 
 	var taken []string
@@ -91,11 +91,11 @@ func (c *Checkout) withinAllowance(ctx context.Context, from Buyer, d draft) (o 
 	}()
 	for _, a := range c.allowances(from, d.email) {
 		if err := c.takeHold(ctx, a, hold); err != nil {
-			return nil, err
+			return err
 		}
 		taken = append(taken, a.key)
 	}
-	return c.placing.Do(ctx, d)
+	return place()
 }
 
 func (c *Checkout) trackedUnits(ctx context.Context, q *Quote) (units int, err error) {

@@ -50,6 +50,12 @@ func (b bundle) prefix(cache string) string {
 	return filepath.Join(cache, strings.NewReplacer("=", "-", "*", "").Replace(name))
 }
 
+// DatabaseBin is where the programs of Postgres and Redis are, once some stack has started.
+func DatabaseBin() (string, error) {
+	cache, err := openCache()
+	return filepath.Join(databases.prefix(cache), "bin"), err
+}
+
 // install returns the bundle's prefix, installing it first if need be.
 func (h *host) install(ctx context.Context, b bundle) (string, error) {
 	reachable, err := h.account.canEnter(ctx, h.cache)

@@ -32,6 +32,15 @@ func freePorts() (ports, error) {
 	return p, nil
 }
 
+// FreePort is for a further program on loopback.
+func FreePort() (int, error) {
+	listener, err := listenOnFreePort()
+	if err != nil {
+		return 0, err
+	}
+	return int(listener.Addr().(*net.TCPAddr).AddrPort().Port()), listener.Close()
+}
+
 func listenOnFreePort() (net.Listener, error) {
 	const attempts = 100
 	var lastErr error

@@ -39,6 +39,11 @@ func (op *operation) roots() []graphql.CollectedField {
 
 // admit decides whether a request may run, and charges for it. op is never nil.
 func (api *API) admit(ctx context.Context, from origin, req *request) (op *operation, errs gqlerror.List) {
+	defer func() {
+		if errs != nil && api.config.Meter != nil {
+			api.config.Meter.Refused(outcomeOf(errs))
+		}
+	}()
 	op = &operation{caller: &resolvers.Caller{Address: from.address}}
 	if refused := api.checkBar(op, from); refused != nil {
 		return op, gqlerror.List{refused}

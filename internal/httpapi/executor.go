@@ -2,7 +2,6 @@ package httpapi
 
 import (
 	"context"
-	"log/slog"
 	"strings"
 	"time"
 
@@ -15,7 +14,6 @@ import (
 
 	"souk/internal/document"
 	"souk/resolvers"
-	"souk/store"
 	"souk/store/cache"
 )
 
@@ -92,25 +90,17 @@ func (api *API) answer(ctx context.Context, op *operation) *graphql.Response {
 	})
 }
 
-// within gives work the operation's caller and its turn, and logs it at debug level. Variables and query
-// text may hold secrets, so it logs neither.
+// within gives work the operation's caller and its turn.
 func (api *API) within(ctx context.Context, op *operation, work func(context.Context) *graphql.Response) *graphql.Response {
-	if op.browses() {
-		if busy := api.browsing.enter(ctx); busy != nil {
-			return api.failure(ctx, busy)
+	return api.observe(ctx, op, func(ctx context.Context) *graphql.Response {
+		if op.browses() {
+			if busy := api.browsing.enter(ctx); busy != nil {
+				return api.failure(ctx, busy)
+			}
+			defer api.browsing.leave()
 		}
-		defer api.browsing.leave()
-	}
-	ctx = resolvers.WithCaller(ctx, op.caller)
-	if !api.config.Log.Enabled(ctx, slog.LevelDebug) {
-		return work(ctx)
-	}
-	started := time.Now()
-	ctx, queries := store.WithQueryCount(ctx)
-	response := work(ctx)
-	api.config.Log.Debug("operation", "request_id", requestID(ctx), "name", op.Operation.Name,
-		"took", time.Since(started), "queries", queries.Load(), "errors", len(response.Errors))
-	return response
+		return work(resolvers.WithCaller(ctx, op.caller))
+	})
 }
 
 // run executes a query or a mutation that defers nothing.

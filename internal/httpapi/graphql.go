@@ -11,6 +11,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"souk/internal/fault"
+	"souk/internal/tracing"
 )
 
 const (
@@ -39,6 +40,9 @@ func (api *API) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 	key := api.responses.key(r.Method, text)
 	if shareable {
 		if cached, ok := api.responses.get(key); ok {
+			if api.config.Meter != nil {
+				api.config.Meter.CacheHit()
+			}
 			cached.registered.Count()
 			cached.write(w, r)
 			return
@@ -52,6 +56,9 @@ func (api *API) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 	}
 	req.idempotencyKey = r.Header.Get(idempotencyHeader)
 	ctx := withRequestID(graphql.StartOperationTrace(r.Context()), w)
+	if api.config.Tracer != nil {
+		ctx = tracing.Under(ctx, r.Header.Get("Traceparent"))
+	}
 	op, errs := api.admit(ctx, api.originOf(r), req)
 	op.tellBudget(w.Header())
 	if errs != nil {

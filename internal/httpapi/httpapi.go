@@ -18,6 +18,7 @@ import (
 	"github.com/maypok86/otter/v2"
 	"github.com/rs/cors"
 	"github.com/vektah/gqlparser/v2/ast"
+	"go.opentelemetry.io/otel/trace"
 	"golang.org/x/time/rate"
 
 	"souk/internal/budget"
@@ -58,6 +59,8 @@ type Config struct {
 	ShortHost      string // on which a key alone is a link; may be empty
 	CountryHeader  string
 	Checks         []Check
+	Meter          Meter        // may be nil
+	Tracer         trace.Tracer // may be nil
 }
 
 // Check is a part of /readyz. A failure of one that is not required shows, but leaves the server ready.

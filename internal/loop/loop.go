@@ -3,7 +3,10 @@ package loop
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"log/slog"
+	"runtime/debug"
 	"time"
 )
 
@@ -25,4 +28,17 @@ func Sleep(ctx context.Context, d time.Duration) bool {
 	case <-time.After(d):
 	}
 	return ctx.Err() == nil
+}
+
+// ErrPanic is what Guard makes of a panic.
+var ErrPanic = errors.New("panic")
+
+// Guard turns a panic into an error, for work that runs outside any request's recovery.
+func Guard(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: %v\n%s", ErrPanic, cause, debug.Stack())
+		}
+	}()
+	return work()
 }

@@ -39,16 +39,16 @@ type Notifier struct {
 	Log           *slog.Logger
 }
 
-// Run queues a mail for each order event that has one, until ctx ends. It runs even if the shop sends
-// no mail, so that turning mail on sends nothing old.
-func (n *Notifier) Run(ctx context.Context) {
-	consumer := outbox.Consumer{
+// Consumer queues a mail for each order event that has one. It runs even if the shop sends no mail,
+// so that turning mail on sends nothing old.
+func (n *Notifier) Consumer() outbox.Consumer {
+	return outbox.Consumer{
 		Name:     "mail",
 		Topics:   []outbox.Topic{outbox.OrderPaid, outbox.OrderShipped, outbox.OrderRefunded},
 		Interval: 500 * time.Millisecond,
+		Parallel: true,
 		Handle:   n.queue,
 	}
-	consumer.Run(ctx, n.DB, n.Log)
 }
 
 func (n *Notifier) queue(ctx context.Context, tx *store.Tx, events []outbox.Event) error {

@@ -32,12 +32,14 @@ func (s *Orders) List(ctx context.Context, filter Filter, req page.Request) (pag
 	if err != nil {
 		return page.Page[*Order]{}, err
 	}
-	rows, err := s.db.ListOrders(ctx, query)
-	if err != nil {
-		return page.Page[*Order]{}, err
-	}
-	result := page.New(fromRows(rows), req, (*Order).GlobalID)
-	return result, LoadLines(ctx, s.db.Queries, result.Nodes...)
+	return store.Latest(ctx, s.db, func(ctx context.Context, q *store.Queries) (page.Page[*Order], error) {
+		rows, err := q.ListOrders(ctx, query)
+		if err != nil {
+			return page.Page[*Order]{}, err
+		}
+		result := page.New(fromRows(rows), req, (*Order).GlobalID)
+		return result, LoadLines(ctx, q, result.Nodes...)
+	})
 }
 
 func (f Filter) query(req page.Request) (store.OrderQuery, error) {

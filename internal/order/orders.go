@@ -54,3 +54,20 @@ func (s *Orders) TokenOpens(token string, id uuid.UUID) bool {
 func (s *Orders) CreatePartitions(ctx context.Context, since, now time.Time) error {
 	return s.db.CreateOrderPartitions(ctx, since, now.AddDate(0, monthsAhead, 0))
 }
+
+// Archive moves the months that ended by an instant to a tablespace, where they are read and changed as before.
+func (s *Orders) Archive(ctx context.Context, tablespace string, before time.Time, moved func(partition string)) error {
+	return s.db.Alone(ctx, "archive", func() error {
+		partitions, err := s.db.PartitionsToArchive(ctx, tablespace, before)
+		if err != nil {
+			return err
+		}
+		for _, p := range partitions {
+			if err := s.db.Archive(ctx, p, tablespace); err != nil {
+				return err
+			}
+			moved(p.Name)
+		}
+		return nil
+	})
+}

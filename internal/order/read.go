@@ -85,14 +85,17 @@ func hashesOf(keys []CartKey) [][]byte {
 	return hashes
 }
 
-// OfCart returns nil for a cart that has not become an order.
+// OfCart returns nil for a cart that has not become an order. An order that it returns outlasts a failover.
 func (s *Orders) OfCart(ctx context.Context, cartID string) (*Order, error) {
 	key := KeyOfCart(cartID)
-	orderIDs, err := OfCarts(ctx, s.db.Queries, []CartKey{key})
-	if err != nil || len(orderIDs) == 0 {
+	id, err := s.db.ConfirmCart(ctx, key[:])
+	if store.IsNoRows(err) {
+		return nil, nil
+	}
+	if err != nil {
 		return nil, err
 	}
-	return s.Get(ctx, orderIDs[key])
+	return s.Get(ctx, id)
 }
 
 // EachExpired calls visit with the pending orders whose hold has ended, a batch at a time.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"souk/internal/tracing"
 	"souk/store"
 )
 
@@ -44,6 +45,15 @@ type Event struct {
 	// Set by Read.
 	At       time.Time
 	Position Position
+	trace    string
+}
+
+func fromRow(row store.Outbox) Event {
+	e := Event{Topic: Topic(row.Topic), Subject: row.Subject, Version: row.Version, At: row.CreatedAt, Position: Position{Tx: row.Tx, ID: row.ID}}
+	if row.Trace != nil {
+		e.trace = *row.Trace
+	}
+	return e
 }
 
 // About returns an event for each subject.
@@ -60,14 +70,13 @@ func Write(ctx context.Context, tx *store.Tx, events ...Event) error {
 	if len(events) == 0 {
 		return nil
 	}
-	var topics, subjects []string
-	var versions []int64
+	rows := store.InsertEventsParams{Trace: tracing.Parent(ctx)}
 	for _, e := range events {
-		topics = append(topics, string(e.Topic))
-		subjects = append(subjects, e.Subject)
-		versions = append(versions, e.Version)
+		rows.Topics = append(rows.Topics, string(e.Topic))
+		rows.Subjects = append(rows.Subjects, e.Subject)
+		rows.Versions = append(rows.Versions, e.Version)
 	}
-	return tx.Later.InsertEvents(ctx, topics, subjects, versions)
+	return tx.Later.InsertEvents(ctx, rows)
 }
 
 // Position is a place in the order of delivery.
@@ -98,8 +107,8 @@ func Read(ctx context.Context, q *store.Queries, after Position) ([]Event, Posit
 	rows, err := q.EventsAfter(ctx, after.Tx, after.ID, readSize)
 	events := make([]Event, len(rows))
 	for i, row := range rows {
-		after = Position{Tx: row.Tx, ID: row.ID}
-		events[i] = Event{Topic: Topic(row.Topic), Subject: row.Subject, Version: row.Version, At: row.CreatedAt, Position: after}
+		events[i] = fromRow(row)
+		after = events[i].Position
 	}
 	return events, after, err
 }

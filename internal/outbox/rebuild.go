@@ -22,5 +22,5 @@ func CatchUp(ctx context.Context, q *store.Queries, after Position, handle func(
 
 // Pause waits for the consumer's batch to end, and keeps every server from starting another until tx ends.
 func (c Consumer) Pause(ctx context.Context, tx *store.Tx) error {
-	return tx.WaitForLock(ctx, "outbox "+c.Name)
+	return tx.WaitForLock(ctx, c.lockName())
 }

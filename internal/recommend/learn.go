@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -29,28 +28,26 @@ const (
 	restFactor = 30
 )
 
-var salesWatcher = outbox.Consumer{
+// Consumer notes that there is something new to learn.
+var Consumer = outbox.Consumer{
 	Name:     "recommendations",
 	Topics:   []outbox.Topic{outbox.OrderPaid, outbox.OrderImported, outbox.OrderRefunded},
 	Interval: interval,
 	Handle:   func(ctx context.Context, tx *store.Tx, _ []outbox.Event) error { return tx.NoteSales(ctx) },
 }
 
-// Run learns from new orders until ctx ends.
-func (r *Recommender) Run(ctx context.Context) {
-	var wg sync.WaitGroup
-	defer wg.Wait()
-	wg.Go(func() { salesWatcher.Run(ctx, r.DB, r.Log) })
-	wg.Go(func() { loop.Every(ctx, r.Log, "learning from orders", interval, backoff, r.learnIfDue) })
+// Run follows what has been learned until ctx ends. With learns, it also learns from new orders.
+func (r *Recommender) Run(ctx context.Context, learns bool) {
+	loop.Every(ctx, r.Log, "learning from orders", interval, backoff, func(ctx context.Context) error { return r.keepUp(ctx, learns) })
 }
 
-func (r *Recommender) learnIfDue(ctx context.Context) error {
+func (r *Recommender) keepUp(ctx context.Context, learns bool) error {
 	state, err := r.DB.AffinityState(ctx)
 	if err != nil {
 		return err
 	}
 	r.epoch.Store(state.Epoch)
-	if !state.Due {
+	if !learns || !state.Due {
 		return nil
 	}
 	return r.DB.Alone(ctx, "recommendations", func() error {

@@ -46,6 +46,7 @@ func (s *Search) wordKeeper() outbox.Consumer {
 		Name:     "words",
 		Topics:   []outbox.Topic{outbox.ProductChanged, outbox.ProductRelabelled},
 		Interval: wordsInterval,
+		Parallel: true,
 		Handle: func(ctx context.Context, tx *store.Tx, events []outbox.Event) error {
 			entries, err := s.load(ctx, tx.Queries, changedProducts(events))
 			if err != nil {

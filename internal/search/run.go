@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"souk/internal/ids"
@@ -24,24 +23,32 @@ var indexTopics = []outbox.Topic{
 	outbox.ProductChanged, outbox.AvailabilityChanged, outbox.ProductRelabelled, outbox.RatingChanged, salesChanged,
 }
 
-// Run keeps the index current until ctx ends.
-func (s *Search) Run(ctx context.Context) {
-	var wg sync.WaitGroup
-	defer wg.Wait()
-
-	wg.Go(func() { s.wordKeeper().Run(ctx, s.db, s.log) })
-	wg.Go(func() { salesCounter.Run(ctx, s.db, s.log) })
-	wg.Go(func() { loop.Every(ctx, s.log, "ranking sales", rankInterval, rankInterval, s.rankSales) })
+// Consumers keep the index, the words that Postgres searches and the counts of sales current.
+func (s *Search) Consumers() []outbox.Consumer {
+	consumers := []outbox.Consumer{s.wordKeeper(), salesCounter}
 	if s.index != nil {
-		wg.Go(func() { s.indexer().Run(ctx, s.db, s.log) })
-		wg.Go(func() { loop.Every(ctx, s.log, "building the search index", probeInterval, buildBackoff, s.watch) })
+		consumers = append(consumers, s.indexer())
+	}
+	return consumers
+}
+
+// Rank moves best sellers up until ctx ends.
+func (s *Search) Rank(ctx context.Context) {
+	loop.Every(ctx, s.log, "ranking sales", rankInterval, rankInterval, s.rankSales)
+}
+
+// Run follows the cluster's health until ctx ends. With builds, it also builds an index that is missing or outdated.
+func (s *Search) Run(ctx context.Context, builds bool) {
+	if s.index != nil {
+		loop.Every(ctx, s.log, "building the search index", probeInterval, buildBackoff, func(ctx context.Context) error {
+			return s.watch(ctx, builds)
+		})
 	}
 }
 
-// watch notices that the cluster went down or came back, and builds the index if it is missing or outdated.
-func (s *Search) watch(ctx context.Context) error {
+func (s *Search) watch(ctx context.Context, builds bool) error {
 	err := s.guard(func() error { return s.index.Ping(ctx) })
-	if errors.Is(err, index.ErrMissing) || (err == nil && !s.upToDate) {
+	if builds && (errors.Is(err, index.ErrMissing) || (err == nil && !s.upToDate)) {
 		return s.buildIfOutdated(ctx)
 	}
 	return nil
@@ -52,6 +59,7 @@ func (s *Search) indexer() outbox.Consumer {
 		Name:     "search",
 		Topics:   indexTopics,
 		Interval: indexInterval,
+		Parallel: true,
 		Handle: func(ctx context.Context, tx *store.Tx, events []outbox.Event) error {
 			err := s.write(ctx, tx.Queries, s.index, changedProducts(events))
 			if errors.Is(err, index.ErrMissing) {

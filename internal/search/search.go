@@ -22,8 +22,7 @@ var ErrNoCluster = errors.New("no search cluster is configured")
 
 // Options say where the index and the vectors live.
 type Options struct {
-	URL     string // empty: Postgres answers every search
-	Index   string // the alias
+	Cluster index.Options // with no URL, Postgres answers every search
 	Vectors *semantic.Vectors
 }
 
@@ -57,8 +56,8 @@ func New(db *store.DB, products *catalog.Catalog, options Options, log *slog.Log
 		postgres:   semaphore.NewWeighted(postgresSearches),
 	}
 	var err error
-	if options.URL != "" {
-		s.index, err = index.Open(options.URL, options.Index)
+	if len(options.Cluster.URLs) > 0 {
+		s.index, err = index.Open(options.Cluster)
 	}
 	return s, err
 }

@@ -28,8 +28,8 @@ const (
 	maxDescriptionRunes = 300
 )
 
-// queuer runs with or without a model, so that one which is switched on again misses no edit.
-var queuer = outbox.Consumer{
+// Consumer runs with or without a model, so that one which is switched on again misses no edit.
+var Consumer = outbox.Consumer{
 	Name:     "vectors",
 	Topics:   []outbox.Topic{outbox.ProductChanged},
 	Interval: interval,
@@ -42,12 +42,11 @@ var queuer = outbox.Consumer{
 	},
 }
 
-// Run loads the model, and keeps the vectors current until ctx ends.
-func (v *Vectors) Run(ctx context.Context) {
+// Run loads the model, and follows the vectors until ctx ends. With embeds, it also keeps them current.
+func (v *Vectors) Run(ctx context.Context, embeds bool) {
 	var wg sync.WaitGroup
 	defer wg.Wait()
 
-	wg.Go(func() { queuer.Run(ctx, v.db, v.log) })
 	if v.embedder == nil {
 		return
 	}
@@ -60,7 +59,9 @@ func (v *Vectors) Run(ctx context.Context) {
 		}
 	}
 	wg.Go(func() { loop.Every(ctx, v.log, "reading the vectors' state", interval, backoff, v.watcher()) })
-	wg.Go(func() { loop.Every(ctx, v.log, "embedding products", interval, backoff, v.drain) })
+	if embeds {
+		wg.Go(func() { loop.Every(ctx, v.log, "embedding products", interval, backoff, v.drain) })
+	}
 }
 
 // start makes this server's model the shop's. Only a start does, so servers with two models do not take turns.

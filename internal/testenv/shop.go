@@ -3,6 +3,7 @@ package testenv
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -70,12 +71,50 @@ func New(t *testing.T, overrides ...app.Settings) *Shop {
 	ctx, name := context.Background(), uniqueName()
 	require.NoError(t, administer(ctx, "CREATE DATABASE "+name+" TEMPLATE "+stack.template))
 	t.Cleanup(func() { assert.NoError(t, administer(ctx, "DROP DATABASE "+name+" WITH (FORCE)")) })
+	return start(t, databaseURL(name), overrides)
+}
 
-	s := &Shop{t: t}
+// NewAt is New on a database of the test's own, which it migrates. A restored one keeps its staff.
+func NewAt(t *testing.T, url string, overrides ...app.Settings) *Shop {
+	config, err := app.Settings{"SOUK_DATABASE_URL": url}.Config()
+	require.NoError(t, err)
+	require.NoError(t, app.Migrate(t.Context(), config, slog.Default()))
+	return start(t, url, overrides)
+}
+
+// EmptyDatabase returns the URL of one that has no tables.
+func EmptyDatabase(t *testing.T) string {
+	name := uniqueName()
+	require.NoError(t, administer(t.Context(), "CREATE DATABASE "+name))
+	t.Cleanup(func() { assert.NoError(t, administer(context.Background(), "DROP DATABASE "+name+" WITH (FORCE)")) })
+	return databaseURL(name)
+}
+
+// Tablespace returns the name of an empty one. Call it before New, so that it outlasts the shop's database.
+func Tablespace(t *testing.T) string {
+	name := uniqueName()
+	require.NoError(t, administer(t.Context(), "SET allow_in_place_tablespaces = on", "CREATE TABLESPACE "+name+" LOCATION ''"))
+	t.Cleanup(func() { assert.NoError(t, administer(context.Background(), "DROP TABLESPACE "+name)) })
+	return name
+}
+
+// reroute changes the settings of each new shop.
+var reroute = func(app.Settings) {}
+
+// Reroute applies change to every shop that starts before t ends, so that other tests can be run
+// again as its subtests, on other services. t must not be parallel.
+func Reroute(t *testing.T, change func(app.Settings)) {
+	before := reroute
+	reroute = change
+	t.Cleanup(func() { reroute = before })
+}
+
+func start(t *testing.T, url string, overrides []app.Settings) *Shop {
+	ctx, s := context.Background(), &Shop{t: t}
 	s.Settings = app.Settings{
-		"SOUK_DATABASE_URL":           databaseURL(name),
+		"SOUK_DATABASE_URL":           url,
 		"SOUK_REDIS_URL":              stack.redisURL,
-		"SOUK_REDIS_PREFIX":           name,
+		"SOUK_REDIS_PREFIX":           uniqueName(),
 		"SOUK_STRIPE_SECRET_KEY":      StripeSecretKey,
 		"SOUK_STRIPE_PUBLISHABLE_KEY": "pk_test_souk",
 		"SOUK_STRIPE_WEBHOOK_SECRET":  StripeWebhookSecret,
@@ -94,12 +133,13 @@ func New(t *testing.T, overrides ...app.Settings) *Shop {
 		"SOUK_MAX_BROWSING":      "1000",
 	}
 	s.Settings["SOUK_STRIPE_API_URL"] = s.startStripe()
+	reroute(s.Settings)
 	for _, override := range overrides {
 		maps.Copy(s.Settings, override)
 	}
 
 	var err error
-	s.SQL, err = pgxpool.New(ctx, databaseURL(name))
+	s.SQL, err = pgxpool.New(ctx, url)
 	require.NoError(t, err)
 	t.Cleanup(s.SQL.Close)
 
@@ -107,9 +147,13 @@ func New(t *testing.T, overrides ...app.Settings) *Shop {
 	s.Stripe.SendWebhooksTo(s.URL + "/webhooks/stripe")
 	t.Cleanup(func() { assert.Empty(t, s.Violations(), "the audit failed") })
 
-	staff, err := s.App.Accounts.Create(ctx, account.NewUser{
-		Email: "staff@example.com", Password: Password, Name: "Staff", Permissions: []account.Permission{account.Admin},
-	})
+	const email = "staff@example.com"
+	staff, err := s.App.Accounts.ByEmail(ctx, email)
+	if staff == nil && err == nil {
+		staff, err = s.App.Accounts.Create(ctx, account.NewUser{
+			Email: email, Password: Password, Name: "Staff", Permissions: []account.Permission{account.Admin},
+		})
+	}
 	require.NoError(t, err)
 	token, err := s.App.Accounts.StartSession(ctx, staff)
 	require.NoError(t, err)

@@ -95,12 +95,14 @@ func databaseURL(name string) string {
 	return u.String()
 }
 
-func administer(ctx context.Context, statement string) error {
+func administer(ctx context.Context, statements ...string) error {
 	conn, err := pgx.Connect(ctx, stack.postgresURL)
 	if err != nil {
 		return err
 	}
 	defer conn.Close(ctx)
-	_, err = conn.Exec(ctx, statement)
+	for i := 0; i < len(statements) && err == nil; i++ {
+		_, err = conn.Exec(ctx, statements[i])
+	}
 	return err
 }

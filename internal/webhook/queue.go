@@ -13,11 +13,13 @@ import (
 	"souk/store"
 )
 
-func (w *Webhooks) consumer() outbox.Consumer {
+// Consumer turns events into deliveries.
+func (w *Webhooks) Consumer() outbox.Consumer {
 	return outbox.Consumer{
 		Name:     "webhooks",
 		Topics:   append([]outbox.Topic{outbox.ProductChanged, outbox.StockChanged}, order.Topics...),
 		Interval: 250 * time.Millisecond,
+		Parallel: true,
 		Handle:   w.queue,
 	}
 }

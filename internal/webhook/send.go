@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"math/rand/v2"
-	"sync"
 	"time"
 
 	"souk/internal/partner"
@@ -44,10 +43,6 @@ type outcome struct {
 
 // Run queues and sends deliveries until ctx ends.
 func (w *Webhooks) Run(ctx context.Context) {
-	var wg sync.WaitGroup
-	defer wg.Wait()
-	wg.Go(func() { w.consumer().Run(ctx, w.DB, w.Log) })
-
 	s := sender{Webhooks: w, finished: make(chan outcome, slots), open: map[int64]int{}, failures: map[int64]int{}}
 	for pause := time.Duration(0); ctx.Err() == nil || len(s.open) > 0; {
 		// What cannot be recorded is sent again when its lease ends.

@@ -13,43 +13,30 @@ import (
 	"github.com/redis/go-redis/v9/logging"
 )
 
-const timeout = 2 * time.Second
-
 // Redis is a connection pool whose keys and channels share a prefix.
 type Redis struct {
-	// A *redis.Client. With that type here, every importing package would compile the wrappers of its
+	// A redis.UniversalClient. With that type here, every importing package would compile the wrappers of its
 	// promoted methods again, at several seconds each.
 	pool   any
 	prefix string
 }
 
-func client(r *Redis) *redis.Client { return r.pool.(*redis.Client) }
+func client(r *Redis) redis.UniversalClient { return r.pool.(redis.UniversalClient) }
 
 // Callers log each failure with its context; the client's own lines would only repeat them.
 func init() { logging.Disable() }
 
-// Open does not connect, so a server can start while Redis is down.
-func Open(url, prefix string) (*Redis, error) {
-	options, err := redis.ParseURL(url)
-	if err != nil {
-		// The parser's message may quote the password.
-		return nil, errors.New("not a redis:// or rediss:// URL")
-	}
-	options.DialTimeout = timeout
-	options.ReadTimeout = timeout
-	options.WriteTimeout = timeout
-	options.ContextTimeoutEnabled = true
-	options.DialerRetries = 1
-	// A retry after a lost reply would apply a write twice.
-	options.MaxRetries = -1
-	return &Redis{pool: redis.NewClient(options), prefix: prefix + ":"}, nil
-}
-
 // Close closes the connections.
 func (r *Redis) Close() error { return client(r).Close() }
 
-// Ping checks that Redis answers.
-func (r *Redis) Ping(ctx context.Context) error { return client(r).Ping(ctx).Err() }
+// Ping checks that every master answers.
+func (r *Redis) Ping(ctx context.Context) error {
+	nodes, err := masters(ctx, r)
+	for i := 0; i < len(nodes) && err == nil; i++ {
+		err = nodes[i].Ping(ctx).Err()
+	}
+	return err
+}
 
 // Get returns nil for a key that does not exist.
 func (r *Redis) Get(ctx context.Context, key string) ([]byte, error) {
@@ -95,9 +82,17 @@ var globs = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
 
 // Scan visits every key that starts with prefix, with its value.
 func (r *Redis) Scan(ctx context.Context, prefix string, visit func(key string, value []byte) error) error {
+	nodes, err := masters(ctx, r)
+	for i := 0; i < len(nodes) && err == nil; i++ {
+		err = scan(ctx, r, nodes[i], prefix, visit)
+	}
+	return err
+}
+
+func scan(ctx context.Context, r *Redis, node redis.Cmdable, prefix string, visit func(key string, value []byte) error) error {
 	const pageSize = 1000
 	for cursor := uint64(0); ; {
-		keys, next, err := client(r).Scan(ctx, cursor, globs.Replace(r.prefix+prefix)+"*", pageSize).Result()
+		keys, next, err := node.Scan(ctx, cursor, globs.Replace(r.prefix+prefix)+"*", pageSize).Result()
 		if err != nil {
 			return err
 		}
@@ -130,13 +125,14 @@ func (r *Redis) Swap(ctx context.Context, channel, key string, old, value []byte
 	return swapScript.Run(ctx, client(r), []string{r.prefix + key}, old, value, ttl.Milliseconds(), r.prefix+channel, key).Bool()
 }
 
+// A cluster would send a pipeline's two commands to different nodes, so listeners could hear before the write.
+var replaceScript = redis.NewScript(`
+redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[2])
+return redis.call('PUBLISH', ARGV[3], ARGV[4])`)
+
 // Replace stores a value for ttl, and publishes its key in the same round trip.
 func (r *Redis) Replace(ctx context.Context, channel, key string, value []byte, ttl time.Duration) error {
-	pipe := client(r).Pipeline()
-	pipe.Set(ctx, r.prefix+key, value, ttl)
-	pipe.Publish(ctx, r.prefix+channel, key)
-	_, err := pipe.Exec(ctx)
-	return err
+	return replaceScript.Run(ctx, client(r), []string{r.prefix + key}, value, ttl.Milliseconds(), r.prefix+channel, key).Err()
 }
 
 var countScript = redis.NewScript(`

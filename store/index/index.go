@@ -5,11 +5,11 @@ package index
 
 import (
 	"context"
+	"crypto/x509"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"regexp"
 	"time"
 
@@ -42,35 +42,28 @@ type Index struct {
 	alias  string
 }
 
-// Open does not contact the cluster.
-func Open(rawURL, alias string) (*Index, error) {
-	address, err := url.Parse(rawURL)
-	if err != nil || address.Host == "" || (address.Scheme != "http" && address.Scheme != "https") {
-		// The parser's message may quote the password.
-		return nil, errors.New("the search URL is not an http or https URL")
+// Options say how to reach a cluster.
+type Options struct {
+	URLs   []string // of its nodes; credentials in one serve for all
+	APIKey string   // in place of those
+	Roots  *x509.CertPool
+	Alias  string
+}
+
+// Open does not contact the cluster. Requests go to the nodes in turn, and past one that does not answer.
+func Open(o Options) (*Index, error) {
+	if !aliasPattern.MatchString(o.Alias) {
+		return nil, fmt.Errorf("%q is not an index name: use lower-case letters, digits, hyphens and underscores", o.Alias)
 	}
-	if !aliasPattern.MatchString(alias) {
-		return nil, fmt.Errorf("%q is not an index name: use lower-case letters, digits, hyphens and underscores", alias)
+	nodes, err := newNodes(o)
+	if err != nil {
+		return nil, err
 	}
-
-	// Errors quote the address, so the credentials travel apart from it.
-	user := address.User
-	password, _ := user.Password()
-	address.User = nil
-
-	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.MaxConnsPerHost = maxConnections
-	transport.MaxIdleConnsPerHost = maxConnections
-	transport.DisableCompression = true
-
-	client, err := elastic.NewSimpleClient(
-		elastic.SetURL(address.String()),
-		elastic.SetBasicAuth(user.Username(), password),
-		elastic.SetHttpClient(&http.Client{Transport: transport}),
+	client, err := elastic.NewSimpleClient(elastic.SetURL(anyNode), elastic.SetHttpClient(nodes),
 		// After a network error the client fails its next attempt without trying, so one retry is too few.
 		elastic.SetRetrier(elastic.NewBackoffRetrier(elastic.NewSimpleBackoff(0, 1, 1))),
 	)
-	return &Index{client: client, alias: alias}, err
+	return &Index{client: client, alias: o.Alias}, err
 }
 
 type request = elastic.PerformRequestOptions

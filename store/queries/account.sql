@@ -9,6 +9,9 @@ SELECT * FROM users WHERE id = @id;
 -- name: LockUser :one
 SELECT * FROM users WHERE id = @id AND NOT erased FOR NO KEY UPDATE;
 
+-- name: UsersByID :many
+SELECT * FROM users WHERE id = ANY(@ids::bigint[]);
+
 -- name: UserByEmail :one
 SELECT * FROM users WHERE email_key = @email_key;
 

@@ -225,3 +225,7 @@ FROM seats s LEFT JOIN tickets t ON (t.variant_id, t.seat) = (s.variant_id, s.la
 GROUP BY s.variant_id, s.label
 HAVING count(t.id) <> s.taken::integer
 LIMIT @max_rows;
+
+-- name: RecordAudit :exec
+INSERT INTO last_audit (violations, ended_at) VALUES (@violations, now())
+ON CONFLICT (only_row) DO UPDATE SET violations = excluded.violations, ended_at = excluded.ended_at;

@@ -42,6 +42,10 @@ SELECT * FROM order_events WHERE order_id = ANY(@order_ids::uuid[]) ORDER BY ord
 -- name: OrderKeys :many
 SELECT * FROM order_keys WHERE cart_hash = ANY(@cart_hashes::bytea[]);
 
+-- The write makes the caller wait for the synchronous standby, which may not have the order yet.
+-- name: ConfirmCart :one
+UPDATE order_keys SET order_id = order_id WHERE cart_hash = @cart_hash RETURNING order_id;
+
 -- name: OrderByID :one
 SELECT * FROM orders WHERE id = @id;
 

@@ -1,13 +1,16 @@
 -- name: InsertEvents :exec
-INSERT INTO outbox (topic, subject, version)
-SELECT unnest(@topics::text[]), unnest(@subjects::text[]), unnest(@versions::bigint[]);
+INSERT INTO outbox (topic, subject, version, trace)
+SELECT unnest(@topics::text[]), unnest(@subjects::text[]), unnest(@versions::bigint[]), nullif(@trace::text, '');
 
 -- name: EventsAfter :many
-SELECT tx, id, topic, subject, version, created_at FROM outbox
+SELECT * FROM outbox
 WHERE (tx, id) > (sqlc.arg(tx)::bigint, sqlc.arg(id)::bigint)
   AND tx < pg_snapshot_xmin(pg_current_snapshot())::text::bigint
 ORDER BY tx, id
 LIMIT @max_rows;
+
+-- name: EventsAmong :many
+SELECT * FROM outbox WHERE tx = ANY(@txs::bigint[]) AND id = ANY(@ids::bigint[]);
 
 -- name: NewestEvent :one
 SELECT tx, id FROM outbox WHERE tx < pg_snapshot_xmin(pg_current_snapshot())::text::bigint ORDER BY tx DESC, id DESC LIMIT 1;
@@ -29,15 +32,39 @@ SELECT EXISTS (
 -- name: TryLock :one
 SELECT pg_try_advisory_xact_lock(hashtextextended(@name::text, 0));
 
+-- name: WaitForSharedLock :exec
+SELECT pg_advisory_xact_lock_shared(hashtextextended(@name::text, 0));
+
 -- name: ConsumerPosition :one
 SELECT tx, id FROM outbox_positions WHERE consumer = @consumer;
 
--- name: MoveConsumer :exec
-UPDATE outbox_positions SET tx = @tx, id = @id WHERE consumer = @consumer;
+-- One snapshot, because moving the position deletes the batches behind it.
+-- name: ConsumerProgress :one
+SELECT p.tx, p.id, ARRAY(
+    SELECT unnest(h.ids) FROM outbox_handled h
+    WHERE h.consumer = p.consumer AND h.last_tx >= @first_tx::bigint AND h.first_tx <= @last_tx::bigint
+)::bigint[] AS handled
+FROM outbox_positions p WHERE p.consumer = @consumer;
 
--- name: ConsumerBacklogs :many
-SELECT p.consumer, (SELECT count(*) FROM outbox o WHERE (o.tx, o.id) > (p.tx, p.id)) AS events
-FROM outbox_positions p;
+-- name: InsertHandled :exec
+INSERT INTO outbox_handled (consumer, first_tx, last_tx, ids) VALUES ($1, $2, $3, $4);
+
+-- name: MoveConsumer :exec
+WITH moved AS (
+    UPDATE outbox_positions p SET tx = sqlc.arg(tx)::bigint, id = sqlc.arg(id)::bigint
+    WHERE p.consumer = sqlc.arg(consumer)::text AND (p.tx, p.id) < (sqlc.arg(tx)::bigint, sqlc.arg(id)::bigint)
+    RETURNING p.consumer, p.tx
+)
+DELETE FROM outbox_handled h USING moved WHERE h.consumer = moved.consumer AND h.last_tx < moved.tx;
+
+-- name: ParkEvent :exec
+INSERT INTO outbox_parked (consumer, id, topic, subject, version, created_at, reason) VALUES ($1, $2, $3, $4, $5, $6, $7);
+
+-- name: ParkedEvents :many
+SELECT * FROM outbox_parked ORDER BY id, consumer;
+
+-- name: UnparkEvent :execrows
+DELETE FROM outbox_parked WHERE consumer = @consumer AND id = @id;
 
 -- name: TrimOutbox :execrows
 DELETE FROM outbox

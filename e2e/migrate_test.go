@@ -1,0 +1,29 @@
+package e2e
+
+import (
+	"log/slog"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"souk/internal/app"
+	"souk/internal/testenv"
+)
+
+func migrateAtOnce(t *testing.T, given app.Settings) {
+	config, err := given.Config()
+	require.NoError(t, err)
+	for _, err := range atOnce(5, func(int) error { return app.Migrate(t.Context(), config, slog.Default()) }) {
+		assert.NoError(t, err)
+	}
+}
+
+func TestServersThatStartAtOnceMigrateOnce(t *testing.T) {
+	t.Parallel()
+	url := testenv.EmptyDatabase(t)
+	migrateAtOnce(t, app.Settings{"SOUK_DATABASE_URL": url})
+	shop := testenv.NewAt(t, url)
+	assert.Zero(t, shop.Count(`SELECT count(*) - count(DISTINCT version_id) FROM goose_db_version`))
+	shop.Buy(line(shop.Staff.CreateVariant("10.00", 1), 1))
+}

@@ -1,0 +1,99 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net/netip"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/caarlos0/env/v11"
+)
+
+const settingPrefix = "SOUK_"
+
+// Switch is a setting that is on or off.
+type Switch bool
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (s *Switch) UnmarshalText(text []byte) error {
+	switch strings.ToLower(string(text)) {
+	case "on", "true", "1":
+		*s = true
+	case "off", "false", "0":
+		*s = false
+	default:
+		return errors.New("must be on or off")
+	}
+	return nil
+}
+
+// Networks is a setting that lists addresses and CIDR ranges.
+type Networks []netip.Prefix
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (n *Networks) UnmarshalText(text []byte) error {
+	for item := range strings.SplitSeq(string(text), ",") {
+		item = strings.TrimSpace(item)
+		network, err := netip.ParsePrefix(item)
+		if address, single := netip.ParseAddr(item); single == nil {
+			network, err = address.Prefix(address.BitLen())
+		}
+		if err != nil {
+			return fmt.Errorf("%q is not an address, or a range such as 10.0.0.0/8", item)
+		}
+		*n = append(*n, network)
+	}
+	return nil
+}
+
+// URLs is a setting that lists URLs. A comma parts them only before a scheme, since a URL may hold commas.
+type URLs []string
+
+var urlBreak = regexp.MustCompile(`\s*,\s*([a-z]+://)`)
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (u *URLs) UnmarshalText(text []byte) error {
+	*u = strings.Split(urlBreak.ReplaceAllString(strings.TrimSpace(string(text)), "\n$1"), "\n")
+	return nil
+}
+
+// Settings are variables by name.
+type Settings map[string]string
+
+// SettingsOf picks the SOUK_* variables that have a value from an environment.
+func SettingsOf(environ []string) Settings {
+	settings := Settings(env.ToMap(environ))
+	maps.DeleteFunc(settings, func(name, value string) bool { return !strings.HasPrefix(name, settingPrefix) || value == "" })
+	return settings
+}
+
+// Unknown lists the names that no setting has. They are not errors, because Kubernetes adds some of its own.
+func (s Settings) Unknown() []string {
+	unknown := maps.Clone(s)
+	for field := range reflect.TypeFor[Config]().Fields() {
+		delete(unknown, field.Tag.Get("env"))
+	}
+	return slices.Sorted(maps.Keys(unknown))
+}
+
+// Config parses and checks the settings. Its error names each one that is wrong, and quotes no secret.
+func (s Settings) Config() (Config, error) {
+	// A nil map would mean the process's environment.
+	variables := map[string]string{}
+	maps.Copy(variables, s)
+	config, err := env.ParseAsWithOptions[Config](env.Options{Environment: variables})
+	if aggregate, ok := errors.AsType[env.AggregateError](err); ok {
+		for i, err := range aggregate.Errors {
+			if parse, ok := errors.AsType[env.ParseError](err); ok {
+				field, _ := reflect.TypeFor[Config]().FieldByName(parse.Name)
+				aggregate.Errors[i] = fmt.Errorf("%s: %w", field.Tag.Get("env"), parse.Err)
+			}
+		}
+		return config, errors.Join(aggregate.Errors...)
+	}
+	return config, errors.Join(err, config.check())
+}

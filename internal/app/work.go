@@ -1,0 +1,130 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"souk/internal/outbox"
+	"souk/internal/recommend"
+	"souk/internal/semantic"
+)
+
+// role is what a process does. A server may do both.
+type role struct {
+	serves bool // the API
+	works  bool // consumers, jobs and queued checkouts
+}
+
+// Work runs the background work, with no API, until ctx ends.
+func (a *App) Work(ctx context.Context, ready func()) error {
+	stop, err := a.start(ctx, role{works: true})
+	if err != nil {
+		return err
+	}
+	defer stop()
+	ready()
+	<-ctx.Done()
+	return nil
+}
+
+// start returns once the caches are warm. The work runs until stop, even if ctx ends first.
+func (a *App) start(ctx context.Context, as role) (stop func(), err error) {
+	if err := a.createPartitions(ctx); err != nil {
+		return nil, fmt.Errorf("create order partitions: %w", err)
+	}
+	stopObserving, err := a.observe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	work, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	var running sync.WaitGroup
+	stop = func() {
+		cancel()
+		running.Wait()
+		stopObserving()
+	}
+
+	warm := make(chan struct{})
+	running.Go(func() { a.DB.WatchReplicas(work, a.log) })
+	running.Go(func() { a.Catalog.Run(work, func() { close(warm) }) })
+	running.Go(func() { a.Search.Run(work, as.works) })
+	running.Go(func() { a.vectors.Run(work, as.works) })
+	running.Go(func() { a.Recommender.Run(work, as.works) })
+	if as.serves {
+		a.startServing(work, &running)
+	}
+	if as.works {
+		if err := a.startWorking(work, &running); err != nil {
+			stop()
+			return nil, err
+		}
+	}
+	select {
+	case <-warm:
+	case <-ctx.Done():
+	}
+	return stop, nil
+}
+
+// startServing runs what requests and subscriptions rely on.
+func (a *App) startServing(ctx context.Context, running *sync.WaitGroup) {
+	running.Go(func() { a.Orders.Run(ctx) })
+	running.Go(func() { a.Inventory.Run(ctx, a.log) })
+	running.Go(func() { a.Checkout.Carts.Run(ctx, a.log) })
+	running.Go(func() { a.Checkout.RunOutcomes(ctx) })
+	running.Go(func() { a.Partners.Run(ctx) })
+	running.Go(func() { a.Rooms.Run(ctx) })
+	running.Go(func() { a.Share.Links.Run(ctx) })
+}
+
+func (a *App) startWorking(ctx context.Context, running *sync.WaitGroup) error {
+	if a.config.Mail && a.notifier.Sender == nil {
+		a.log.Warn("the shop sends no mail; set SOUK_SMTP_URL, or SOUK_MAIL=off")
+	}
+	jobs, err := a.newJobs()
+	if err == nil {
+		err = jobs.Start(ctx)
+	}
+	if err != nil {
+		return fmt.Errorf("start the job queue: %w", err)
+	}
+	running.Go(func() { <-jobs.Stopped() })
+	running.Go(func() { a.Webhooks.Run(ctx) })
+	running.Go(func() { a.Search.Rank(ctx) })
+	running.Go(func() { a.Importer.Run(ctx) })
+	running.Go(func() { a.Analytics.Run(ctx) })
+	for _, consumer := range a.consumers() {
+		running.Go(func() { a.courier().Run(ctx, consumer) })
+	}
+	if a.Checkout.Queue != nil {
+		running.Go(func() { a.Checkout.Process(ctx, a.tracer) })
+	}
+	return nil
+}
+
+func (a *App) courier() outbox.Courier {
+	return outbox.Courier{DB: a.DB, Kafka: a.kafka, Tracer: a.tracer, Log: a.log}
+}
+
+func (a *App) consumers() []outbox.Consumer {
+	return append(a.Search.Consumers(),
+		a.Catalog.Consumer(),
+		a.Webhooks.Consumer(),
+		a.notifier.Consumer(),
+		a.Analytics.Consumer(),
+		semantic.Consumer,
+		recommend.Consumer,
+	)
+}
+
+// Replay hands a parked event to its consumer again.
+func (a *App) Replay(ctx context.Context, parked outbox.Parked) error {
+	consumers := a.consumers()
+	i := slices.IndexFunc(consumers, func(c outbox.Consumer) bool { return c.Name == parked.Consumer })
+	if i < 0 {
+		return fmt.Errorf("these settings run no consumer called %s; use the workers'", parked.Consumer)
+	}
+	return a.courier().Replay(ctx, consumers[i], parked)
+}

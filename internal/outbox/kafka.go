@@ -1,0 +1,120 @@
+package outbox
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"souk/internal/loop"
+	"souk/store"
+	"souk/store/stream"
+)
+
+const (
+	kafkaTopic     = "events"
+	kafkaRetention = 7 * 24 * time.Hour
+	trailInterval  = 2 * time.Second
+	commitPoll     = 10 * time.Millisecond
+)
+
+// consumeKafka handles what Debezium publishes. The position trails behind and passes only what was
+// handled, so the outbox keeps whatever Kafka has lost or not yet delivered, and the lag shows it.
+func (d delivery) consumeKafka(ctx context.Context) {
+	var wg sync.WaitGroup
+	defer wg.Wait()
+	wg.Go(func() { d.follow(ctx, trailInterval, d.trail) })
+
+	group := stream.Group{Name: d.Name, MaxBatch: readSize, Interval: d.Interval, Handle: d.deliverRecords}
+	d.Kafka.Topic(kafkaTopic, kafkaRetention).Consume(ctx, group, d.Log)
+}
+
+func (d delivery) trail(ctx context.Context) (more bool, err error) {
+	batch, due, err := d.next(ctx, d.DB.Queries)
+	if err != nil {
+		return false, err
+	}
+	if len(due) > 0 {
+		batch = batch[:slices.Index(batch, due[0])]
+	}
+	return len(batch) == readSize, d.pass(ctx, d.DB.Queries, batch)
+}
+
+func (d delivery) deliverRecords(ctx context.Context, records []stream.Record) error {
+	var named []Position
+	partitions := map[int32]bool{}
+	for _, record := range records {
+		var row struct {
+			Position
+			Topic Topic
+		}
+		if err := json.Unmarshal(record.Value, &row); err != nil || row.ID == 0 {
+			d.Log.Warn("skipped a record that is not an event", "consumer", d.Name, "partition", record.Partition, "offset", record.Offset)
+		} else if slices.Contains(d.Topics, row.Topic) {
+			named, partitions[record.Partition] = append(named, row.Position), true
+		}
+	}
+	if len(named) == 0 {
+		return nil
+	}
+	events, err := d.lookUp(ctx, named)
+	if err != nil {
+		return err
+	}
+	return d.settle(ctx, d.turnFor(slices.Sorted(maps.Keys(partitions))), events)
+}
+
+// turnFor guards against a member that has lost its partitions and does not know it yet.
+func (d delivery) turnFor(partitions []int32) takeTurn {
+	if !d.Parallel {
+		return d.Pause
+	}
+	return func(ctx context.Context, tx *store.Tx) error {
+		steps := []func() error{func() error { return tx.WaitForSharedLock(ctx, d.lockName()) }}
+		for _, partition := range partitions {
+			steps = append(steps, func() error { return tx.WaitForLock(ctx, fmt.Sprint(d.lockName(), " ", partition)) })
+		}
+		return tx.Together(steps...)
+	}
+}
+
+// lookUp reads the named events from the outbox, and keeps their order. Debezium sees a commit before
+// other sessions do, and even one that a failover then loses, so its word alone is not enough.
+func (d delivery) lookUp(ctx context.Context, named []Position) ([]Event, error) {
+	ctx, cancel := context.WithTimeout(ctx, handleTimeout)
+	defer cancel()
+	txs, eventIDs := make([]int64, len(named)), make([]int64, len(named))
+	for i, p := range named {
+		txs[i], eventIDs[i] = p.Tx, p.ID
+	}
+	if err := d.awaitEnded(ctx, slices.Max(txs)); err != nil {
+		return nil, err
+	}
+	rows, err := d.DB.EventsAmong(ctx, txs, eventIDs)
+	stored := make(map[Position]Event, len(rows))
+	for _, row := range rows {
+		e := fromRow(row)
+		stored[e.Position] = e
+	}
+	var events []Event
+	for _, p := range named {
+		if e, ok := stored[p]; ok {
+			events = append(events, e)
+		}
+	}
+	return events, err
+}
+
+// awaitEnded returns once Read would reach the transaction's events.
+func (d delivery) awaitEnded(ctx context.Context, tx int64) error {
+	for pause := time.Duration(0); loop.Sleep(ctx, pause); pause = min(2*pause+commitPoll, time.Second) {
+		if head, err := Head(ctx, d.DB.Queries); err != nil || tx < head.Tx {
+			return err
+		}
+	}
+	return errors.New("an older transaction is still writing, or the topic is another database's")
+}

@@ -1,0 +1,66 @@
+// Package tracing carries a trace from an operation into the work that it causes. Work that no trace
+// reaches costs nothing here.
+package tracing
+
+import (
+	"context"
+
+	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/propagation"
+	"go.opentelemetry.io/otel/trace"
+)
+
+// Name is the tracer's.
+const Name = "souk"
+
+const header = "traceparent"
+
+// Active reports whether ctx is being traced.
+func Active(ctx context.Context) bool { return trace.SpanFromContext(ctx).IsRecording() }
+
+// Tracer is the one that made ctx's span.
+func Tracer(ctx context.Context) trace.Tracer {
+	return trace.SpanFromContext(ctx).TracerProvider().Tracer(Name)
+}
+
+// End ends ctx's span. It leaves out the error's text, which may quote a user's data.
+func End(ctx context.Context, err error) {
+	span := trace.SpanFromContext(ctx)
+	if err != nil {
+		span.SetStatus(codes.Error, "")
+	}
+	span.End()
+}
+
+// Parent returns ctx's place in its trace, for storing. It is empty if ctx is not being traced.
+func Parent(ctx context.Context) string {
+	if !Active(ctx) {
+		return ""
+	}
+	carrier := propagation.MapCarrier{}
+	propagation.TraceContext{}.Inject(ctx, carrier)
+	return carrier[header]
+}
+
+// Under is the inverse of Parent.
+func Under(ctx context.Context, parent string) context.Context {
+	if parent == "" {
+		return ctx
+	}
+	return propagation.TraceContext{}.Extract(ctx, propagation.MapCarrier{header: parent})
+}
+
+// Shared runs work that serves several traces, as a child of the first with links to the others.
+func Shared(ctx context.Context, tracer trace.Tracer, name string, parents []string, work func(context.Context) error) error {
+	if tracer == nil || len(parents) == 0 {
+		return work(ctx)
+	}
+	var links []trace.Link
+	for _, parent := range parents[1:] {
+		links = append(links, trace.LinkFromContext(Under(ctx, parent)))
+	}
+	ctx, _ = tracer.Start(Under(ctx, parents[0]), name, trace.WithLinks(links...))
+	err := work(ctx)
+	End(ctx, err)
+	return err
+}

@@ -1,0 +1,28 @@
+package store
+
+import "context"
+
+// Health is what the primary says of itself. Without the role pg_monitor, it knows no standby's lag.
+type Health struct {
+	Connections, MaxConnections int64
+	ReplicationLag              float64          // seconds, of the slowest standby
+	SlotLags                    map[string]int64 // bytes of log that each replication slot keeps
+}
+
+// Health reads system views, which sqlc does not know.
+func (db *DB) Health(ctx context.Context) (h Health, err error) {
+	const query = `SELECT
+		(SELECT sum(numbackends) FROM pg_stat_database)::bigint,
+		current_setting('max_connections')::bigint,
+		(SELECT coalesce(extract(epoch FROM max(replay_lag)), 0)::float8 FROM pg_stat_replication
+		 WHERE pid NOT IN (SELECT active_pid FROM pg_replication_slots WHERE slot_type = 'logical' AND active)),
+		(SELECT coalesce(jsonb_object_agg(slot_name, greatest(pg_current_wal_lsn() - restart_lsn, 0)), '{}') FROM pg_replication_slots)`
+	err = db.pool.QueryRow(ctx, query).Scan(&h.Connections, &h.MaxConnections, &h.ReplicationLag, &h.SlotLags)
+	return h, err
+}
+
+// PoolUse counts this process's connections to the primary.
+func (db *DB) PoolUse() (inUse, most int32) {
+	stat := db.pool.Stat()
+	return stat.AcquiredConns(), stat.MaxConns()
+}

@@ -1,0 +1,87 @@
+package index
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// anyNode is the address that the client is given. It never takes back a node that it has found dead
+	// while another lives, short of health checks that keep a server from starting without the cluster.
+	anyNode = "http://search"
+
+	dialTimeout = time.Second
+	nodeRest    = 5 * time.Second
+)
+
+// nodes sends each request to the next node that has not failed lately.
+type nodes struct {
+	all    []*node
+	turn   atomic.Uint32
+	client http.Client
+	user   *url.Userinfo
+	apiKey string
+}
+
+type node struct {
+	address    *url.URL
+	restsUntil atomic.Int64
+}
+
+func newNodes(o Options) (*nodes, error) {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxConnsPerHost = maxConnections
+	transport.MaxIdleConnsPerHost = maxConnections
+	transport.DisableCompression = true
+	transport.DialContext = (&net.Dialer{Timeout: dialTimeout}).DialContext
+	transport.TLSClientConfig = &tls.Config{RootCAs: o.Roots}
+
+	n := &nodes{client: http.Client{Transport: transport}, apiKey: o.APIKey}
+	for _, text := range o.URLs {
+		address, err := url.Parse(text)
+		if err != nil || address.Host == "" || (address.Scheme != "http" && address.Scheme != "https") {
+			// The parser's message may quote the password.
+			return nil, errors.New("the search URL is not an http or https URL")
+		}
+		// Errors quote the address, so the credentials travel apart from it.
+		if address.User != nil {
+			n.user, address.User = address.User, nil
+		}
+		n.all = append(n.all, &node{address: address})
+	}
+	return n, nil
+}
+
+func (n *nodes) next() (chosen *node) {
+	now := time.Now().UnixNano()
+	for i, first := 0, int(n.turn.Add(1)); i < len(n.all); i++ {
+		if chosen = n.all[(first+i)%len(n.all)]; chosen.restsUntil.Load() < now {
+			break
+		}
+	}
+	return chosen
+}
+
+// Do implements elastic.Doer. The client repeats a request that fails, which then goes to another node.
+func (n *nodes) Do(req *http.Request) (*http.Response, error) {
+	to := n.next()
+	req.URL.Scheme, req.URL.Host, req.Host = to.address.Scheme, to.address.Host, ""
+	req.URL.Path = strings.TrimSuffix(to.address.Path, "/") + req.URL.Path
+	if password, _ := n.user.Password(); n.apiKey != "" {
+		req.Header.Set("Authorization", "ApiKey "+n.apiKey)
+	} else if n.user != nil {
+		req.SetBasicAuth(n.user.Username(), password)
+	}
+	response, err := n.client.Do(req)
+	if err != nil && !errors.Is(err, context.Canceled) {
+		to.restsUntil.Store(time.Now().Add(nodeRest).UnixNano())
+	}
+	return response, err
+}

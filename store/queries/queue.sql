@@ -1,0 +1,16 @@
+-- name: CheckoutOffset :one
+SELECT next_offset FROM checkout_offsets WHERE topic = @topic AND partition_id = @partition_id;
+
+-- The row's lock makes a partition's processors take turns, should a replaced one still be running.
+-- name: MoveCheckoutOffset :exec
+INSERT INTO checkout_offsets (topic, partition_id, next_offset) VALUES (@topic, @partition_id, @next_offset)
+ON CONFLICT (topic, partition_id) DO UPDATE SET next_offset = excluded.next_offset;
+
+-- name: CheckoutOutcomes :many
+SELECT * FROM checkout_outcomes WHERE id = ANY(@ids::uuid[]);
+
+-- name: InsertCheckoutOutcomes :copyfrom
+INSERT INTO checkout_outcomes (id, user_id, order_id, code, message) VALUES ($1, $2, $3, $4, $5);
+
+-- name: TrimCheckoutOutcomes :exec
+DELETE FROM checkout_outcomes WHERE id < first_uuid_at(sqlc.arg(before)::timestamptz AT TIME ZONE 'UTC');

@@ -1,0 +1,108 @@
+package store
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+// Tx is an open transaction. Only the function that opened it ends it.
+type Tx struct {
+	*Queries
+	// Later takes writes whose result nobody needs, and sends them together with the commit.
+	// The transaction's own reads do not see them, and their errors come from InTx.
+	Later *Queries
+
+	tx          pgx.Tx
+	jobs        *JobClient
+	afterCommit []func()
+}
+
+// InTx commits if work returns nil, and rolls back otherwise.
+func (db *DB) InTx(ctx context.Context, work func(*Tx) error) error {
+	return db.inTx(ctx, pgx.TxOptions{}, work)
+}
+
+// InLockingTx is InTx for work that locks rows which checkout needs. If this server freezes or is cut
+// off, Postgres ends the transaction, so the other servers wait seconds rather than for TCP to give up.
+//
+// Such work finds its rows by key. Left to choose, Postgres plans to scan a table while it is small, and
+// keeps that plan through the first minute of a rush. JIT is off because before Postgres 18, a scan that
+// cannot be avoided would then seem costly enough to compile.
+func (db *DB) InLockingTx(ctx context.Context, work func(*Tx) error) error {
+	const begin = `BEGIN; SET LOCAL idle_in_transaction_session_timeout = '5s';
+		SET LOCAL enable_seqscan = off; SET LOCAL jit = off`
+	return db.inTx(ctx, pgx.TxOptions{BeginQuery: begin}, work)
+}
+
+// Alone runs work unless another process is running work of this name. The lock goes with its
+// connection, so a crash frees it. It writes nothing, and so holds back no reader of the outbox.
+func (db *DB) Alone(ctx context.Context, name string, work func() error) error {
+	return db.InTx(ctx, func(tx *Tx) error {
+		if ours, err := tx.TryLock(ctx, name); err != nil || !ours {
+			return err
+		}
+		return work()
+	})
+}
+
+// InSnapshot gives work a read-only view of one instant.
+func (db *DB) InSnapshot(ctx context.Context, work func(*Tx) error) error {
+	return db.inTx(ctx, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, work)
+}
+
+func (db *DB) inTx(ctx context.Context, options pgx.TxOptions, work func(*Tx) error) error {
+	t := &Tx{jobs: db.jobs}
+	err := db.pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) (err error) {
+		if t.tx, err = conn.BeginTx(ctx, options); err != nil {
+			return err
+		}
+		// The pool closes a connection that is still in a transaction, as after a panic or a failed rollback.
+		if err = t.run(ctx, work); err != nil {
+			_ = t.tx.Rollback(ctx)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, hook := range t.afterCommit {
+		hook()
+	}
+	return nil
+}
+
+func (t *Tx) run(ctx context.Context, work func(*Tx) error) error {
+	writes := &later{Tx: t.tx}
+	t.Queries, t.Later = New(t.tx), New(writes)
+	if err := work(t); err != nil {
+		return err
+	}
+	if err := t.takeRider(ctx); err != nil {
+		return err
+	}
+	return writes.commit(ctx)
+}
+
+type riderKey struct{}
+
+// WithRider adds a write to the first transaction that commits under ctx, so that the two stand or fall together.
+func WithRider(ctx context.Context, write func(context.Context, *Tx) error) context.Context {
+	return context.WithValue(ctx, riderKey{}, &write)
+}
+
+func (t *Tx) takeRider(ctx context.Context) error {
+	write, _ := ctx.Value(riderKey{}).(*func(context.Context, *Tx) error)
+	if write == nil || *write == nil {
+		return nil
+	}
+	t.AfterCommit(func() { *write = nil })
+	return (*write)(ctx, t)
+}
+
+// AfterCommit runs hook once the transaction has committed. A crash may skip it, so it only speeds
+// up what would happen anyway.
+func (t *Tx) AfterCommit(hook func()) {
+	t.afterCommit = append(t.afterCommit, hook)
+}
