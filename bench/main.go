@@ -31,6 +31,7 @@ type bench struct {
 	hotClicks int64
 	manyLinks *manyLinks
 	sale      *drop.Result
+	sized     []*sized
 }
 
 func main() {
@@ -64,6 +65,9 @@ func run() error {
 
 // measureAll stops each system before it starts the next.
 func (b *bench) measureAll(ctx context.Context) error {
+	if b.sizes != nil {
+		return b.measureSizes(ctx)
+	}
 	if err := b.measureSouk(ctx); err != nil {
 		return err
 	}
@@ -85,7 +89,7 @@ func (b *bench) measureAll(ctx context.Context) error {
 // failure leaves out the peer, whose failures are only reported.
 func (b *bench) failure() error {
 	for _, r := range b.rows {
-		if r.system == souk && r.Failures > 0 {
+		if (r.system == souk || b.sizes != nil) && r.Failures > 0 {
 			return fmt.Errorf("%s: %d failed: %w", r.scenario, r.Failures, r.Failure)
 		}
 	}

@@ -28,6 +28,7 @@ type trial struct {
 	warmup           time.Duration
 	target           observed
 	work             load.Work
+	before           func() // if set, runs before each spell of load
 }
 
 // row is a trial's outcome.
@@ -51,6 +52,7 @@ func (b *bench) measure(ctx context.Context, trials ...trial) ([]row, error) {
 		if err := t.target.Settle(ctx); err != nil {
 			return nil, err
 		}
+		t.prepare()
 		warmups[i] = load.Run(ctx, load.Plan{Connections: t.plan.Connections, Duration: t.warmup}, t.work)
 	}
 
@@ -90,7 +92,14 @@ func medianOf(warmup load.Result, runs []row) row {
 	return median
 }
 
+func (t trial) prepare() {
+	if t.before != nil {
+		t.before()
+	}
+}
+
 func (t trial) run(ctx context.Context) (row, error) {
+	t.prepare()
 	r := row{system: t.system, scenario: t.scenario, plan: t.plan}
 	before, err := t.target.Statements(ctx)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -27,6 +28,10 @@ type options struct {
 	links int
 	skew  float64
 	drop  drop.Plan
+
+	sizes                   []int
+	sizesDir, sharedBuffers string
+	sizesSkew               float64
 }
 
 func parseOptions() (options, error) {
@@ -56,6 +61,10 @@ func parseOptions() (options, error) {
 	flag.DurationVar(&o.drop.Hold, "drop-hold", 10*time.Second, "how long a pass lasts, and an unpaid order; at least 5s")
 	flag.DurationVar(&o.drop.Jitter, "drop-jitter", 3*time.Second, "the spread of buyers' retries once their server is killed")
 	flag.Uint64Var(&o.drop.Seed, "drop-seed", 1, "decides when each buyer comes and how they behave")
+	flag.Func("sizes", "compare shops with these numbers of products, smallest first, as in 10000,1000000; needs -sizes-dir", o.parseSizes)
+	flag.StringVar(&o.sizesDir, "sizes-dir", "", "where their data is kept, for the next run too")
+	flag.Float64Var(&o.sizesSkew, "sizes-skew", 1.01, "the exponent of the Zipf law by which their products are chosen; above 1")
+	flag.StringVar(&o.sharedBuffers, "sizes-buffers", "6GB", "Postgres's shared_buffers for them")
 	flag.Parse()
 	if *only != "" {
 		o.only = strings.Split(*only, ",")
@@ -63,8 +72,21 @@ func parseOptions() (options, error) {
 	return o, o.check()
 }
 
+func (o *options) parseSizes(list string) error {
+	for text := range strings.SplitSeq(list, ",") {
+		size, err := strconv.Atoi(text)
+		if err != nil || size < shop.MinProducts {
+			return fmt.Errorf("each must be a number, at least %d", shop.MinProducts)
+		}
+		o.sizes = append(o.sizes, size)
+	}
+	return nil
+}
+
 func (o options) check() error {
 	switch {
+	case (o.sizes == nil) != (o.sizesDir == "") || o.sizesSkew <= 1:
+		return errors.New("-sizes and -sizes-dir go together, and -sizes-skew must be above 1")
 	case flag.NArg() > 0:
 		return fmt.Errorf("unexpected argument %q: -only chooses scenarios", flag.Arg(0))
 	case (o.dir == "") != (o.url == ""):

@@ -21,16 +21,20 @@ const legend = `
 `
 
 func (b *bench) report(w io.Writer) {
-	if len(b.rows) == 0 && b.live == nil && b.ourImport.Stored == 0 && b.sale == nil {
+	if len(b.rows) == 0 && b.live == nil && b.ourImport.Stored == 0 && b.sale == nil && b.sized == nil {
 		return
 	}
-	fmt.Fprintf(w, "%d products; %d cores (%s/%s) shared by servers and generator; timed runs of %s, median of %d.\n",
-		b.products, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, b.duration, b.runs)
+	if b.sized == nil {
+		fmt.Fprintf(w, "%d products; ", b.products)
+	}
+	fmt.Fprintf(w, "%d cores (%s/%s) shared by servers and generator; timed runs of %s, median of %d.\n",
+		runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, b.duration, b.runs)
 	b.reportRows(w)
 	b.reportSubscriptions(w)
 	b.reportImport(w)
 	b.reportLinks(w)
 	b.reportDrop(w)
+	b.reportSizes(w)
 	b.reportTargets(w)
 }
 
@@ -45,7 +49,7 @@ func (b *bench) reportRows(w io.Writer) {
 			r.Failures, fmt.Sprintf("%.1f", r.statements), mebibytes(r.resident), r.backlog)
 	}
 	fmt.Fprint(w, legend)
-	if b.wants("cached") {
+	if b.wants("cached") && b.sized == nil {
 		fmt.Fprintf(w, "- The cached page is one of %d products. For it, redirects and healthz, the response cache is on.\n", shop.HotSet)
 	}
 	for _, r := range b.rows {

@@ -31,6 +31,7 @@ const (
 	importName        = "import"
 	linksName         = "links"
 	dropName          = "drop"
+	auditName         = "audit" // only with -sizes; otherwise orders are always audited
 )
 
 // Reads come first, so that every system serves them before it has any orders.
@@ -57,5 +58,5 @@ func scenarioNames() []string {
 	for _, s := range scenarios {
 		names = append(names, s.name)
 	}
-	return append(names, subscriptionsName, importName, linksName, dropName)
+	return append(names, subscriptionsName, importName, linksName, dropName, auditName)
 }

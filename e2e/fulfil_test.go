@@ -114,3 +114,23 @@ func TestAListOfWholeOrdersCostsAsManyQueriesAsOne(t *testing.T) {
 	}
 	assert.Equal(t, queries(1), queries(4))
 }
+
+func TestASearchOfLinesGoesOnPastWhatOnePageMayRead(t *testing.T) {
+	t.Parallel()
+	shop := testenv.New(t, settings{"SOUK_BACKGROUND": "off"})
+	variant := untracked(shop, "1.00")
+	older := shop.Buy(line(variant, 1))
+	// Orders with no lines, between the two.
+	shop.Exec(`INSERT INTO orders (id, number, version, status, email, email_key, currency, subtotal, discount, shipping, tax,
+			tax_included, total, store_credit, placed_at)
+		SELECT uuidv7(), 0, 1, 'CANCELLED', '', '', 'USD', 0, 0, 0, 0, false, 0, 0, now() FROM generate_series(1, 99999)`)
+	newer := shop.Buy(line(variant, 1))
+
+	const query = `query($after: String) { orders(filter: {product: "kett"}, after: $after) { nodes { id } pageInfo { hasNextPage endCursor } } }`
+	first := shop.Staff.Field(query, nil)
+	assert.Equal(t, []string{newer.ID}, texts(first, "nodes.#.id"))
+	assert.True(t, first.Get("pageInfo.hasNextPage").Bool())
+	second := shop.Staff.Field(query, vars{"after": first.Get("pageInfo.endCursor").String()})
+	assert.Equal(t, []string{older.ID}, texts(second, "nodes.#.id"))
+	assert.False(t, second.Get("pageInfo.hasNextPage").Bool())
+}

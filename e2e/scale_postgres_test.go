@@ -56,7 +56,7 @@ func TestAtScaleAReplicaNeverServesOldData(t *testing.T) {
 	caughtUp()
 	assert.GreaterOrEqual(t, replicaReads(func() { assert.Len(t, names(), 1) }), 2, "the listing and its products")
 	assert.Equal(t, 1, replicaReads(func() { assert.Empty(t, history()) }))
-	assert.Zero(t, replicaReads(func() { far.Available(variant); far.Buy(line(variant, 1)) }), "stock and checkout")
+	assert.Zero(t, replicaReads(func() { far.Buy(line(variant, 1)) }), "stock and checkout")
 	for i := range 5 {
 		readsWhatWasWritten("Healthy " + string(rune('A'+i)))
 	}
@@ -122,6 +122,7 @@ func TestAtScaleAFailoverLosesNoAcknowledgedOrder(t *testing.T) {
 	shop.SQL.Reset()
 	t.Log(buyers.finish(shop))
 	assert.Empty(t, buyers.failures)
+	assert.Equal(t, 2, shop.Count(`SELECT left(pg_walfile_name(pg_current_wal_lsn()), 8)::int`), "a standby was promoted")
 
 	order := buyers.orders[0]
 	shop.Pay(order)

@@ -97,13 +97,17 @@ func sellThroughFailover(t *testing.T, master *rig.Redis) {
 	master.InSync()
 
 	master.Kill()
+	killed := time.Now()
 	assert.NotEmpty(t, other.Field(`{ products { nodes { name } } }`, nil).Get("nodes").Array(), "browsing goes on")
+	slowly(t, func(c *assert.CollectT) {
+		for _, id := range carts {
+			require.True(c, other.Do(`query($id: ID!) { cart(id: $id) { id } }`, vars{"id": id}).Get("data.cart").IsObject())
+		}
+	})
+	t.Logf("every replicated cart was back after %s", time.Since(killed).Round(100*time.Millisecond))
 	buyers.buysMore(100)
 	// A cart that the replica had not yet got is lost, and its checkout is refused.
 	t.Log(buyers.finish(shop))
-	for _, id := range carts {
-		assert.True(t, other.Field(`query($id: ID!) { cart(id: $id) { id } }`, vars{"id": id}).IsObject(), "a replicated cart is kept")
-	}
 	shop.Must("cartUpdate", vars{"cartId": carts[0], "input": vars{"email": "after@example.com"}}, "cart { id }")
 	for event := watch.Next(); event.Get("data.cartUpdated.email").String() != "after@example.com"; event = watch.Next() {
 		require.True(t, event.Get("data.cartUpdated").IsObject(), event.Raw)

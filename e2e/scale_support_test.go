@@ -102,7 +102,7 @@ func startCrowd(t *testing.T, client *testenv.Client, variant string, then func(
 	t.Cleanup(c.Stop)
 	for range 4 {
 		wg.Go(func() {
-			for ; ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
+			for ; ctx.Err() == nil && !t.Failed(); time.Sleep(50 * time.Millisecond) {
 				if order, ok := c.buy(client, variant); ok && then != nil {
 					then(order)
 				}
@@ -113,7 +113,7 @@ func startCrowd(t *testing.T, client *testenv.Client, variant string, then func(
 }
 
 func (c *crowd) buy(client *testenv.Client, variant string) (order testenv.Ticket, ok bool) {
-	input := vars{"input": with(testenv.Details(), vars{"lines": []vars{line(variant, 1)}})}
+	input := vars{"input": vars{"details": testenv.Details(), "lines": []vars{line(variant, 1)}}}
 	created := c.try(client, testenv.Mutation("cartCreate", input, "cart { "+testenv.CartFields+" }"), input)
 	placed := c.try(client, testenv.CheckoutMutation, testenv.CheckoutVars(created.Get("data.*.cart"))).Get("data.*")
 
@@ -148,7 +148,8 @@ func (c *crowd) bought() int {
 func (c *crowd) buysMore(n int) {
 	c.t.Helper()
 	goal := c.bought() + n
-	slowly(c.t, func(t *assert.CollectT) { assert.GreaterOrEqual(t, c.bought(), goal) })
+	slowly(c.t, func(t *assert.CollectT) { assert.True(t, c.bought() >= goal || c.t.Failed()) })
+	require.False(c.t, c.t.Failed())
 }
 
 // finish checks that the shop has each acknowledged order, and no other.

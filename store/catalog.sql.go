@@ -72,20 +72,6 @@ type CopyVariantsParams struct {
 	EditedBy        *int64
 }
 
-const countProducts = `-- name: CountProducts :one
-SELECT count(*) FROM products
-WHERE status = ANY($1::text[])
-  AND ($2::bigint[] IS NULL OR category_id = ANY($2::bigint[]))
-  AND tags @> $3::text[]
-`
-
-func (q *Queries) CountProducts(ctx context.Context, statuses []string, categoryIds []int64, tags []string) (int64, error) {
-	row := q.db.QueryRow(ctx, countProducts, statuses, categoryIds, tags)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
-}
-
 const deleteCategory = `-- name: DeleteCategory :exec
 DELETE FROM categories WHERE id = $1
 `
@@ -170,96 +156,6 @@ func (q *Queries) InsertProduct(ctx context.Context, arg InsertProductParams) (i
 	var id int64
 	err := row.Scan(&id)
 	return id, err
-}
-
-const listProductsByName = `-- name: ListProductsByName :many
-SELECT id FROM products
-WHERE status = ANY($1::text[])
-  AND ($2::bigint[] IS NULL OR category_id = ANY($2::bigint[]))
-  AND tags @> $3::text[]
-  AND (lower(name), id) > (lower($4::text), $5::bigint)
-ORDER BY lower(name), id
-LIMIT $6
-`
-
-type ListProductsByNameParams struct {
-	Statuses    []string
-	CategoryIds []int64
-	Tags        []string
-	AfterName   string
-	AfterID     int64
-	MaxRows     int32
-}
-
-func (q *Queries) ListProductsByName(ctx context.Context, arg ListProductsByNameParams) ([]int64, error) {
-	rows, err := q.db.Query(ctx, listProductsByName,
-		arg.Statuses,
-		arg.CategoryIds,
-		arg.Tags,
-		arg.AfterName,
-		arg.AfterID,
-		arg.MaxRows,
-	)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []int64
-	for rows.Next() {
-		var id int64
-		if err := rows.Scan(&id); err != nil {
-			return nil, err
-		}
-		items = append(items, id)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const listProductsByNewest = `-- name: ListProductsByNewest :many
-SELECT id FROM products
-WHERE status = ANY($1::text[])
-  AND ($2::bigint[] IS NULL OR category_id = ANY($2::bigint[]))
-  AND tags @> $3::text[]
-  AND id < $4
-ORDER BY id DESC
-LIMIT $5
-`
-
-type ListProductsByNewestParams struct {
-	Statuses    []string
-	CategoryIds []int64
-	Tags        []string
-	BeforeID    int64
-	MaxRows     int32
-}
-
-func (q *Queries) ListProductsByNewest(ctx context.Context, arg ListProductsByNewestParams) ([]int64, error) {
-	rows, err := q.db.Query(ctx, listProductsByNewest,
-		arg.Statuses,
-		arg.CategoryIds,
-		arg.Tags,
-		arg.BeforeID,
-		arg.MaxRows,
-	)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []int64
-	for rows.Next() {
-		var id int64
-		if err := rows.Scan(&id); err != nil {
-			return nil, err
-		}
-		items = append(items, id)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
 }
 
 const lockProductsByName = `-- name: LockProductsByName :many

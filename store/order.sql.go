@@ -339,6 +339,17 @@ func (q *Queries) LockOrders(ctx context.Context, ids []uuid.UUID) ([]Order, err
 	return items, nil
 }
 
+const nthOrderBefore = `-- name: NthOrderBefore :one
+SELECT id FROM orders WHERE id < $1 ORDER BY id DESC OFFSET $2 LIMIT 1
+`
+
+func (q *Queries) NthOrderBefore(ctx context.Context, before uuid.UUID, skipped int32) (uuid.UUID, error) {
+	row := q.db.QueryRow(ctx, nthOrderBefore, before, skipped)
+	var id uuid.UUID
+	err := row.Scan(&id)
+	return id, err
+}
+
 const orderByID = `-- name: OrderByID :one
 SELECT id, number, version, status, user_id, email, email_key, shipping_address, billing_address, shipping_method, currency, subtotal, discount, shipping, tax, tax_included, total, store_credit, refunded, placed_at, paid_at, expires_at, imported_as, drop_id, link_id FROM orders WHERE id = $1
 `

@@ -18,20 +18,26 @@ type OrderQuery struct {
 	ProductID     *int64
 	Product       *string
 	BeforeID      uuid.UUID
+	FromID        uuid.UUID // the oldest to look at
 	MaxRows       int32
+}
+
+// ReadsEveryLine reports that no index narrows the search for a line's text.
+func (of OrderQuery) ReadsEveryLine() bool {
+	return of.Product != nil && of.UserID == nil && of.EmailKey == nil && of.Number == nil && of.ProductID == nil
 }
 
 // ListOrders returns orders newest first. Its text names only the conditions that are given, and is
 // planned for their values, so that each uses its own index.
 func (q *Queries) ListOrders(ctx context.Context, of OrderQuery) ([]Order, error) {
-	conditions := []string{"id < @before"}
-	args := pgx.NamedArgs{"before": of.BeforeID, "rows": of.MaxRows, "guest": of.GuestEmailKey}
+	conditions := []string{"id < @before AND id >= @from"}
+	args := pgx.NamedArgs{"before": of.BeforeID, "from": of.FromID, "rows": of.MaxRows, "guest": of.GuestEmailKey}
 	where := func(given bool, condition, name string, value any) {
 		if given {
 			conditions, args[name] = append(conditions, condition), value
 		}
 	}
-	const hasLine = "EXISTS (SELECT FROM order_lines l WHERE l.order_id = orders.id AND "
+	const hasLine = "EXISTS (SELECT FROM order_lines l WHERE l.order_id = orders.id AND l.order_id < @before AND l.order_id >= @from AND "
 	where(of.UserID != nil && of.GuestEmailKey == "", "user_id = @user", "user", of.UserID)
 	where(of.UserID != nil && of.GuestEmailKey != "", "(user_id = @user OR (user_id IS NULL AND email_key = @guest))", "user", of.UserID)
 	where(of.EmailKey != nil, "email_key = @email", "email", of.EmailKey)

@@ -28,12 +28,14 @@ func (p *Page) verify(body []byte) error {
 
 // Browse reads one of the pages at random. Each client stays with one of the servers.
 func Browse(pages []*Page, servers ...string) Work {
-	return func(c *Client) error {
-		page := pages[rand.IntN(len(pages))]
-		body, err := c.Do(servers[c.Index%len(servers)], page.Request)
-		if err != nil {
-			return err
-		}
-		return page.verify(body)
+	return func(c *Client) error { return pages[rand.IntN(len(pages))].Read(c, servers[c.Index%len(servers)]) }
+}
+
+// Read asks a server for the page, and checks the reply.
+func (p *Page) Read(c *Client, server string) error {
+	body, err := c.Do(server, p.Request)
+	if err != nil {
+		return err
 	}
+	return p.verify(body)
 }

@@ -5,7 +5,11 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
 
+	"github.com/jackc/pgx/v5"
+
+	"souk/bench/load"
 	"souk/bench/pg"
 	"souk/internal/ids"
 )
@@ -21,6 +25,7 @@ const MinProducts = pageSize * listingPages
 // catalog is read from the tables, so that replies are not checked against the code that made them.
 type catalog struct {
 	products []*product // newest first
+	skew     float64    // the exponent of the Zipf law by which they are chosen, or 0 for none
 }
 
 type product struct {
@@ -30,6 +35,8 @@ type product struct {
 	Attributes                               []attribute
 	Images                                   []struct{ URL string }
 	Variants                                 []*variant
+
+	page atomic.Pointer[load.Page] // made when it is first read
 }
 
 type attribute struct{ Name, Value string }
@@ -43,16 +50,21 @@ type variant struct {
 }
 
 const catalogQuery = `
-SELECT coalesce(json_agg(p ORDER BY p.key DESC), '[]') FROM (
+SELECT to_json(p) FROM (
     SELECT p.id AS key, p.slug, p.name, p.description, p.brand, c.slug AS category, p.tags, p.attributes, p.images,
         (SELECT json_agg(json_build_object('key', id, 'sku', sku, 'cents', prices->'USD', 'options', options) ORDER BY id)
          FROM variants WHERE product_id = p.id) AS variants
     FROM products p JOIN categories c ON c.id = p.category_id
-    WHERE p.status = 'ACTIVE'
+    WHERE p.status = 'ACTIVE' ORDER BY p.id DESC
 ) p`
 
 func readCatalog(ctx context.Context, db pg.URL) (*catalog, error) {
-	products, err := pg.Value[[]*product](ctx, db, catalogQuery)
+	var products []*product
+	err := db.With(ctx, func(conn *pgx.Conn) (err error) {
+		rows, _ := conn.Query(ctx, catalogQuery)
+		products, err = pgx.CollectRows(rows, pgx.RowTo[*product])
+		return err
+	})
 	if err != nil {
 		return nil, fmt.Errorf("read the catalog: %w", err)
 	}
@@ -70,11 +82,25 @@ func readCatalog(ctx context.Context, db pg.URL) (*catalog, error) {
 
 func (c *catalog) hotVariant() *variant { return c.products[0].Variants[0] }
 
+// source is safe to share, because the library's own is.
+type source struct{}
+
+func (source) Uint64() uint64 { return rand.Uint64() }
+
+// randomProduct scatters the favorites, so that they share no page of a table.
+func (c *catalog) randomProduct() *product {
+	n := uint64(len(c.products))
+	if c.skew == 0 {
+		return c.products[rand.N(n)]
+	}
+	return c.products[(1+rand.NewZipf(rand.New(source{}), c.skew, 1, n-1).Uint64())*scatter%n]
+}
+
 // randomVariant is neither the hot one nor other.
 func (c *catalog) randomVariant(other *variant) *variant {
 	for {
-		p := c.products[1+rand.IntN(len(c.products)-1)]
-		if v := p.Variants[rand.IntN(len(p.Variants))]; v != other {
+		p := c.randomProduct()
+		if v := p.Variants[rand.IntN(len(p.Variants))]; v != other && p != c.products[0] {
 			return v
 		}
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	settleTimeout   = 30 * time.Minute
+	settleTimeout   = 2 * time.Hour
 	countStatements = "CREATE EXTENSION IF NOT EXISTS pg_stat_statements"
 )
 
@@ -35,11 +35,8 @@ func (s *Shop) Backlog(ctx context.Context) (int64, error) {
 // Settle keeps one scenario's background work out of the next.
 func (s *Shop) Settle(ctx context.Context) error {
 	err := proc.Poll(ctx, settleTimeout, func() (bool, error) {
-		events, err := s.Backlog(ctx)
-		if err != nil || events > 0 {
-			return false, err
-		}
-		return pg.Value[bool](ctx, s.db, "SELECT NOT EXISTS (SELECT FROM vector_queue)")
+		return pg.Value[bool](ctx, s.db, `SELECT NOT EXISTS (SELECT FROM vector_queue) AND NOT EXISTS (
+			SELECT FROM outbox_positions p WHERE (p.tx, p.id) < (SELECT tx, id FROM outbox ORDER BY tx DESC, id DESC LIMIT 1))`)
 	})
 	if err != nil {
 		return fmt.Errorf("wait for the outbox and the vectors: %w", err)

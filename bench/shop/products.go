@@ -17,11 +17,13 @@ const HotSet = 100
 
 // ProductPage reads any product by its slug.
 func (s *Server) ProductPage() (load.Work, error) {
-	var pages []*load.Page
-	for _, p := range s.catalog.products {
-		pages = append(pages, &load.Page{Request: productOp.Request("", p.variables()), Check: p.checkPage})
-	}
-	return load.Browse(pages, s.address), nil
+	return func(c *load.Client) error {
+		p := s.catalog.randomProduct()
+		if p.page.Load() == nil {
+			p.page.Store(&load.Page{Request: productOp.Request("", p.variables()), Check: p.checkPage})
+		}
+		return p.page.Load().Read(c, s.address)
+	}, nil
 }
 
 // ProductPageAt is ProductPage for a process that did not start the shop.

@@ -43,6 +43,9 @@ func (s *Server) Suggest() (load.Work, error) {
 		for word := range strings.FieldsSeq(strings.ToLower(p.Name)) {
 			for letters := 1; letters <= min(len(word), mostLetters); letters++ {
 				prefix := word[:letters]
+				if pages[prefix] != nil {
+					continue
+				}
 				pages[prefix] = &load.Page{Request: suggestOp.Request("", `{"prefix":"`+prefix+`"}`), Check: func(body []byte) error {
 					got := check.Reply(body, "@this")
 					suggestions := got.Items("suggestions")

@@ -2,6 +2,7 @@ package shop
 
 import (
 	"context"
+	"errors"
 	"log"
 	"net/http/httptest"
 	"os"
@@ -22,6 +23,7 @@ type Services struct {
 	*Shop
 	RedisURL string
 
+	temporary  bool
 	stack      *devstack.Stack
 	standIn    *fakestripe.Server
 	stripeHTTP *httptest.Server
@@ -33,17 +35,27 @@ func StartServices(ctx context.Context, binary string) (*Services, error) {
 	if err != nil {
 		return nil, err
 	}
-	log.Print("Starting the services of a new shop")
+	s, err := StartServicesIn(ctx, binary, dir)
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(dir))
+	}
+	s.temporary = true
+	return s, nil
+}
+
+// StartServicesIn keeps their data in dir. Each of the settings is Postgres's, as NAME=VALUE.
+func StartServicesIn(ctx context.Context, binary, dir string, settings ...string) (*Services, error) {
+	log.Print("Starting the services")
 	s := &Services{Shop: &Shop{binary: binary, dir: dir}}
-	if err := s.start(ctx); err != nil {
+	if err := s.start(ctx, settings); err != nil {
 		s.Stop()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Services) start(ctx context.Context) (err error) {
-	if s.stack, err = devstack.Start(ctx, devstack.Options{Dir: s.dir, NoMail: true}); err != nil {
+func (s *Services) start(ctx context.Context, settings []string) (err error) {
+	if s.stack, err = devstack.Start(ctx, devstack.Options{Dir: s.dir, NoMail: true, PostgresSettings: settings}); err != nil {
 		return err
 	}
 	keys := fakestripe.Options{SecretKey: "sk_test_bench", PublishableKey: "pk_test_bench", WebhookSecret: "whsec_bench"}
@@ -68,7 +80,7 @@ func (s *Services) SendWebhooksTo(server *Server) {
 	s.standIn.SendWebhooksTo("http://" + server.address + "/webhooks/stripe")
 }
 
-// Stop ends the services and deletes their data. The caller stops its servers first.
+// Stop ends the services and deletes their data if it was temporary. The caller stops its servers first.
 func (s *Services) Stop() {
 	s.repeatWarnings()
 	if s.stripeHTTP != nil {
@@ -78,7 +90,9 @@ func (s *Services) Stop() {
 	if s.stack != nil {
 		_ = s.stack.Stop()
 	}
-	_ = os.RemoveAll(s.dir)
+	if s.temporary {
+		_ = os.RemoveAll(s.dir)
+	}
 }
 
 // repeatWarnings shows what the servers complained of, before their logs are deleted.

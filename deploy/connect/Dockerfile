@@ -1,4 +1,4 @@
-# Kafka Connect with Debezium's Postgres connector, at the versions in scale/kafka/pom.xml.
+# Kafka Connect with Debezium's Postgres connector, at the versions in e2e/rig/pom.xml.
 
 FROM maven:3.9-eclipse-temurin-21 AS debezium
 WORKDIR /plugins

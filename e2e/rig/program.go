@@ -95,6 +95,8 @@ func listening(port int) error {
 
 func command(dir string, env []string, args []string) *exec.Cmd {
 	cmd := proc.Command(context.Background(), append([]string{"HOME=" + dir}, env...), args[0], args[1:]...)
+	// In the test's own process group, Ctrl-C reaches it.
+	cmd.SysProcAttr.Setpgid = false
 	if cmd.Dir = dir; os.Geteuid() == 0 {
 		cmd.SysProcAttr.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}
 	}
@@ -157,17 +159,27 @@ func (p *Program) Start() {
 func (p *Program) Kill() {
 	if p.process != nil {
 		p.Freeze()
-		signalTree(p.process.PID(), syscall.SIGKILL)
+		p.signal(syscall.SIGKILL)
 		p.process.Kill()
 		p.process = nil
 	}
 }
 
 // Freeze leaves the program's connections open and unanswered, as a cut in the network would.
-func (p *Program) Freeze() { signalTree(p.process.PID(), syscall.SIGSTOP) }
+func (p *Program) Freeze() { p.signal(syscall.SIGSTOP) }
 
 // Thaw undoes Freeze.
-func (p *Program) Thaw() { signalTree(p.process.PID(), syscall.SIGCONT) }
+func (p *Program) Thaw() { p.signal(syscall.SIGCONT) }
+
+// signal also reaches a Postgres in the program's directory, which Patroni starts as no child of its own.
+func (p *Program) signal(signal syscall.Signal) {
+	signalTree(p.process.PID(), signal)
+	record, _ := os.ReadFile(filepath.Join(p.dir, "data", "postmaster.pid"))
+	first, _, _ := strings.Cut(string(record), "\n")
+	if postmaster, err := strconv.Atoi(first); err == nil && postmaster > 0 {
+		signalTree(postmaster, signal)
+	}
+}
 
 // signalTree does not go by process group, because each of Postgres's processes has its own.
 func signalTree(pid int, signal syscall.Signal) {

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"context"
-	"math"
 	"sync"
 	"time"
 
@@ -117,14 +116,9 @@ func (c *Catalog) Run(ctx context.Context, ready func()) {
 
 // warm loads the newest active products, as many as fit.
 func (c *Catalog) warm(ctx context.Context) error {
-	query := store.ListProductsByNewestParams{
-		Statuses: []string{string(Active)},
-		Tags:     []string{},
-		BeforeID: math.MaxInt64,
-		MaxRows:  warmBatch,
-	}
+	active, next := store.ProductFilter{Statuses: []string{string(Active)}}, store.ProductPage{MaxRows: warmBatch}
 	for range warmProducts / warmBatch {
-		productIDs, err := c.db.ListProductsByNewest(ctx, query)
+		productIDs, err := c.db.ListProducts(ctx, active, next)
 		if err != nil || len(productIDs) == 0 || c.products.WeightedSize() > c.products.GetMaximum()/2 {
 			return err
 		}
@@ -137,7 +131,7 @@ func (c *Catalog) warm(ctx context.Context) error {
 				c.slugs.Set(p.Slug, slugEntry{id: id})
 			}
 		}
-		query.BeforeID = productIDs[len(productIDs)-1]
+		next.AfterID = productIDs[len(productIDs)-1]
 	}
 	return nil
 }

@@ -1,9 +1,7 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"slices"
 	"strings"
 
@@ -125,16 +123,7 @@ func (c *Catalog) listIDs(ctx context.Context, from *store.Queries, q ListQuery)
 	if q.Filter.Query != "" {
 		return c.pageOfMatches(ctx, q.Filter.Query, where, after, limit)
 	}
-	if q.Sort == ByName {
-		return from.ListProductsByName(ctx, store.ListProductsByNameParams{
-			Statuses: where.statuses, CategoryIds: where.categoryIDs, Tags: where.tags,
-			AfterName: after.Name, AfterID: after.ID, MaxRows: limit,
-		})
-	}
-	return from.ListProductsByNewest(ctx, store.ListProductsByNewestParams{
-		Statuses: where.statuses, CategoryIds: where.categoryIDs, Tags: where.tags,
-		BeforeID: cmp.Or(after.ID, math.MaxInt64), MaxRows: limit,
-	})
+	return from.ListProducts(ctx, where, store.ProductPage{ByName: q.Sort == ByName, AfterID: after.ID, AfterName: after.Name, MaxRows: limit})
 }
 
 // Count returns how many products match the query's filter.
@@ -148,8 +137,7 @@ func (c *Catalog) Count(ctx context.Context, q ListQuery) (int, error) {
 			found, err := c.matches(ctx, q.Filter.Query, where)
 			return len(found), err
 		}
-		n, err := from.CountProducts(ctx, where.statuses, where.categoryIDs, where.tags)
-		return int(n), err
+		return from.CountProducts(ctx, where)
 	}
 	if !q.cacheable() {
 		return count(ctx, c.db.Queries)
@@ -158,22 +146,16 @@ func (c *Catalog) Count(ctx context.Context, q ListQuery) (int, error) {
 	return cache.Load(ctx, c.counts, key, func(ctx context.Context) (int, error) { return fill(ctx, c, count) })
 }
 
-type conditions struct {
-	statuses    []string
-	categoryIDs []int64 // nil matches any
-	tags        []string
-}
-
-func (c *Catalog) conditions(ctx context.Context, f Filter) (conditions, error) {
-	where := conditions{tags: []string{}}
+func (c *Catalog) conditions(ctx context.Context, f Filter) (store.ProductFilter, error) {
+	where := store.ProductFilter{Tags: []string{}}
 	for _, status := range f.Statuses {
-		where.statuses = append(where.statuses, string(status))
+		where.Statuses = append(where.Statuses, string(status))
 	}
 	if len(f.Statuses) == 0 {
-		where.statuses = []string{string(Active)}
+		where.Statuses = []string{string(Active)}
 	}
 	if f.Tag != "" {
-		where.tags = []string{f.Tag}
+		where.Tags = []string{f.Tag}
 	}
 	if f.Category == "" {
 		return where, nil
@@ -183,9 +165,9 @@ func (c *Catalog) conditions(ctx context.Context, f Filter) (conditions, error) 
 	if err != nil {
 		return where, err
 	}
-	where.categoryIDs = []int64{}
+	where.CategoryIDs = []int64{}
 	if category := tree.BySlug[f.Category]; category != nil {
-		where.categoryIDs = category.Subtree()
+		where.CategoryIDs = category.Subtree()
 	}
 	return where, nil
 }

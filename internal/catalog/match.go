@@ -15,16 +15,16 @@ const (
 )
 
 // matches returns the products that have the SKU, or a word in their name that starts with each word of the query.
-func (c *Catalog) matches(ctx context.Context, query string, where conditions) ([]int64, error) {
+func (c *Catalog) matches(ctx context.Context, query string, where store.ProductFilter) ([]int64, error) {
 	if utf8.RuneCountInString(query) > maxQuery {
 		return nil, fault.New(fault.BadInput, "`query` must have at most %d characters", maxQuery)
 	}
 	return c.db.MatchProducts(ctx, store.MatchProductsParams{
-		Query: query, Statuses: where.statuses, CategoryIds: where.categoryIDs, Tags: where.tags, MaxRows: maxMatches,
+		Query: query, Statuses: where.Statuses, CategoryIds: where.CategoryIDs, Tags: where.Tags, MaxRows: maxMatches,
 	})
 }
 
-func (c *Catalog) pageOfMatches(ctx context.Context, query string, where conditions, after listPosition, limit int32) ([]int64, error) {
+func (c *Catalog) pageOfMatches(ctx context.Context, query string, where store.ProductFilter, after listPosition, limit int32) ([]int64, error) {
 	found, err := c.matches(ctx, query, where)
 	if err != nil {
 		return nil, err

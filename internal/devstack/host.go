@@ -19,6 +19,8 @@ type host struct {
 	account account
 	lock    *flock.Flock
 
+	postgresSettings []string
+
 	progressMu sync.Mutex
 	progress   io.Writer
 }
@@ -31,7 +33,7 @@ func openHost(opts Options) (*host, error) {
 	if err != nil {
 		return nil, fmt.Errorf("create the data directory: %w", err)
 	}
-	h := &host{dir: dir, progress: opts.Progress}
+	h := &host{dir: dir, progress: opts.Progress, postgresSettings: opts.PostgresSettings}
 	if h.account, err = serviceAccount(); err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -134,7 +135,7 @@ func (pg postgres) serveOnce(ctx context.Context, port int) (*process, error) {
 		return nil, err
 	}
 	args := []string{"-D", pg.dir.join("data"), "-p", strconv.Itoa(port)}
-	for _, setting := range postgresSettings {
+	for _, setting := range slices.Concat(postgresSettings, pg.host.postgresSettings) {
 		args = append(args, "-c", setting)
 	}
 	cmd := pg.dir.command(filepath.Join(pg.bin, "postgres"), args...)

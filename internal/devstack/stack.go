@@ -33,6 +33,8 @@ type Options struct {
 	NoSearch bool
 	// NoMail leaves Mailpit out.
 	NoMail bool
+	// PostgresSettings, each NAME=VALUE, override the usual ones.
+	PostgresSettings []string
 }
 
 // Stack is a set of running services.

@@ -14,7 +14,11 @@ import (
 	"souk/store"
 )
 
-const maxFilterText = 255
+const (
+	maxFilterText = 255
+	// An index on the lines' text would slow every checkout, so each page of a search reads this many orders.
+	textWindow = 100_000
+)
 
 // Filter narrows a list of orders. Its zero value matches all.
 type Filter struct {
@@ -33,13 +37,25 @@ func (s *Orders) List(ctx context.Context, filter Filter, req page.Request) (pag
 		return page.Page[*Order]{}, err
 	}
 	return store.Latest(ctx, s.db, func(ctx context.Context, q *store.Queries) (page.Page[*Order], error) {
-		rows, err := q.ListOrders(ctx, query)
-		if err != nil {
-			return page.Page[*Order]{}, err
-		}
-		result := page.New(fromRows(rows), req, (*Order).GlobalID)
-		return result, LoadLines(ctx, q, result.Nodes...)
+		return list(ctx, q, query, req)
 	})
+}
+
+func list(ctx context.Context, q *store.Queries, query store.OrderQuery, req page.Request) (result page.Page[*Order], err error) {
+	if query.ReadsEveryLine() {
+		if query.FromID, err = q.NthOrderBefore(ctx, query.BeforeID, textWindow-1); err != nil && !store.IsNoRows(err) {
+			return result, err
+		}
+	}
+	rows, err := q.ListOrders(ctx, query)
+	if err != nil {
+		return result, err
+	}
+	result = page.New(fromRows(rows), req, (*Order).GlobalID)
+	if !result.HasNext && query.FromID != uuid.Nil {
+		result.HasNext, result.Resume = true, (&Order{ID: query.FromID}).GlobalID()
+	}
+	return result, LoadLines(ctx, q, result.Nodes...)
 }
 
 func (f Filter) query(req page.Request) (store.OrderQuery, error) {

@@ -39,6 +39,7 @@ type Page[T any] struct {
 	HasNext     bool
 	HasPrevious bool
 	Cursor      func(T) string // called only for the cursors that a client selects
+	Resume      string         // for a page that was cut short, the cursor of where it stopped looking
 }
 
 // Edge is an item with the cursor that continues after it.
@@ -80,6 +81,9 @@ func (p Page[T]) PageInfo() Info {
 	if len(p.Nodes) > 0 {
 		info.StartCursor = new(p.Cursor(p.Nodes[0]))
 		info.EndCursor = new(p.Cursor(p.Nodes[len(p.Nodes)-1]))
+	}
+	if p.Resume != "" {
+		info.EndCursor = &p.Resume
 	}
 	return info
 }

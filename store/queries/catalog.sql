@@ -28,30 +28,6 @@ SELECT id FROM products WHERE slug = @slug;
 -- name: ProductIDsAfter :many
 SELECT id FROM products WHERE id > @after ORDER BY id LIMIT @max_rows;
 
--- name: ListProductsByNewest :many
-SELECT id FROM products
-WHERE status = ANY(@statuses::text[])
-  AND (sqlc.narg(category_ids)::bigint[] IS NULL OR category_id = ANY(sqlc.narg(category_ids)::bigint[]))
-  AND tags @> @tags::text[]
-  AND id < @before_id
-ORDER BY id DESC
-LIMIT @max_rows;
-
--- name: ListProductsByName :many
-SELECT id FROM products
-WHERE status = ANY(@statuses::text[])
-  AND (sqlc.narg(category_ids)::bigint[] IS NULL OR category_id = ANY(sqlc.narg(category_ids)::bigint[]))
-  AND tags @> @tags::text[]
-  AND (lower(name), id) > (lower(@after_name::text), @after_id::bigint)
-ORDER BY lower(name), id
-LIMIT @max_rows;
-
--- name: CountProducts :one
-SELECT count(*) FROM products
-WHERE status = ANY(@statuses::text[])
-  AND (sqlc.narg(category_ids)::bigint[] IS NULL OR category_id = ANY(sqlc.narg(category_ids)::bigint[]))
-  AND tags @> @tags::text[];
-
 -- name: MatchProducts :many
 WITH typed AS MATERIALIZED (
     SELECT string_agg(format('%L:*', word), ' & ')::tsquery AS words

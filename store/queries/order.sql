@@ -49,6 +49,9 @@ UPDATE order_keys SET order_id = order_id WHERE cart_hash = @cart_hash RETURNING
 -- name: OrderByID :one
 SELECT * FROM orders WHERE id = @id;
 
+-- name: NthOrderBefore :one
+SELECT id FROM orders WHERE id < @before ORDER BY id DESC OFFSET @skipped LIMIT 1;
+
 -- name: OrdersByID :many
 SELECT * FROM orders WHERE id = ANY(@ids::uuid[]);
 

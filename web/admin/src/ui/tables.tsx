@@ -94,7 +94,7 @@ export function PagedTable<Data, Variables extends AnyVariables, Row extends obj
         const next = pageInfo?.hasNextPage ? pageInfo.endCursor : null;
         return (
           <Stack ref={top} gap="sm" style={{ scrollMarginTop: "8rem" }}>
-            <PlainTable rows={nodes} columns={columns} empty={empty} />
+            <PlainTable rows={nodes} columns={columns} empty={next ? "None so far. Next looks further." : empty} />
             {(cursors.length > 0 || next) && (
               <Group justify="flex-end" gap="xs">
                 <Text size="sm" c="dimmed">
