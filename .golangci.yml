@@ -133,6 +133,8 @@ linters:
               desc: *use-case
             - pkg: souk/internal/share
               desc: *use-case
+            - pkg: souk/internal/seed
+              desc: *use-case
             - pkg: souk/internal/monitor
               desc: *use-case
             - pkg: souk/internal/account
@@ -164,14 +166,28 @@ linters:
             - pkg: souk/internal/link
               desc: *domain
 
-        outbox:
+        shared:
           files:
             - "${config-path}/store/**"
             - *pure
             - "!$test"
           deny:
             - pkg: souk/internal/outbox
-              desc: store and the pure packages are below the outbox
+              desc: &shared store and the pure packages are below the shared ones
+            - pkg: souk/internal/once
+              desc: *shared
+            - pkg: souk/internal/budget
+              desc: *shared
+            - pkg: souk/internal/mail
+              desc: *shared
+            - pkg: souk/internal/openid
+              desc: *shared
+            - pkg: souk/internal/captcha
+              desc: *shared
+            - pkg: souk/internal/media
+              desc: *shared
+            - pkg: souk/internal/embed
+              desc: *shared
 
         store:
           files:

@@ -82,7 +82,7 @@ services:
     image: pgvector/pgvector:0.8.2-pg18-trixie
     restart: unless-stopped
     # Debezium needs this level. It is always on, so that adding Kafka takes no restart.
-    command: [postgres, -c, wal_level=logical]
+    command: [postgres, -c, wal_level=logical, -c, max_slot_wal_keep_size=10GB]
     environment:
       POSTGRES_USER: souk
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?}

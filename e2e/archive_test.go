@@ -25,20 +25,20 @@ func TestOldOrdersMoveToTheArchiveWhileTheShopSells(t *testing.T) {
 
 	shop.Exec(`UPDATE sessions SET expires_at = now() + interval '1 year'`)
 	shop.Advance(63 * 24 * time.Hour)
-	// A long reader keeps the copies from being swapped in.
+	// A long reader keeps the copy of the orders, which comes last, from being swapped in.
 	reader, err := shop.SQL.Begin(t.Context())
 	require.NoError(t, err)
 	defer func() { _ = reader.Rollback(t.Context()) }()
-	_, err = reader.Exec(t.Context(), `SELECT FROM order_events_`+month)
+	_, err = reader.Exec(t.Context(), `SELECT FROM orders_`+month)
 	require.NoError(t, err)
 	done := make(chan error, 1)
 	go func() { done <- shop.App.Archive(t.Context(), func(string) {}) }()
-	awaitCount(t, shop, 2, `SELECT coalesce(sum(reltuples), 0)::int FROM pg_class WHERE relname = 'order_events_`+month+`_archived'`)
+	awaitCount(t, shop, 2, `SELECT coalesce(sum(reltuples), 0)::int FROM pg_class WHERE relname = 'orders_`+month+`_archived'`)
 
 	fresh := buyAndPay(shop, buyer, buyer.Cart(line(variant, 1)))
 	ship(shop, changed)
 	shipped := record(shop, changed).Raw
-	assert.Zero(t, archived())
+	assert.Equal(t, 2, archived())
 	require.NoError(t, reader.Rollback(t.Context()))
 	require.NoError(t, <-done)
 

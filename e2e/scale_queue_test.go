@@ -161,7 +161,8 @@ func queueThroughChanges(t *testing.T, shop *testenv.Shop) {
 	b[1].Must("cartLinesAdd", vars{"cartId": cart.Get("id").String(), "lines": []vars{line(socks, 9)}}, "cart { id }")
 	repriced := handleOf(enqueue(b[2], b[2].Cart(line(s.variant, 1), line(socks, 1)), s.extraPass(b[2])))
 	brief := drop.Pass{DropID: ids.Drop.Parse(s.id), Place: drop.NewPlace(ids.User.Parse(b[3].ID())), ExpiresAt: time.Now().Add(2 * time.Second)}
-	lapsed := handleOf(enqueue(b[3], b[3].Cart(line(s.variant, 1)), shop.App.Rooms.Key.Sign(brief)))
+	briefCart, briefPass := b[3].Cart(line(s.variant, 1)), shop.App.Rooms.Key.Sign(brief)
+	lapsed := handleOf(enqueue(b[3], briefCart, briefPass))
 	erased, poisoned, last := s.enqueue(b[4]), s.enqueue(b[5]), s.enqueue(b[6])
 
 	watch := shop.SubscribeWS(`subscription($handle: String!) { queuedCheckoutUpdated(handle: $handle) { status orderToken } }`, vars{"handle": first})
@@ -171,9 +172,14 @@ func queueThroughChanges(t *testing.T, shop *testenv.Shop) {
 	shop.Exec(`UPDATE users SET erased = true WHERE id = $1`, ids.User.Parse(b[4].ID()))
 	shop.Exec(fmt.Sprintf(`ALTER TABLE orders ADD CHECK (user_id <> %d)`, ids.User.Parse(b[5].ID())))
 	time.Sleep(time.Until(brief.ExpiresAt))
+	lateRepeat := handleOf(enqueue(b[3], briefCart, briefPass))
+	brief.Place = drop.NewPlace(ids.User.Parse(b[3].ID()))
+	tooLate := handleOf(enqueue(b[3], b[3].Cart(line(s.variant, 1)), shop.App.Rooms.Key.Sign(brief)))
 	w.Start()
 
-	assert.Equal(t, "PLACED", decided(t, shop, last).Get("status").String())
+	assert.Equal(t, "PASS_EXPIRED", refusal(decided(t, shop, tooLate)))
+	assert.Equal(t, "PLACED", queued(shop, last).Get("status").String())
+	assert.Equal(t, testenv.TicketOf(queued(shop, lapsed)), testenv.TicketOf(queued(shop, lateRepeat)))
 	assert.Equal(t, "PLACED", watch.Next().Get("data.*.status").String())
 	assert.False(t, watch.Next().Exists(), "the subscription ends")
 	order := testenv.TicketOf(queued(shop, first))

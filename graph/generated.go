@@ -912,7 +912,7 @@ type PageInfo @cacheControl {
   hasPreviousPage: Boolean!
   "The first item's cursor. Null on an empty page."
   startCursor: String
-  "Pass as ` + "`" + `after` + "`" + ` for the next page. Null on an empty page."
+  "Pass as ` + "`" + `after` + "`" + ` for the next page. Null on an empty page, unless another follows."
   endCursor: String
 }
 
@@ -2354,7 +2354,10 @@ input OrderFilter {
   number: String
   "A product that is on one of the lines."
   productId: ID
-  "Part of a line's name, or its whole SKU, in any letter case."
+  """
+  Part of a line's name, or its whole SKU, in any letter case. Without a customer, ` + "`" + `email` + "`" + `, ` + "`" + `number` + "`" + ` or ` + "`" + `productId` + "`" + `,
+  each page looks through 100,000 orders, so one that is short or empty may still have a next.
+  """
   product: String
 }
 

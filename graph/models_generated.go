@@ -452,7 +452,8 @@ type OrderFilter struct {
 	Number *string `json:"number,omitempty"`
 	// A product that is on one of the lines.
 	ProductID *string `json:"productId,omitempty"`
-	// Part of a line's name, or its whole SKU, in any letter case.
+	// Part of a line's name, or its whole SKU, in any letter case. Without a customer, `email`, `number` or `productId`,
+	// each page looks through 100,000 orders, so one that is short or empty may still have a next.
 	Product *string `json:"product,omitempty"`
 }
 

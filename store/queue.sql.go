@@ -53,6 +53,16 @@ func (q *Queries) CheckoutOutcomes(ctx context.Context, ids []uuid.UUID) ([]Chec
 	return items, nil
 }
 
+const confirmOutcome = `-- name: ConfirmOutcome :exec
+UPDATE checkout_outcomes SET code = code WHERE id = $1
+`
+
+// As with ConfirmCart, the write waits until the synchronous standby has all that was read before it.
+func (q *Queries) ConfirmOutcome(ctx context.Context, id uuid.UUID) error {
+	_, err := q.db.Exec(ctx, confirmOutcome, id)
+	return err
+}
+
 type InsertCheckoutOutcomesParams struct {
 	ID      uuid.UUID
 	UserID  int64

@@ -1,10 +1,11 @@
 -- Gives each product the vector of a model's product with the same noun, moved a little at random.
--- model_vectors (noun, embedding) holds the real ones. The index is made afterwards, which is quicker.
+-- model_vectors (noun, embedding) holds the real ones. The index is made afterwards, and with less care
+-- than the shop takes, which is quicker.
 CREATE TEMP TABLE numbered AS
 SELECT noun, embedding, row_number() OVER (PARTITION BY noun) - 1 AS n FROM model_vectors;
 
 CREATE TEMP TABLE noise AS
-SELECT n, (SELECT array_agg(random_normal(0, 0.015) + 0 * n) FROM generate_series(1, dimensions))::halfvec AS shift
+SELECT n, (SELECT array_agg(random_normal(0, 0.015)) FROM generate_series(n + 1, n + dimensions))::halfvec AS shift
 FROM generate_series(0, 9972) n, vector_state;
 
 CREATE TEMP TABLE nouns AS SELECT noun, count(*) AS models FROM numbered GROUP BY noun;
@@ -23,5 +24,5 @@ JOIN noise ON noise.n = p.id % 9973;
 INSERT INTO outbox_positions SELECT 'vectors', tx, id FROM outbox ORDER BY tx DESC, id DESC LIMIT 1 ON CONFLICT DO NOTHING;
 
 SET maintenance_work_mem = '3GB';
-CREATE INDEX nearest_products ON product_vectors USING hnsw (embedding halfvec_ip_ops) WITH (ef_construction = 100);
+CREATE INDEX nearest_products ON product_vectors USING hnsw (embedding halfvec_ip_ops) WITH (ef_construction = 32);
 ANALYZE product_vectors;

@@ -37,7 +37,7 @@ import (
 	"souk/store/stream"
 )
 
-// App is one server's worth of the shop. Nothing runs in the background until Serve.
+// App is one process's worth of the shop. Nothing runs in the background until Serve or Work.
 type App struct {
 	resolvers.Root
 	Redis *cache.Redis
@@ -191,7 +191,7 @@ func (a *App) wireAnalytics() (err error) {
 	return nil
 }
 
-// Close releases the connections. Call it after Serve has returned.
+// Close releases the connections. Call it after Serve or Work has returned.
 func (a *App) Close() {
 	if a.embedder != nil {
 		_ = a.embedder.Close()

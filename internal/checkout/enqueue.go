@@ -103,6 +103,7 @@ func (c *Checkout) enqueueCart(ctx context.Context, by Buyer, cartID string, exp
 	return id, err
 }
 
+// append leaves a lapsed pass to the processor, because this may repeat a request that still waits.
 func (c *Checkout) append(ctx context.Context, by Buyer, d draft) (uuid.UUID, error) {
 	r := request{
 		ID:       uuid.Must(uuid.NewV7()),
@@ -114,9 +115,6 @@ func (c *Checkout) append(ctx context.Context, by Buyer, d draft) (uuid.UUID, er
 		Currency: d.Totals.Total.Currency,
 		Total:    d.Totals.Total.Minor,
 		Trace:    tracing.Parent(ctx),
-	}
-	if refusal := d.purchase.Pass.Check(r.At); refusal != nil {
-		return r.ID, refusal
 	}
 	value, err := json.Marshal(r)
 	if err != nil {
@@ -202,6 +200,9 @@ func (c *Checkout) loadOutcomes(ctx context.Context, requestIDs []uuid.UUID) (ma
 	outcomes := make(map[uuid.UUID]store.CheckoutOutcome, len(rows))
 	for _, row := range rows {
 		outcomes[row.ID] = row
+	}
+	if err == nil && len(rows) > 0 {
+		err = c.DB.ConfirmOutcome(ctx, rows[0].ID)
 	}
 	return outcomes, err
 }

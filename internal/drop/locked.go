@@ -60,11 +60,11 @@ func Lock(ctx context.Context, tx *store.Tx, purchases []Purchase) (*Locked, err
 
 // Check says why a purchase cannot be made, after those before it.
 func (l *Locked) Check(p Purchase, now time.Time) *fault.Error {
-	if l.spent[p.Pass.Place] {
+	switch {
+	case l.spent[p.Pass.Place]:
 		return fault.New(fault.AlreadyUsed, "the pass has been spent on another order")
-	}
-	if refusal := p.Pass.Check(now); refusal != nil {
-		return refusal
+	case !now.Before(p.Pass.ExpiresAt):
+		return fault.New(fault.PassExpired, "the pass has lapsed; join the line again")
 	}
 	return p.Drop.CheckLimit(p.Units, l.bought[share{p.Drop.ID, p.UserID}])
 }

@@ -27,14 +27,6 @@ type Pass struct {
 	ExpiresAt time.Time
 }
 
-// Check refuses a pass that has lapsed.
-func (p Pass) Check(now time.Time) *fault.Error {
-	if now.Before(p.ExpiresAt) {
-		return nil
-	}
-	return fault.New(fault.PassExpired, "the pass has lapsed; join the line again")
-}
-
 // Key signs what every server of a shop must be able to trust.
 type Key []byte
 

@@ -19,7 +19,7 @@ const (
 )
 
 // buying holds the queries that a purchase needs.
-var buying = []string{"cart", "order", "me", "shop", "dropPlace", "__typename"}
+var buying = []string{"cart", "order", "me", "shop", "dropPlace", "queuedCheckout", "__typename"}
 
 // browses is true for what gives way under overload: shoppers' and partners' other queries.
 func (op *operation) browses() bool {

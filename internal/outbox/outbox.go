@@ -42,7 +42,7 @@ type Event struct {
 	Subject string
 	Version int64 // a product's revision or an order's version after the change; otherwise 0
 
-	// Set by Read.
+	// Set on delivery.
 	At       time.Time
 	Position Position
 	trace    string

@@ -9,6 +9,10 @@ ON CONFLICT (topic, partition_id) DO UPDATE SET next_offset = excluded.next_offs
 -- name: CheckoutOutcomes :many
 SELECT * FROM checkout_outcomes WHERE id = ANY(@ids::uuid[]);
 
+-- As with ConfirmCart, the write waits until the synchronous standby has all that was read before it.
+-- name: ConfirmOutcome :exec
+UPDATE checkout_outcomes SET code = code WHERE id = @id;
+
 -- name: InsertCheckoutOutcomes :copyfrom
 INSERT INTO checkout_outcomes (id, user_id, order_id, code, message) VALUES ($1, $2, $3, $4, $5);
 

@@ -1,7 +1,7 @@
 import { getOperationAST, parse, valueFromASTUntyped } from "graphql";
 
 /** An example as GraphiQL opens it. */
-export interface Example {
+interface Example {
   /** The operation's name, which is also the tab's title. */
   name: string;
   query: string;

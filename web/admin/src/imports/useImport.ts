@@ -2,7 +2,7 @@ import { useNavigate } from "react-router";
 
 import { type Upload, useUpload } from "../ui/upload";
 
-export interface ImportRequest {
+interface ImportRequest {
   file: File;
   options: Record<string, string>;
 }

@@ -7,7 +7,7 @@ import { type Action, useAction } from "../../../shared/src/useAction";
 const changes = new EventTarget();
 
 /** Has every query on screen read again. A page has few, so this is simpler than knowing what a change touches. */
-export function refresh(): void {
+function refresh(): void {
   changes.dispatchEvent(new Event("change"));
 }
 

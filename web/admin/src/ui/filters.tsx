@@ -6,7 +6,7 @@ import { useSearchParams } from "react-router";
 
 import { words } from "../../../shared/src/format";
 
-export interface Filter<Value> {
+interface Filter<Value> {
   value: Value | undefined;
   set: (value: string) => void;
 }

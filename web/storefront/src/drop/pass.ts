@@ -1,6 +1,6 @@
 import { dropPass } from "../storage";
 
-export interface Pass {
+interface Pass {
   dropId: string;
   pass: string;
   expiresAt: string;

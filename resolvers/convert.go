@@ -1,0 +1,95 @@
+package resolvers
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"souk/graph"
+	"souk/internal/fault"
+	"souk/internal/money"
+	"souk/internal/page"
+)
+
+// outcome sorts a mutation's error: a refusal goes in the payload, and anything else fails the field.
+func outcome[T any](result *T, err error) (*T, []fault.Error, error) {
+	if refusal, ok := fault.Refusal(err); ok {
+		return nil, []fault.Error{*refusal}, nil
+	}
+	return result, nil, err
+}
+
+// orNull is for a query field, where what is not found is null.
+func orNull[T any](result *T, err error) (*T, error) {
+	if fault.Is(err, fault.NotFound) {
+		return nil, nil
+	}
+	return result, err
+}
+
+// pageOf gives an explicit null the field's default. The range of `first` was checked with the query's cost.
+func pageOf(ctx context.Context, first *int, after *string) page.Request {
+	if first == nil {
+		declared := graphql.GetFieldContext(ctx).Field.Definition.Arguments.ForName("first")
+		size, _ := strconv.Atoi(declared.DefaultValue.Raw)
+		first = &size
+	}
+	return page.Request{First: *first, After: value(after)}
+}
+
+// parseMoney returns nil for an amount that was left out.
+func parseMoney(field string, in *graph.MoneyInput) (*money.Money, error) {
+	if in == nil {
+		return nil, nil
+	}
+	amount, err := money.Parse(in.Amount, in.Currency)
+	return &amount, fault.At(err, field, "amount")
+}
+
+// money is parseMoney for an amount that must be in one of the shop's currencies.
+func (r *Root) money(field string, in *graph.MoneyInput) (*money.Money, error) {
+	if in != nil {
+		if err := r.Currencies.Check(in.Currency); err != nil {
+			return nil, fault.At(err, field, "currency")
+		}
+	}
+	return parseMoney(field, in)
+}
+
+// value returns the zero value for nil.
+func value[T any](p *T) (v T) {
+	if p != nil {
+		v = *p
+	}
+	return v
+}
+
+func values[T any](pointers []*T) []T {
+	list := make([]T, len(pointers))
+	for i, p := range pointers {
+		list[i] = *p
+	}
+	return list
+}
+
+// assign stores an input field, unless it was left out.
+func assign[T any](target *T, field graphql.Omittable[T]) {
+	if v, ok := field.ValueOK(); ok {
+		*target = v
+	}
+}
+
+// assignValue is assign where null means the zero value.
+func assignValue[T any](target *T, field graphql.Omittable[*T]) {
+	if v, ok := field.ValueOK(); ok {
+		*target = value(v)
+	}
+}
+
+// assignGiven is assign where null means the same as leaving the field out.
+func assignGiven[T any](target, field *T) {
+	if field != nil {
+		*target = *field
+	}
+}
