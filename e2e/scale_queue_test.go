@@ -49,6 +49,17 @@ func decided(t *testing.T, shop *testenv.Shop, handle string) (outcome gjson.Res
 	return outcome
 }
 
+// tryQueue sends a checkout that can only be refused, and returns the code of its error, if any.
+func tryQueue(t *testing.T, shop *testenv.Shop) (try func() string) {
+	empty, buyer := startedSale(t, shop, 0), customers(shop, 1)[0]
+	input := with(testenv.CheckoutVars(buyer.Cart(line(empty.variant, 1)))["input"].(vars), vars{"dropPass": empty.extraPass(buyer)})
+	return func() string { return buyer.Do(testenv.CheckoutMutation, vars{"input": input}).Code() }
+}
+
+func awaitQueue(t *testing.T, try func() string) {
+	slowly(t, func(c *assert.CollectT) { assert.Empty(c, try()) })
+}
+
 func TestAtScaleQueuedCheckout(t *testing.T) {
 	kafka := rig.NewKafka(t)
 	newShop := func(t *testing.T, prefix string) *testenv.Shop {
@@ -61,6 +72,8 @@ func TestAtScaleQueuedCheckout(t *testing.T) {
 func queueThroughKills(t *testing.T, shop *testenv.Shop, kafka *rig.Kafka) {
 	const units, buyers = 250, 300
 	workers := []worker{startWorker(t, shop), startWorker(t, shop)}
+	try := tryQueue(t, shop)
+	awaitQueue(t, try)
 	s, crowd := startedSale(t, shop, units), customers(shop, buyers)
 	slowWrites(shop, "checkout_outcomes")
 	var handles []string
@@ -101,13 +114,10 @@ func queueThroughKills(t *testing.T, shop *testenv.Shop, kafka *rig.Kafka) {
 
 	join(20)
 	kafka.Kill()
-	buyer := customers(shop, 1)[0]
-	buyer.Buy(line(untracked(shop, "5.00"), 1))
-	other := startedSale(t, shop, 0)
-	input := vars{"input": with(testenv.CheckoutVars(buyer.Cart(line(other.variant, 1)))["input"].(vars), vars{"dropPass": other.extraPass(buyer)})}
-	assert.Equal(t, "UNAVAILABLE", buyer.Do(testenv.CheckoutMutation, input).Code(), "only drops need Kafka")
+	shop.Buy(line(untracked(shop, "5.00"), 1))
+	assert.Equal(t, "UNAVAILABLE", try(), "only drops need Kafka")
 	kafka.Start()
-	slowly(t, func(c *assert.CollectT) { assert.Empty(c, buyer.Do(testenv.CheckoutMutation, input).Code()) })
+	awaitQueue(t, try)
 	join(buyers - len(handles))
 
 	check := func() {
@@ -142,9 +152,10 @@ func queueThroughKills(t *testing.T, shop *testenv.Shop, kafka *rig.Kafka) {
 
 func queueThroughChanges(t *testing.T, shop *testenv.Shop) {
 	w := startWorker(t, shop)
+	awaitQueue(t, tryQueue(t, shop))
 	s, b := startedSale(t, shop, 100), customers(shop, 7)
 	assert.True(t, shop.Field(`{ shop { queuesCheckout } }`, nil).Get("queuesCheckout").Bool())
-	slowly(t, func(c *assert.CollectT) { assert.Positive(c, w.read()[`souk_dependency_up{dependency="kafka"}`]) })
+	assert.Positive(t, w.read()[`souk_dependency_up{dependency="kafka"}`])
 	s.join(b[0])
 	assert.Equal(t, "PENDING", shop.Status(s.buy(b[0], 1)), "checkoutComplete waits for its turn")
 	assert.Equal(t, 1.0, w.read()["souk_orders_placed_total"])

@@ -39,6 +39,9 @@ func (s *Shop) Scans(ctx context.Context) (scans map[string][]string, planned in
 			}
 			// A backquote in a query would end the match, and any other character plans the same.
 			for _, query := range queryPattern.FindAllStringSubmatch(strings.ReplaceAll(string(source), "` + \"`\" + `", "a"), -1) {
+				if strings.HasPrefix(query[2], "ANALYZE") {
+					continue
+				}
 				tables, err := scannedBy(ctx, conn, query[2], large)
 				if err != nil {
 					return fmt.Errorf("plan %s: %w", query[1], err)

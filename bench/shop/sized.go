@@ -84,6 +84,10 @@ func (s *Shop) timed(ctx context.Context, args ...string) (time.Duration, error)
 
 // Start runs the shop's server, and returns once its background work is done. Its traffic follows Zipf's law.
 func (s *Sized) Start(ctx context.Context, skew float64) error {
+	// The shops share their cores, so one's minute of learning recommendations would count against another.
+	if err := s.db.Exec(ctx, "UPDATE affinity_state SET rest_until = now() + interval '1 day'"); err != nil {
+		return err
+	}
 	server, err := s.Serve(ctx, "SOUK_RESPONSE_CACHE=off")
 	if err != nil {
 		return err

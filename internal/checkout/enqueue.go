@@ -110,7 +110,7 @@ func (c *Checkout) append(ctx context.Context, by Buyer, d draft) (uuid.UUID, er
 		At:       c.Now(),
 		UserID:   by.User.Key(),
 		Pass:     by.Pass,
-		CartID:   d.Cart.ID,
+		CartID:   d.ID,
 		Cart:     d.Cart,
 		Currency: d.Totals.Total.Currency,
 		Total:    d.Totals.Total.Minor,
