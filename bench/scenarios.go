@@ -31,7 +31,10 @@ const (
 	importName        = "import"
 	linksName         = "links"
 	dropName          = "drop"
-	auditName         = "audit" // only with -sizes; otherwise orders are always audited
+
+	// Only with -sizes. Otherwise, orders are always audited.
+	reindexName = "reindex"
+	auditName   = "audit"
 )
 
 // Reads come first, so that every system serves them before it has any orders.
@@ -58,5 +61,5 @@ func scenarioNames() []string {
 	for _, s := range scenarios {
 		names = append(names, s.name)
 	}
-	return append(names, subscriptionsName, importName, linksName, dropName, auditName)
+	return append(names, subscriptionsName, importName, linksName, dropName, reindexName, auditName)
 }

@@ -21,12 +21,13 @@ var sizedScenarios = []string{"product", "listing", "category", "search", "sugge
 // sized is a shop of one size, and what was measured on it apart from the rows.
 type sized struct {
 	*shop.Sized
-	products int
-	imported time.Duration
-	audited  time.Duration
-	bytes    int64
-	scans    map[string][]string
-	planned  int
+	products  int
+	imported  time.Duration
+	reindexed time.Duration
+	audited   time.Duration
+	bytes     int64
+	scans     map[string][]string
+	planned   int
 }
 
 func (s *sized) name() string { return fmt.Sprintf("%d products", s.products) }
@@ -47,12 +48,8 @@ func (b *bench) measureSizes(ctx context.Context) error {
 		if s.Sized, err = services.Sized(ctx, products, model); err != nil {
 			return err
 		}
-		log.Printf("%s: indexed in %s", s.name(), seconds(s.Reindex))
-		if b.wants(importName) {
-			if s.imported, err = s.Import(ctx); err != nil {
-				return err
-			}
-			log.Printf("%s: imported in %s", s.name(), seconds(s.imported))
+		if err := b.timeWholeShop(ctx, s); err != nil {
+			return err
 		}
 		defer func() { s.Stop() }()
 		if err := s.Start(ctx, b.sizesSkew); err != nil {
@@ -72,10 +69,30 @@ func (b *bench) measureSizes(ctx context.Context) error {
 	return b.inspectSizes(ctx)
 }
 
+// timeWholeShop runs before the shop's server starts.
+func (b *bench) timeWholeShop(ctx context.Context, s *sized) (err error) {
+	if b.wants(reindexName) {
+		if s.reindexed, err = s.TimeReindex(ctx); err != nil {
+			return err
+		}
+		log.Printf("%s: indexed in %s", s.name(), seconds(s.reindexed))
+	}
+	if b.wants(importName) {
+		if s.imported, err = s.Import(ctx); err != nil {
+			return err
+		}
+		log.Printf("%s: imported in %s", s.name(), seconds(s.imported))
+	}
+	return nil
+}
+
 func (b *bench) measureAcrossSizes(ctx context.Context, s scenario) (err error) {
 	trials := make([]trial, len(b.sized))
 	for i, of := range b.sized {
 		trials[i] = trial{system: of.name(), scenario: s.name, plan: b.closedLoop(), warmup: b.warmup, target: of, before: of.TakeWebhooks}
+		if s.searches && i == 0 {
+			trials[i].warmup = b.jitWarmup
+		}
 		if trials[i].work, err = s.ours(of.Server); err != nil {
 			return err
 		}
@@ -124,7 +141,7 @@ func (b *bench) reportSizes(w io.Writer) {
 	}
 	header(w, "Work on the whole shop", "Shop", "Import", "Reindex", "Audit", "Database")
 	for _, s := range b.sized {
-		cells(w, s.name(), seconds(s.imported), seconds(s.Reindex), seconds(s.audited), mebibytes(s.bytes))
+		cells(w, s.name(), seconds(s.imported), seconds(s.reindexed), seconds(s.audited), mebibytes(s.bytes))
 	}
 	largest := b.sized[len(b.sized)-1]
 	header(w, fmt.Sprintf("Of %d queries, those that would scan a large table", largest.planned), "Query", "Tables")

@@ -15,7 +15,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"souk/internal/ids"
 	"souk/internal/testenv"
+	"souk/store"
+	"souk/store/index"
 )
 
 func TestReindexLosesNoEditAndFailsNoSearch(t *testing.T) {
@@ -185,4 +188,35 @@ func TestSearchRetriesWritesThatTheClusterBlocked(t *testing.T) {
 
 	cluster.call(t, http.MethodPost, "/"+cluster.indexes(t)[0]+"/_open")
 	awaitSearch(t, shop.Client, false, nil, hasHits("Kettle"))
+}
+
+func TestKeptCategoryCountsGiveTheSameAnswers(t *testing.T) {
+	t.Parallel()
+	cluster := testenv.WithSearch(t)
+	shop := testenv.New(t, cluster)
+	pots, pans := shop.Staff.CreateCategory("Pots", ""), shop.Staff.CreateCategory("Pans", "")
+	listProduct(shop, "Stockpot", vars{"categoryId": pots, "brand": "Acme"})
+	listProduct(shop, "Teapot", vars{"categoryId": pots, "brand": "Zenith"})
+	listProduct(shop, "Wok", vars{"categoryId": pans, "brand": "Acme"})
+	awaitSearch(t, shop.Client, false, vars{}, hasTotal(3))
+
+	searcher := func(wide int) func(string, ...store.FacetChoice) *store.SearchAnswer {
+		x, err := index.Open(index.Options{URLs: []string{cluster["SOUK_SEARCH_URL"]}, Alias: cluster["SOUK_SEARCH_INDEX"], WideCount: wide})
+		require.NoError(t, err)
+		return func(category string, facets ...store.FacetChoice) *store.SearchAnswer {
+			filter := store.SearchFilter{Categories: []int64{ids.Category.Parse(category)}, Facets: facets, Currency: "USD"}
+			answer, err := x.Search(t.Context(), store.SearchQuery{Filter: filter, Limit: 10, CountFacets: true, PriceEdges: []int64{5000}})
+			require.NoError(t, err)
+			return answer
+		}
+	}
+	exact, keeping := searcher(index.WideCount), searcher(1)
+	acme := store.FacetChoice{Key: store.BrandFacet, Values: []string{"Acme"}}
+	for _, category := range []string{pots, pans, pots} {
+		assert.Equal(t, exact(category), keeping(category))
+		assert.Equal(t, exact(category, acme), keeping(category, acme))
+	}
+	listProduct(shop, "Skillet", vars{"categoryId": pans})
+	testenv.Eventually(t, func(c *assert.CollectT) { assert.Equal(c, 2, keeping(pans).Total) })
+	testenv.Eventually(t, func(c *assert.CollectT) { assert.Equal(c, exact(pots), keeping(pots), "they are renewed") })
 }

@@ -26,8 +26,6 @@ var synthesizeVectors string
 type Sized struct {
 	*Server
 	services *Services
-	// Reindex is how long the index took to build, with no server running.
-	Reindex time.Duration
 }
 
 // sibling is another shop on the same services. It creates and migrates the database if need be.
@@ -46,7 +44,7 @@ func (s *Services) sibling(ctx context.Context, name string) (*Shop, error) {
 	return &shop, shop.Run(ctx, "migrate")
 }
 
-// Sized seeds what the shop lacks and builds its index. With a model, its vectors are made up from the model's.
+// Sized seeds what the shop lacks. With a model, its vectors are made up from the model's.
 func (s *Services) Sized(ctx context.Context, products int, model *Sized) (*Sized, error) {
 	shop, err := s.sibling(ctx, "size_"+strconv.Itoa(products))
 	if err != nil {
@@ -70,10 +68,16 @@ func (s *Services) Sized(ctx context.Context, products int, model *Sized) (*Size
 			return nil, fmt.Errorf("make vectors: %w", err)
 		}
 	}
-	log.Printf("Indexing %d products", products)
-	sized := &Sized{Server: &Server{Shop: shop, Stop: func() {}}, services: s}
-	sized.Reindex, err = shop.timed(ctx, "reindex")
-	return sized, err
+	return &Sized{Server: &Server{Shop: shop, Stop: func() {}}, services: s}, nil
+}
+
+// TimeReindex builds the index anew, and spares a new shop from indexing its seed's events as well.
+func (s *Sized) TimeReindex(ctx context.Context) (time.Duration, error) {
+	took, err := s.timed(ctx, "reindex")
+	if err != nil {
+		return took, err
+	}
+	return took, s.db.Exec(ctx, "INSERT INTO outbox_positions SELECT 'search', tx, id FROM outbox ORDER BY tx DESC, id DESC LIMIT 1 ON CONFLICT DO NOTHING")
 }
 
 func (s *Shop) timed(ctx context.Context, args ...string) (time.Duration, error) {

@@ -46,7 +46,13 @@ func (c Config) openImages(log *slog.Logger) (*media.Library, error) {
 func (a *App) wireFinding() (err error) {
 	a.embedder = a.newEmbedder()
 	a.vectors = semantic.New(a.DB, a.embedder, a.config.EmbeddingModel == "", a.log)
-	cluster := index.Options{URLs: a.config.SearchURLs, APIKey: a.config.SearchAPIKey, Roots: a.roots, Alias: a.config.SearchIndex}
+	cluster := index.Options{
+		URLs:      a.config.SearchURLs,
+		APIKey:    a.config.SearchAPIKey,
+		Roots:     a.roots,
+		Alias:     a.config.SearchIndex,
+		WideCount: index.WideCount,
+	}
 	options := search.Options{Cluster: cluster, Vectors: a.vectors}
 	if a.Search, err = search.New(a.DB, a.Catalog, options, a.log); err != nil {
 		return fmt.Errorf("SOUK_SEARCH_URL: %w", err)

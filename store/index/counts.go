@@ -21,11 +21,13 @@ const (
 )
 
 // sharedFilter returns the part of the filter that every count applies, and whether that is less than all.
-func sharedFilter(q store.SearchQuery) (shared store.SearchFilter, lifted bool) {
+func sharedFilter(q store.SearchQuery, countCategories bool) (shared store.SearchFilter, lifted bool) {
 	shared = q.Filter
 	if q.CountFacets {
-		lifted = shared.Categories != nil || len(shared.Facets) > 0
-		shared.Categories, shared.Facets = nil, nil
+		lifted, shared.Facets = len(shared.Facets) > 0, nil
+	}
+	if q.CountFacets && countCategories {
+		lifted, shared.Categories = lifted || shared.Categories != nil, nil
 	}
 	if q.PriceEdges != nil {
 		lifted = lifted || shared.MinPrice != nil || shared.MaxPrice != nil
@@ -35,13 +37,15 @@ func sharedFilter(q store.SearchQuery) (shared store.SearchFilter, lifted bool) 
 }
 
 // aggregations count all unfiltered facets in one pass, and each filtered one in a pass of its own.
-func aggregations(q store.SearchQuery) object {
+func aggregations(q store.SearchQuery, countCategories bool) object {
 	aggs := object{}
 	if q.CountFacets {
 		aggs[termsAgg] = countTerms(q.Filter, q.OnlyFacets...)
 		for i, choice := range q.Filter.Facets {
 			aggs[termsAgg+strconv.Itoa(i)] = countTerms(q.Filter.Without(choice.Key), choice.Key)
 		}
+	}
+	if q.CountFacets && countCategories {
 		aggs[categoriesAgg] = within(q.Filter.Without(store.CategoryFacet), object{
 			"flat": object{"terms": object{"field": "category", "size": maxCategories}},
 		})

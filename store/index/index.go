@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/olivere/elastic/v7"
+
+	"souk/store/cache"
 )
 
 const (
@@ -40,6 +42,9 @@ type object = map[string]any
 type Index struct {
 	client *elastic.Client
 	alias  string
+
+	wide      cache.Local[wideKey, *wideCounts] // nil in a build, which takes no searches
+	wideCount int
 }
 
 // Options say how to reach a cluster.
@@ -48,6 +53,8 @@ type Options struct {
 	APIKey string   // in place of those
 	Roots  *x509.CertPool
 	Alias  string
+	// WideCount is how many products the categories' counts must cover to be kept.
+	WideCount int
 }
 
 // Open does not contact the cluster. Requests go to the nodes in turn, and past one that does not answer.
@@ -63,7 +70,7 @@ func Open(o Options) (*Index, error) {
 		// After a network error the client fails its next attempt without trying, so one retry is too few.
 		elastic.SetRetrier(elastic.NewBackoffRetrier(elastic.NewSimpleBackoff(0, 1, 1))),
 	)
-	return &Index{client: client, alias: o.Alias}, err
+	return &Index{client: client, alias: o.Alias, wide: newWideCache(), wideCount: o.WideCount}, err
 }
 
 type request = elastic.PerformRequestOptions

@@ -27,8 +27,7 @@ func (x *Index) Ping(ctx context.Context) error {
 	return x.search(ctx, object{"size": 0, "track_total_hits": false}, nil)
 }
 
-// Search finds and counts in one request.
-func (x *Index) Search(ctx context.Context, q store.SearchQuery) (*store.SearchAnswer, error) {
+func (x *Index) find(ctx context.Context, q store.SearchQuery, countCategories bool) (*store.SearchAnswer, error) {
 	body := object{
 		"from":             q.Offset,
 		"size":             q.Limit,
@@ -40,12 +39,12 @@ func (x *Index) Search(ctx context.Context, q store.SearchQuery) (*store.SearchA
 		body["search_after"] = sortValues(q.Order, *q.After)
 	}
 	// What a count leaves out cannot be in the query, so it is applied to the hits afterwards.
-	shared, lifted := sharedFilter(q)
+	shared, lifted := sharedFilter(q, countCategories)
 	body["query"] = query(q, shared)
 	if lifted {
 		body["post_filter"] = productFilter(q.Filter)
 	}
-	if aggs := aggregations(q); len(aggs) > 0 {
+	if aggs := aggregations(q, countCategories); len(aggs) > 0 {
 		body["aggs"] = aggs
 	}
 
