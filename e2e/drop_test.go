@@ -14,7 +14,8 @@ import (
 
 func TestNoRouteBuysADropsGoodsWithoutAPass(t *testing.T) {
 	t.Parallel()
-	shop := testenv.New(t)
+	// The earlier order must outlast the hour until the drop starts.
+	shop := testenv.New(t, settings{"SOUK_ORDER_HOLD": "24h"})
 	variant, buyers := shop.Staff.CreateVariant("80.00", 10), customers(shop, 2)
 	buyer, other := buyers[0], buyers[1]
 	earlier, oldCart := buyer.Buy(line(variant, 1)), buyer.Cart(line(variant, 1))

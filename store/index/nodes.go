@@ -1,9 +1,11 @@
 package index
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -69,9 +71,31 @@ func (n *nodes) next() (chosen *node) {
 	return chosen
 }
 
-// Do implements elastic.Doer. The client repeats a request that fails, which then goes to another node.
-func (n *nodes) Do(req *http.Request) (*http.Response, error) {
-	to := n.next()
+// Do implements elastic.Doer. It tries the other nodes itself, because an error would make the client
+// refuse the requests beside this one.
+func (n *nodes) Do(req *http.Request) (response *http.Response, err error) {
+	if len(n.all) == 1 {
+		return n.send(req, n.all[0])
+	}
+	var body []byte
+	if req.Body != nil {
+		if body, err = io.ReadAll(req.Body); err != nil {
+			return nil, err
+		}
+	}
+	for range n.all {
+		attempt := req.Clone(req.Context())
+		if req.Body != nil {
+			attempt.Body = io.NopCloser(bytes.NewReader(body))
+		}
+		if response, err = n.send(attempt, n.next()); err == nil || req.Context().Err() != nil {
+			break
+		}
+	}
+	return response, err
+}
+
+func (n *nodes) send(req *http.Request, to *node) (*http.Response, error) {
 	req.URL.Scheme, req.URL.Host, req.Host = to.address.Scheme, to.address.Host, ""
 	req.URL.Path = strings.TrimSuffix(to.address.Path, "/") + req.URL.Path
 	if password, _ := n.user.Password(); n.apiKey != "" {
