@@ -34,8 +34,11 @@ func (b *bench) report(w io.Writer) {
 	b.reportImport(w)
 	b.reportLinks(w)
 	b.reportDrop(w)
-	b.reportSizes(w)
-	b.reportTargets(w)
+	if b.sized != nil {
+		b.reportSizes(w)
+	} else {
+		b.reportTargets(w)
+	}
 }
 
 func (b *bench) reportRows(w io.Writer) {

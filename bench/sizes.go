@@ -127,9 +127,6 @@ func (b *bench) inspectSizes(ctx context.Context) (err error) {
 }
 
 func (b *bench) reportSizes(w io.Writer) {
-	if len(b.sized) == 0 {
-		return
-	}
 	header(w, "Against the smallest shop", "Shop", "Work", "Rate")
 	smallest := map[string]float64{}
 	for _, r := range b.rows {
