@@ -67,6 +67,8 @@ func TestSearchUsesSeveralNodesOverTLSAndOutlastsOne(t *testing.T) {
 	assert.ErrorContains(t, ping(nil), "401")
 	distrustful := shop.AddServer(settings{"SOUK_SEARCH_URL": second.URL, "SOUK_SEARCH_API_KEY": "hunter3", "SOUK_CA_FILE": ""})
 	// Just after the server's own probe has failed, the client gives no cause.
-	testenv.Eventually(t, func(c *assert.CollectT) { assert.ErrorContains(c, distrustful.App.Search.Ping(t.Context()), "certificate") })
+	testenv.Eventually(t, func(c *assert.CollectT) {
+		assert.ErrorContains(c, distrustful.App.Search.Ping(t.Context()), "certificate")
+	})
 	assert.NotContains(t, shop.Log.String(), "hunter")
 }
