@@ -14,6 +14,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"souk/internal/testenv"
 	"souk/store/cache"
@@ -55,8 +56,8 @@ func TestAColdStartUnderLoadLoadsEachKeyOnce(t *testing.T) {
 			assert.Equal(t, map[string]int{"10.00": callers}, tally(atOnce(callers, func(int) string { return priceOn(server.Client) })))
 		})
 	}
-	assert.Equal(t, 3, cost(1), "the slug, the product and its variants")
-	assert.Equal(t, 3, cost(100))
+	assert.Equal(t, 2, cost(1), "the product and its variants")
+	assert.Equal(t, 2, cost(100))
 }
 
 func TestANewServerStartsWarmAndRemembersUnknownKeys(t *testing.T) {
@@ -68,7 +69,7 @@ func TestANewServerStartsWarmAndRemembersUnknownKeys(t *testing.T) {
 	assert.Zero(t, server.Queries(func() { assert.Equal(t, "10.00", priceOn(server.Client)) }))
 
 	unknown := func() { server.Field(`{ product(slug: "pot") { id } }`, nil) }
-	assert.Equal(t, []int{1, 0}, []int{server.Queries(unknown), server.Queries(unknown)})
+	assert.Equal(t, []int{2, 0}, []int{server.Queries(unknown), server.Queries(unknown)})
 	server.As(shop.Staff.Token).CreateProduct(vars{"name": "Pot", "variants": []vars{{"prices": []vars{usd("1")}}}})
 	assert.Equal(t, "Pot", server.Field(`{ product(slug: "pot") { name } }`, nil).Get("name").String())
 }
@@ -89,14 +90,21 @@ func TestAnOlderCopyNeverReplacesANewerOneInRedis(t *testing.T) {
 	assert.Equal(t, "ten", put(10, ""), "a repeated event keeps the current copy")
 }
 
-// The reader has read the old product and waits on a lock for its variants while the edit commits.
 func TestASlowReaderCannotCacheWhatAnEditHasReplaced(t *testing.T) {
-	shop := testenv.New(t)
+	t.Run("by id", func(t *testing.T) { editUnderSlowReader(t, func(id string) vars { return vars{"id": id} }) })
+	t.Run("by slug", func(t *testing.T) { editUnderSlowReader(t, func(string) vars { return vars{"slug": "sock"} }) })
+}
+
+// The reader has read the old product and waits on a lock for its variants while the edit commits.
+func editUnderSlowReader(t *testing.T, key func(id string) vars) {
+	shop := testenv.New(t, settings{"SOUK_RESPONSE_CACHE": "off"})
 	id := productWithVariants(shop, 1).Get("id").String()
 	waitForConsumer(t, shop, "cache")
 	name := func(client *testenv.Client) string {
-		return client.Field(`query($id: ID!) { product(id: $id) { name } }`, vars{"id": id}).Get("name").String()
+		return client.Field(`query($id: ID, $slug: String) { product(id: $id, slug: $slug) { name } }`, key(id)).Get("name").String()
 	}
+	// A connection that has yet to prepare the statements would wait before the first of them.
+	atOnce(200, func(i int) gjson.Result { return shop.Field(fmt.Sprintf(`{ product(slug: "no-%d") { id } }`, i), nil) })
 
 	blocker, err := shop.SQL.Begin(t.Context())
 	require.NoError(t, err)

@@ -508,6 +508,48 @@ func (q *Queries) ProductsByID(ctx context.Context, ids []int64) ([]Product, err
 	return items, nil
 }
 
+const productsOfSlug = `-- name: ProductsOfSlug :many
+SELECT id, version, revision, slug, name, description, description_html, brand, status, category_id, tags, attributes, images, edited_by, created_at, translations, import_key FROM products WHERE slug = $1
+`
+
+func (q *Queries) ProductsOfSlug(ctx context.Context, slug string) ([]Product, error) {
+	rows, err := q.db.Query(ctx, productsOfSlug, slug)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Product
+	for rows.Next() {
+		var i Product
+		if err := rows.Scan(
+			&i.ID,
+			&i.Version,
+			&i.Revision,
+			&i.Slug,
+			&i.Name,
+			&i.Description,
+			&i.DescriptionHTML,
+			&i.Brand,
+			&i.Status,
+			&i.CategoryID,
+			&i.Tags,
+			&i.Attributes,
+			&i.Images,
+			&i.EditedBy,
+			&i.CreatedAt,
+			&i.Translations,
+			&i.ImportKey,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const raiseProductRevisions = `-- name: RaiseProductRevisions :exec
 UPDATE products SET revision = revision + 1 WHERE id = ANY($1::bigint[])
 `
@@ -734,6 +776,44 @@ SELECT id, product_id, version, sku, options, prices, compare_at_prices, weight_
 
 func (q *Queries) VariantsOfProducts(ctx context.Context, productIds []int64) ([]Variant, error) {
 	rows, err := q.db.Query(ctx, variantsOfProducts, productIds)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Variant
+	for rows.Next() {
+		var i Variant
+		if err := rows.Scan(
+			&i.ID,
+			&i.ProductID,
+			&i.Version,
+			&i.SKU,
+			&i.Options,
+			&i.Prices,
+			&i.CompareAtPrices,
+			&i.WeightGrams,
+			&i.NeedsShipping,
+			&i.TaxClass,
+			&i.PurchaseLimit,
+			&i.EditedBy,
+			&i.IssuesTickets,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const variantsOfSlug = `-- name: VariantsOfSlug :many
+SELECT id, product_id, version, sku, options, prices, compare_at_prices, weight_grams, needs_shipping, tax_class, purchase_limit, edited_by, issues_tickets FROM variants WHERE product_id = (SELECT id FROM products WHERE slug = $1) ORDER BY id
+`
+
+func (q *Queries) VariantsOfSlug(ctx context.Context, slug string) ([]Variant, error) {
+	rows, err := q.db.Query(ctx, variantsOfSlug, slug)
 	if err != nil {
 		return nil, err
 	}

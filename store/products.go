@@ -70,5 +70,27 @@ func (q *Queries) ListProducts(ctx context.Context, f ProductFilter, p ProductPa
 	if err != nil || len(productIDs) == int(p.MaxRows) {
 		return productIDs, err
 	}
+	if !p.ByName && len(f.Tags) == 0 {
+		// Written as an array and in the index's whole order, so that no other index will do.
+		return pageOf("SELECT id FROM unnest(@categories::bigint[]) category, LATERAL (SELECT id FROM products WHERE ", onward,
+			" AND category_id = ANY(ARRAY[category]) ORDER BY category_id DESC, id DESC LIMIT @rows) newest")
+	}
 	return pageOf("WITH found AS MATERIALIZED (SELECT id, name FROM products WHERE ", onward, narrowed, ") SELECT id FROM found")
+}
+
+// ProductRowsOfSlug reads a product, if there is one, and then its variants, in one round trip.
+func (q *Queries) ProductRowsOfSlug(ctx context.Context, slug string) (products []Product, variants []Variant, err error) {
+	g := &gathering{batcher: q.db.(batcher)}
+	g.steps = []func() error{
+		func() (err error) {
+			products, err = New(g).ProductsOfSlug(ctx, slug)
+			return err
+		},
+		func() (err error) {
+			variants, err = New(g).VariantsOfSlug(ctx, slug)
+			return err
+		},
+	}
+	err = g.run()
+	return products, variants, err
 }

@@ -13,25 +13,34 @@ import (
 //
 // A step makes at most one query on the transaction, and uses no other step's result.
 func (t *Tx) Together(steps ...func() error) error {
-	g := &gathering{Tx: t.tx, steps: steps}
+	g := &gathering{batcher: t.tx, steps: steps}
 	t.db = g
 	defer func() { t.db = t.tx }()
+	return g.run()
+}
 
-	g.runSteps()
-	if g.results != nil {
-		g.fail(g.results.Close())
-	}
-	return g.err
+// batcher is a pool or a transaction.
+type batcher interface {
+	DBTX
+	SendBatch(context.Context, *pgx.Batch) pgx.BatchResults
 }
 
 // gathering runs the last step first. Its query waits in join while the earlier steps run, so the
 // innermost call sends them all, and the calls return in the order of the results.
 type gathering struct {
-	pgx.Tx
+	batcher
 	steps   []func() error // yet to begin
 	queries pgx.Batch
 	results pgx.BatchResults
 	err     error
+}
+
+func (g *gathering) run() error {
+	g.runSteps()
+	if g.results != nil {
+		g.fail(g.results.Close())
+	}
+	return g.err
 }
 
 func (g *gathering) runSteps() {

@@ -21,8 +21,11 @@ func Load(ctx context.Context, q *store.Queries, productIDs []int64) (map[int64]
 	if err != nil {
 		return nil, err
 	}
+	return assemble(rows, variantRows)
+}
 
-	products := make(map[int64]*Product, len(rows))
+func assemble(rows []store.Product, variantRows []store.Variant) (products map[int64]*Product, err error) {
+	products = make(map[int64]*Product, len(rows))
 	for _, row := range rows {
 		if products[row.ID], err = productFromRow(row); err != nil {
 			return nil, fmt.Errorf("read product %d: %w", row.ID, err)

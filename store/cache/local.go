@@ -14,6 +14,7 @@ type Local[K comparable, V any] interface {
 	Get(ctx context.Context, key K, loader otter.Loader[K, V]) (V, error)
 	BulkGet(ctx context.Context, keys []K, loader otter.BulkLoader[K, V]) (map[K]V, error)
 	Set(key K, value V) (V, bool)
+	ComputeIfAbsent(key K, compute func() (value V, cancel bool)) (V, bool)
 	Invalidate(key K) (V, bool)
 	InvalidateAll()
 	WeightedSize() uint64

@@ -25,6 +25,12 @@ SELECT id, revision FROM products WHERE id = ANY(@ids::bigint[]);
 -- name: ProductIDBySlug :one
 SELECT id FROM products WHERE slug = @slug;
 
+-- name: ProductsOfSlug :many
+SELECT * FROM products WHERE slug = @slug;
+
+-- name: VariantsOfSlug :many
+SELECT * FROM variants WHERE product_id = (SELECT id FROM products WHERE slug = @slug) ORDER BY id;
+
 -- name: ProductIDsAfter :many
 SELECT id FROM products WHERE id > @after ORDER BY id LIMIT @max_rows;
 
