@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"context"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -45,4 +47,23 @@ func TestAFailedStatementCommitsNothing(t *testing.T) {
 		}), name)
 	}
 	assert.Equal(t, revision, shop.Count(`SELECT revision FROM terms`))
+}
+
+func TestAFrozenProcessLosesItsLocksAtItsDeadline(t *testing.T) {
+	t.Parallel()
+	db := testenv.New(t, settings{"SOUK_BACKGROUND": "off"}).App.DB
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
+	defer cancel()
+	assert.Error(t, db.InTx(ctx, func(frozen *store.Tx) error {
+		require.NoError(t, frozen.WaitForLock(ctx, "turn"))
+		testenv.Eventually(t, func(c *assert.CollectT) {
+			ran := false
+			assert.NoError(c, db.Alone(t.Context(), "turn", func() error {
+				ran = true
+				return nil
+			}))
+			assert.True(c, ran)
+		})
+		return nil
+	}))
 }

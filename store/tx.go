@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"fmt"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -19,9 +21,15 @@ type Tx struct {
 	afterCommit []func()
 }
 
-// InTx commits if work returns nil, and rolls back otherwise.
+// InTx commits if work returns nil, and rolls back otherwise. Postgres is told of ctx's deadline,
+// because a process that has frozen cannot act on it, and would keep its locks.
 func (db *DB) InTx(ctx context.Context, work func(*Tx) error) error {
-	return db.inTx(ctx, pgx.TxOptions{}, work)
+	var options pgx.TxOptions
+	if deadline, ok := ctx.Deadline(); ok {
+		seconds := max(time.Until(deadline)/time.Second, 0) + 2
+		options.BeginQuery = fmt.Sprintf("BEGIN; SET LOCAL idle_in_transaction_session_timeout = '%ds'", seconds)
+	}
+	return db.inTx(ctx, options, work)
 }
 
 // InLockingTx is InTx for work that locks rows which checkout needs. If this server freezes or is cut
