@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
@@ -161,6 +162,23 @@ func TestAtScaleARepeatWaitsForTheStandbyToo(t *testing.T) {
 		defer func() { assert.Equal(t, (<-first).Get("id").String(), (<-repeat).Get("id").String()) }()
 	}
 	primary.Exec(`ALTER SYSTEM RESET synchronous_standby_names`, `SELECT pg_reload_conf()`)
+}
+
+func TestAtScaleAQueuedOutcomeWaitsForTheStandby(t *testing.T) {
+	primary := rig.NewPostgres(t)
+	shop := testenv.NewAt(t, primary.URL, settings{"SOUK_BACKGROUND": "off"})
+	id := uuid.Must(uuid.NewV7()).String()
+	handle := "chq_" + id + "." + shop.App.Checkout.DropKey.Sum("queued checkout", id)
+	primary.Exec(`ALTER SYSTEM SET synchronous_standby_names = 'absent'`, `SELECT pg_reload_conf()`, `SELECT pg_sleep(1)`)
+	// As if the processor's wait for the standby had been cut short.
+	primary.Exec(`SET synchronous_commit = local; INSERT INTO checkout_outcomes VALUES ('` + id + `', 1, NULL, 'OUT_OF_STOCK', 'none left')`)
+
+	answer := make(chan gjson.Result, 1)
+	go func() { answer <- queued(shop, handle) }()
+	awaitCount(t, shop, 1, `SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep'`)
+	assert.Empty(t, answer)
+	primary.Exec(`ALTER SYSTEM RESET synchronous_standby_names`, `SELECT pg_reload_conf()`)
+	assert.Equal(t, "OUT_OF_STOCK", refusal(<-answer))
 }
 
 // It follows "Restore to a point in time" in docs/runbooks.md.

@@ -71,7 +71,12 @@ func TestAtScaleQueuedCheckout(t *testing.T) {
 
 func queueThroughKills(t *testing.T, shop *testenv.Shop, kafka *rig.Kafka) {
 	const units, buyers = 250, 300
-	workers := []worker{startWorker(t, shop), startWorker(t, shop)}
+	var workers []worker
+	var links []*testenv.Proxy
+	for range 2 {
+		link := testenv.NewProxy(t, shop.Settings["SOUK_DATABASE_URL"])
+		workers, links = append(workers, startWorker(t, shop, settings{"SOUK_DATABASE_URL": link.URL})), append(links, link)
+	}
 	try := tryQueue(t, shop)
 	awaitQueue(t, try)
 	s, crowd := startedSale(t, shop, units), customers(shop, buyers)
@@ -112,6 +117,14 @@ func queueThroughKills(t *testing.T, shop *testenv.Shop, kafka *rig.Kafka) {
 	decided(t, shop, handles[len(handles)-1])
 	victim.Thaw()
 
+	// One that has lost Postgres still answers Kafka.
+	join(5)
+	link := links[active()]
+	link.Cut()
+	join(10)
+	decided(t, shop, handles[len(handles)-1])
+	link.Mend()
+
 	join(20)
 	kafka.Kill()
 	shop.Buy(line(untracked(shop, "5.00"), 1))
@@ -119,6 +132,7 @@ func queueThroughKills(t *testing.T, shop *testenv.Shop, kafka *rig.Kafka) {
 	kafka.Start()
 	awaitQueue(t, try)
 	join(buyers - len(handles))
+	shop.Exec(`DROP TRIGGER dawdle ON checkout_outcomes`)
 
 	check := func() {
 		var numbers []int64

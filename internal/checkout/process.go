@@ -43,6 +43,7 @@ func (c *Checkout) Process(ctx context.Context, tracer trace.Tracer) {
 	c.Queue.Consume(ctx, stream.Group{
 		Name:     "checkout",
 		MaxBatch: processBatch,
+		Able:     c.DB.Ping,
 		Resume: func(ctx context.Context, partition int32) (int64, error) {
 			offset, err := c.DB.CheckoutOffset(ctx, c.Queue.Name, partition)
 			if store.IsNoRows(err) {

@@ -29,7 +29,7 @@ func (d delivery) consumeKafka(ctx context.Context) {
 	defer wg.Wait()
 	wg.Go(func() { d.follow(ctx, trailInterval, d.trail) })
 
-	group := stream.Group{Name: d.Name, MaxBatch: readSize, Interval: d.Interval, Handle: d.deliverRecords}
+	group := stream.Group{Name: d.Name, MaxBatch: readSize, Interval: d.Interval, Able: d.DB.Ping, Handle: d.deliverRecords}
 	d.Kafka.Topic(kafkaTopic, kafkaRetention).Consume(ctx, group, d.Log)
 }
 

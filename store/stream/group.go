@@ -34,6 +34,8 @@ type Group struct {
 	Name     string
 	MaxBatch int
 	Interval time.Duration // the pause after a batch that was not full
+	// Able fails while this process could handle nothing. It then leaves the partitions to the others.
+	Able func(context.Context) error
 	// Resume, if set, says where to start in a partition. Otherwise Kafka does.
 	Resume func(ctx context.Context, partition int32) (offset int64, err error)
 	// Handle gets each partition's records in order, and is called again until it succeeds. It may get
@@ -47,6 +49,24 @@ func (t *Topic) Consume(ctx context.Context, g Group, log *slog.Logger) {
 	if !persist(ctx, log, func() error { return t.create(ctx) }) {
 		return
 	}
+	for persist(ctx, log, func() error { return g.check(ctx) }) {
+		client, err := t.join(g)
+		if err != nil {
+			log.Error("could not join a consumer group", "error", err)
+			return
+		}
+		g.serve(ctx, client, log)
+		leave(ctx, client)
+	}
+}
+
+func (g Group) check(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, sessionTimeout)
+	defer cancel()
+	return g.Able(ctx)
+}
+
+func (t *Topic) join(g Group) (*kgo.Client, error) {
 	options := append(slices.Clone(t.kafka.options),
 		kgo.ConsumerGroup(t.kafka.prefix+g.Name),
 		kgo.ConsumeTopics(t.Name),
@@ -60,20 +80,28 @@ func (t *Topic) Consume(ctx context.Context, g Group, log *slog.Logger) {
 	if g.Resume != nil {
 		options = append(options, kgo.AdjustFetchOffsetsFn(g.adjust))
 	}
-	client, err := kgo.NewClient(options...)
-	if err != nil {
-		log.Error("could not join a consumer group", "error", err)
-		return
-	}
-	defer leave(ctx, client)
+	return kgo.NewClient(options...)
+}
 
+// serve returns when ctx ends, or once this member is no longer able.
+func (g Group) serve(ctx context.Context, client *kgo.Client, log *slog.Logger) {
+	ctx, resign := context.WithCancel(ctx)
+	defer resign()
 	for pause := time.Duration(0); loop.Sleep(ctx, pause); {
 		fetched := poll(ctx, client, g.MaxBatch, log)
 		records := make([]Record, len(fetched))
 		for i, r := range fetched {
 			records[i] = Record{Partition: r.Partition, Offset: r.Offset, Value: r.Value}
 		}
-		if len(records) > 0 && persist(ctx, log, func() error { return g.Handle(ctx, records) }) {
+		since := time.Now()
+		handle := func() error {
+			err := g.Handle(ctx, records)
+			if err != nil && time.Since(since) > sessionTimeout && g.check(ctx) != nil {
+				resign()
+			}
+			return err
+		}
+		if len(records) > 0 && persist(ctx, log, handle) {
 			client.MarkCommitRecords(fetched...)
 		}
 		if pause = g.Interval; len(records) == g.MaxBatch {
