@@ -56,9 +56,15 @@ func TestSearchUsesSeveralNodesOverTLSAndOutlastsOne(t *testing.T) {
 
 	first.CloseClientConnections()
 	first.Close()
+	var refused atomic.Int64
+	beforeDeadNode := guardedNode(t, first.URL, &refused)
+	proxied := shop.AddServer(settings{"SOUK_SEARCH_URL": strings.Replace(urls, first.Listener.Addr().String(), beforeDeadNode.Listener.Addr().String(), 1)})
 	for range 10 {
-		assert.False(t, shop.Field(`{ search(query: "kettle") { degraded } }`, nil).Get("degraded").Bool())
+		for _, client := range []*testenv.Client{shop.Client, proxied.Client} {
+			assert.False(t, client.Field(`{ search(query: "kettle") { degraded } }`, nil).Get("degraded").Bool())
+		}
 	}
+	assert.Positive(t, refused.Load())
 
 	ping := func(change settings) error {
 		return shop.AddServer(settings{"SOUK_SEARCH_URL": second.URL, "SOUK_BACKGROUND": "off"}, change).App.Search.Ping(t.Context())

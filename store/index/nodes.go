@@ -34,7 +34,7 @@ type nodes struct {
 
 type node struct {
 	address    *url.URL
-	restsUntil atomic.Int64
+	restsUntil atomic.Int64 // 0 while it is well
 }
 
 func newNodes(o Options) (*nodes, error) {
@@ -61,10 +61,20 @@ func newNodes(o Options) (*nodes, error) {
 	return n, nil
 }
 
+// takesRequest lets one request try a node that has rested, since it may still hang.
+func (n *node) takesRequest() bool {
+	until, now := n.restsUntil.Load(), time.Now()
+	return until == 0 || (until < now.UnixNano() && n.restsUntil.CompareAndSwap(until, now.Add(nodeRest).UnixNano()))
+}
+
+// failed counts the answers of a node that is cut off from its cluster, and of the proxy before a dead one.
+func failed(response *http.Response, err error) bool {
+	return err != nil || (response.StatusCode >= http.StatusBadGateway && response.StatusCode <= http.StatusGatewayTimeout)
+}
+
 func (n *nodes) next() (chosen *node) {
-	now := time.Now().UnixNano()
 	for i, first := 0, int(n.turn.Add(1)); i < len(n.all); i++ {
-		if chosen = n.all[(first+i)%len(n.all)]; chosen.restsUntil.Load() < now {
+		if chosen = n.all[(first+i)%len(n.all)]; chosen.takesRequest() {
 			break
 		}
 	}
@@ -84,11 +94,14 @@ func (n *nodes) Do(req *http.Request) (response *http.Response, err error) {
 		}
 	}
 	for range n.all {
+		if response != nil {
+			_ = response.Body.Close()
+		}
 		attempt := req.Clone(req.Context())
 		if req.Body != nil {
 			attempt.Body = io.NopCloser(bytes.NewReader(body))
 		}
-		if response, err = n.send(attempt, n.next()); err == nil || req.Context().Err() != nil {
+		if response, err = n.send(attempt, n.next()); !failed(response, err) || req.Context().Err() != nil {
 			break
 		}
 	}
@@ -104,7 +117,9 @@ func (n *nodes) send(req *http.Request, to *node) (*http.Response, error) {
 		req.SetBasicAuth(n.user.Username(), password)
 	}
 	response, err := n.client.Do(req)
-	if err != nil && !errors.Is(err, context.Canceled) {
+	if !failed(response, err) {
+		to.restsUntil.Store(0)
+	} else if !errors.Is(err, context.Canceled) {
 		to.restsUntil.Store(time.Now().Add(nodeRest).UnixNano())
 	}
 	return response, err
