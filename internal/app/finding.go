@@ -4,43 +4,14 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"log/slog"
-	"time"
 
-	"souk/internal/catalog"
 	"souk/internal/devstack"
 	"souk/internal/embed"
-	"souk/internal/importer"
-	"souk/internal/media"
 	"souk/internal/recommend"
 	"souk/internal/search"
 	"souk/internal/semantic"
 	"souk/store/index"
 )
-
-func (c Config) shop() catalog.Shop {
-	return catalog.Shop{Currencies: c.Currencies, Locale: c.Locale, PublicURL: c.PublicURL}
-}
-
-// FileChecker is an importer that needs no database, and so can make only dry runs.
-func (c Config) FileChecker() *importer.Importer {
-	return &importer.Importer{Shop: c.shop(), Now: time.Now}
-}
-
-func (c Config) openImages(log *slog.Logger) (*media.Library, error) {
-	images, err := media.Open(media.Options{
-		Dir:         c.ImageDir,
-		S3URL:       c.S3URL,
-		S3Region:    c.S3Region,
-		S3AccessKey: c.S3AccessKey,
-		S3SecretKey: c.S3SecretKey,
-		Log:         log,
-	})
-	if err != nil {
-		return nil, fmt.Errorf("SOUK_S3_URL: %w", err)
-	}
-	return images, nil
-}
 
 // wireFinding sets up search and recommendations.
 func (a *App) wireFinding() (err error) {

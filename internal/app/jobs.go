@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -43,7 +42,7 @@ func (trimLogsJob) Kind() string  { return "trim_logs" }
 func (reconcileJob) Kind() string { return "reconcile" }
 func (archiveJob) Kind() string   { return "archive" }
 
-// newJobs returns the queue's client. One server at a time schedules the periodic jobs, and any may run them.
+// newJobs returns the queue's client. One worker at a time schedules the periodic jobs, and any may run them.
 func (a *App) newJobs() (*store.JobClient, error) {
 	workers := river.NewWorkers()
 	addWorker(a, workers, jobTimeout, a.Checkout.SendRefunds)
@@ -90,53 +89,6 @@ func (a *App) newJobs() (*store.JobClient, error) {
 	})
 }
 
-// onTheClock is a schedule that restarts do not push back.
-type onTheClock time.Duration
-
-func (period onTheClock) Next(now time.Time) time.Time {
-	return now.Truncate(time.Duration(period)).Add(time.Duration(period))
-}
-
-type worker[Job river.JobArgs] struct {
-	river.WorkerDefaults[Job]
-	timeout time.Duration
-	work    func(context.Context, Job) error
-	log     *slog.Logger
-}
-
-func addWorker[Job river.JobArgs](a *App, workers *river.Workers, timeout time.Duration, work func(context.Context, Job) error) {
-	river.AddWorker(workers, &worker[Job]{timeout: timeout, work: work, log: a.log})
-}
-
-func (w *worker[Job]) Timeout(*river.Job[Job]) time.Duration { return w.timeout }
-
-// Work logs a failure, unless it is only that the server is stopping.
-func (w *worker[Job]) Work(ctx context.Context, job *river.Job[Job]) error {
-	err := w.work(ctx, job.Args)
-	if err != nil && !errors.Is(ctx.Err(), context.Canceled) {
-		w.log.Warn("a job failed and will run again", "job", job.Kind, "error", err)
-	}
-	if job.Queue == choreQueue {
-		return nil
-	}
-	return err
-}
-
-// chore is periodic work that needs no retry, because its next turn does whatever this one left.
-func chore[Job river.JobArgs](a *App, workers *river.Workers, timeout time.Duration, work func(context.Context) error) river.PeriodicJobConstructor {
-	var running sync.Mutex
-	addWorker(a, workers, timeout, func(ctx context.Context, _ Job) error {
-		if !running.TryLock() {
-			return nil
-		}
-		defer running.Unlock()
-		return work(ctx)
-	})
-	return func() (river.JobArgs, *river.InsertOpts) {
-		return *new(Job), &river.InsertOpts{Queue: choreQueue, MaxAttempts: 1}
-	}
-}
-
 func (a *App) tidy(ctx context.Context) error {
 	return errors.Join(
 		a.createPartitions(ctx),
@@ -174,11 +126,4 @@ func (a *App) Archive(ctx context.Context, moved func(partition string)) error {
 		return err
 	}
 	return a.Orders.Archive(ctx, a.config.ArchiveTablespace, a.now().AddDate(0, -a.config.ArchiveMonths, 0), moved)
-}
-
-// warningsOnly quiets the queue's routine reports.
-type warningsOnly struct{ slog.Handler }
-
-func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
-	return level >= slog.LevelWarn && !errors.Is(ctx.Err(), context.Canceled) && h.Handler.Enabled(ctx, level)
 }

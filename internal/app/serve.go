@@ -84,8 +84,10 @@ func (a *App) newAPI() *httpapi.API {
 		Checks: []httpapi.Check{
 			{Name: "postgres", Run: a.DB.Ping, Required: true},
 			{Name: "redis", Run: a.Redis.Ping},
-			{Name: "search", Run: a.Search.Ping},
 		},
+	}
+	if len(a.config.SearchURLs) > 0 {
+		config.Checks = append(config.Checks, httpapi.Check{Name: "search", Run: a.Search.Ping})
 	}
 	if a.monitor != nil {
 		config.Meter = a.monitor

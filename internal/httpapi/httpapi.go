@@ -3,8 +3,6 @@ package httpapi
 
 import (
 	"context"
-	"encoding/json"
-	"io"
 	"log/slog"
 	"maps"
 	"net/http"
@@ -24,7 +22,6 @@ import (
 	"souk/internal/budget"
 	"souk/internal/catalog"
 	"souk/internal/document"
-	"souk/internal/fault"
 	"souk/internal/importer"
 	"souk/internal/loop"
 	"souk/internal/media"
@@ -37,7 +34,6 @@ import (
 const (
 	operationTimeout = 30 * time.Second
 	maxVerdicts      = 50_000
-	checkTimeout     = 2 * time.Second
 )
 
 // Config sets up the API.
@@ -61,13 +57,6 @@ type Config struct {
 	Checks         []Check
 	Meter          Meter        // may be nil
 	Tracer         trace.Tracer // may be nil
-}
-
-// Check is a part of /readyz. A failure of one that is not required shows, but leaves the server ready.
-type Check struct {
-	Name     string
-	Required bool
-	Run      func(context.Context) error
 }
 
 // API serves every route.
@@ -155,51 +144,3 @@ func (api *API) EndStreams() { api.endStreams() }
 
 // WaitForSockets returns once every WebSocket has closed. http.Server.Shutdown does not track them.
 func (api *API) WaitForSockets() { api.sockets.Wait() }
-
-func serveHealth(w http.ResponseWriter, _ *http.Request) {
-	_, _ = io.WriteString(w, "ok\n")
-}
-
-func (api *API) serveReady(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), checkTimeout)
-	defer cancel()
-
-	errs := make([]error, len(api.config.Checks))
-	var wg sync.WaitGroup
-	for i, check := range api.config.Checks {
-		wg.Go(func() { errs[i] = check.Run(ctx) })
-	}
-	wg.Wait()
-
-	status, states := http.StatusOK, map[string]string{}
-	for i, check := range api.config.Checks {
-		states[check.Name] = "ok"
-		if errs[i] != nil {
-			states[check.Name] = "unavailable"
-			if check.Required {
-				status = http.StatusServiceUnavailable
-			}
-		}
-	}
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Cache-Control", "no-store")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(states)
-}
-
-// serveStripeWebhook answers 2xx only after the commit, so Stripe repeats whatever a crash cuts short.
-func (api *API) serveStripeWebhook(w http.ResponseWriter, r *http.Request) {
-	body, refusal := readBody(w, r, api.config.MaxBodyBytes)
-	if refusal != nil {
-		http.Error(w, refusal.message, refusal.status)
-		return
-	}
-	err := api.config.Root.Checkout.HandleWebhook(r.Context(), body, r.Header.Get("Stripe-Signature"))
-	switch {
-	case fault.Is(err, fault.BadInput):
-		api.config.Log.Warn("refused a Stripe webhook", "error", err)
-		http.Error(w, err.Error(), http.StatusBadRequest)
-	case err != nil:
-		http.Error(w, api.present(withRequestID(r.Context(), w), err).Message, http.StatusServiceUnavailable)
-	}
-}

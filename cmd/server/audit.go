@@ -1,0 +1,35 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"souk/internal/app"
+	"souk/internal/audit"
+	"souk/store"
+)
+
+type auditCommand struct{ target }
+
+func (c auditCommand) Run(ctx context.Context, settings app.Settings) error {
+	return c.withDatabase(ctx, settings, func(db *store.DB) error {
+		findings, err := audit.Run(ctx, db)
+		for _, finding := range findings {
+			if len(finding.Violations) == 0 {
+				fmt.Println("ok    ", finding.Rule)
+				continue
+			}
+			err = cmp.Or(err, errors.New("the audit failed"))
+			fmt.Println("FAILED", finding.Rule)
+			for _, violation := range finding.Violations {
+				fmt.Println("      ", violation)
+			}
+			if len(finding.Violations) == audit.MaxRows {
+				fmt.Println("       and perhaps more")
+			}
+		}
+		return err
+	})
+}

@@ -1,0 +1,65 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/riverqueue/river"
+)
+
+// onTheClock is a schedule that restarts do not push back.
+type onTheClock time.Duration
+
+func (period onTheClock) Next(now time.Time) time.Time {
+	return now.Truncate(time.Duration(period)).Add(time.Duration(period))
+}
+
+type worker[Job river.JobArgs] struct {
+	river.WorkerDefaults[Job]
+	timeout time.Duration
+	work    func(context.Context, Job) error
+	log     *slog.Logger
+}
+
+func addWorker[Job river.JobArgs](a *App, workers *river.Workers, timeout time.Duration, work func(context.Context, Job) error) {
+	river.AddWorker(workers, &worker[Job]{timeout: timeout, work: work, log: a.log})
+}
+
+func (w *worker[Job]) Timeout(*river.Job[Job]) time.Duration { return w.timeout }
+
+// Work logs a failure, unless it is only that the server is stopping.
+func (w *worker[Job]) Work(ctx context.Context, job *river.Job[Job]) error {
+	err := w.work(ctx, job.Args)
+	if err != nil && !errors.Is(ctx.Err(), context.Canceled) {
+		w.log.Warn("a job failed and will run again", "job", job.Kind, "error", err)
+	}
+	if job.Queue == choreQueue {
+		return nil
+	}
+	return err
+}
+
+// chore is periodic work that needs no retry, because its next turn does whatever this one left.
+func chore[Job river.JobArgs](a *App, workers *river.Workers, timeout time.Duration, work func(context.Context) error) river.PeriodicJobConstructor {
+	var running sync.Mutex
+	addWorker(a, workers, timeout, func(ctx context.Context, _ Job) error {
+		if !running.TryLock() {
+			return nil
+		}
+		defer running.Unlock()
+		return work(ctx)
+	})
+	return func() (river.JobArgs, *river.InsertOpts) {
+		return *new(Job), &river.InsertOpts{Queue: choreQueue, MaxAttempts: 1}
+	}
+}
+
+// warningsOnly quiets the queue's routine reports.
+type warningsOnly struct{ slog.Handler }
+
+func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn && !errors.Is(ctx.Err(), context.Canceled) && h.Handler.Enabled(ctx, level)
+}
