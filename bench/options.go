@@ -31,6 +31,7 @@ type options struct {
 
 	sizes                   []int
 	sizesDir, sharedBuffers string
+	sizesHistory            int
 	sizesSkew               float64
 }
 
@@ -63,6 +64,7 @@ func parseOptions() (options, error) {
 	flag.Uint64Var(&o.drop.Seed, "drop-seed", 1, "decides when each buyer comes and how they behave")
 	flag.Func("sizes", "compare shops with these numbers of products, smallest first, as in 10000,1000000; needs -sizes-dir", o.parseSizes)
 	flag.StringVar(&o.sizesDir, "sizes-dir", "", "where their data is kept, for the next run too")
+	flag.IntVar(&o.sizesHistory, "sizes-history", 10, "their users, and their past orders, for each product")
 	flag.Float64Var(&o.sizesSkew, "sizes-skew", 1.01, "the exponent of the Zipf law by which their products are chosen; above 1")
 	flag.StringVar(&o.sharedBuffers, "sizes-buffers", "6GB", "Postgres's shared_buffers for them")
 	flag.Parse()

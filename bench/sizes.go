@@ -45,7 +45,7 @@ func (b *bench) measureSizes(ctx context.Context) error {
 	var model *shop.Sized
 	for _, products := range b.sizes {
 		s := &sized{products: products}
-		if s.Sized, err = services.Sized(ctx, products, model); err != nil {
+		if s.Sized, err = services.Sized(ctx, products, products*b.sizesHistory, model); err != nil {
 			return err
 		}
 		if err := b.timeWholeShop(ctx, s); err != nil {

@@ -1,13 +1,13 @@
 package proc
 
-import "net"
+import (
+	"fmt"
+
+	"souk/internal/devstack"
+)
 
 // FreeAddress returns a loopback address on which nothing listens.
 func FreeAddress() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	defer listener.Close()
-	return listener.Addr().String(), nil
+	port, err := devstack.FreePort()
+	return fmt.Sprintf("127.0.0.1:%d", port), err
 }

@@ -16,9 +16,6 @@ import (
 	"souk/bench/pg"
 )
 
-// A sized shop has this many users for each product, and as many orders.
-const perProduct = 10
-
 //go:embed vectors.sql
 var synthesizeVectors string
 
@@ -44,8 +41,9 @@ func (s *Services) sibling(ctx context.Context, name string) (*Shop, error) {
 	return &shop, shop.Run(ctx, "migrate")
 }
 
-// Sized seeds what the shop lacks. With a model, its vectors are made up from the model's.
-func (s *Services) Sized(ctx context.Context, products int, model *Sized) (*Sized, error) {
+// Sized seeds what the shop lacks: history is its number of users, and of orders.
+// With a model, its vectors are made up from the model's.
+func (s *Services) Sized(ctx context.Context, products, history int, model *Sized) (*Sized, error) {
 	shop, err := s.sibling(ctx, "size_"+strconv.Itoa(products))
 	if err != nil {
 		return nil, err
@@ -53,7 +51,7 @@ func (s *Services) Sized(ctx context.Context, products int, model *Sized) (*Size
 	for _, want := range []struct {
 		table string
 		rows  int
-	}{{"products", products}, {"users", perProduct * products}, {"orders", perProduct * products}} {
+	}{{"products", products}, {"users", history}, {"orders", history}} {
 		has, err := pg.Value[int](ctx, shop.db, "SELECT count(*) FROM "+want.table)
 		if err == nil && has < want.rows {
 			log.Printf("Seeding %d %s", want.rows-has, want.table)
