@@ -1,4 +1,4 @@
-# Every process with background work reports the shop-wide gauges alike, hence max.
+# Every process reports the shop-wide gauges alike, hence max.
 groups:
   - name: souk
     rules:
