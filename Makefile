@@ -84,9 +84,10 @@ generate: ## Regenerate the code in store/ and graph/; fail if the schema breaks
 check-generated: ## Fail if generating changes a file
 	@.ci/check-generated
 
-lint: $(GOLANGCI_LINT) $(WEB_TYPES) ## Lint all code and check the web apps' types
+# With the apps bundled first, the tests reuse every package that the linter compiles.
+lint: $(GOLANGCI_LINT) $(APPS) ## Lint all code and check the web apps' types
 	@echo "==> Linting Go"
-	$(GOLANGCI_LINT) run
+	GOGC=400 $(GOLANGCI_LINT) run
 	@echo "==> Linting the web apps"
 	$(NPM) run lint
 	$(NPM) run typecheck
