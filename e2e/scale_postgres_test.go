@@ -5,6 +5,7 @@ package e2e
 import (
 	"maps"
 	"net/url"
+	"syscall"
 	"testing"
 	"time"
 
@@ -118,7 +119,14 @@ func TestAtScaleAFailoverLosesNoAcknowledgedOrder(t *testing.T) {
 	buyers := startCrowd(t, shop.Client, variant, nil)
 	buyers.buysMore(200)
 
-	cluster.Leader().Kill()
+	// The worst moment: a commit has reached only the standby that will not be promoted, which must then rewind.
+	leader := cluster.Leader()
+	awaitCount(t, shop, 2, `SELECT count(*) FROM pg_stat_replication WHERE state = 'streaming'`)
+	sender := shop.Count(`SELECT pid FROM pg_stat_replication WHERE sync_state = 'sync'`)
+	require.NoError(t, syscall.Kill(sender, syscall.SIGSTOP))
+	awaitCount(t, shop, 1, `SELECT count(*) FROM pg_stat_replication a, pg_stat_replication s
+		WHERE s.sync_state = 'sync' AND a.flush_lsn > s.sent_lsn`)
+	leader.Kill()
 	buyers.buysMore(200)
 	shop.SQL.Reset()
 	t.Log(buyers.finish(shop))

@@ -28,6 +28,7 @@ bootstrap:
     retry_timeout: 9
     synchronous_mode: true
     synchronous_mode_strict: true
+    postgresql: {use_pg_rewind: true}
   initdb: [no-sync, encoding: UTF8, locale-provider: builtin, builtin-locale: C.UTF-8]
 postgresql:
   listen: "%[4]s"
