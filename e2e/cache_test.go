@@ -97,9 +97,9 @@ func TestASlowReaderCannotCacheWhatAnEditHasReplaced(t *testing.T) {
 
 // The reader has read the old product and waits on a lock for its variants while the edit commits.
 func editUnderSlowReader(t *testing.T, key func(id string) vars) {
-	shop := testenv.New(t, settings{"SOUK_RESPONSE_CACHE": "off"})
+	// Background work would wait on the lock too, and pass for the reader.
+	shop := testenv.New(t, settings{"SOUK_RESPONSE_CACHE": "off", "SOUK_BACKGROUND": "off"})
 	id := productWithVariants(shop, 1).Get("id").String()
-	waitForConsumer(t, shop, "cache")
 	name := func(client *testenv.Client) string {
 		return client.Field(`query($id: ID, $slug: String) { product(id: $id, slug: $slug) { name } }`, key(id)).Get("name").String()
 	}

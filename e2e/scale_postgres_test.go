@@ -143,12 +143,20 @@ func TestAtScaleAFailoverLosesNoAcknowledgedOrder(t *testing.T) {
 	}
 }
 
+// holdCommits makes them wait for a standby that never comes.
+func holdCommits(t *testing.T, primary *rig.Postgres) (release func()) {
+	primary.Exec(`ALTER SYSTEM SET synchronous_standby_names = 'absent'`, `SELECT pg_reload_conf()`, `SELECT pg_sleep(1)`)
+	release = func() { primary.Exec(`ALTER SYSTEM RESET synchronous_standby_names`, `SELECT pg_reload_conf()`) }
+	t.Cleanup(release)
+	return release
+}
+
 // A commit whose wait for the standby is cut short stays on the primary, where a repeat would find it.
 func TestAtScaleARepeatWaitsForTheStandbyToo(t *testing.T) {
 	primary := rig.NewPostgres(t)
 	shop := testenv.NewAt(t, primary.URL, settings{"SOUK_BACKGROUND": "off"})
 	cart := shop.Cart(line(shop.Staff.CreateVariant("10.00", 5), 1))
-	primary.Exec(`ALTER SYSTEM SET synchronous_standby_names = 'absent'`, `SELECT pg_reload_conf()`, `SELECT pg_sleep(1)`)
+	release := holdCommits(t, primary)
 	checkOut := func() <-chan gjson.Result {
 		answer := make(chan gjson.Result, 1)
 		go func() { answer <- shop.Do(testenv.CheckoutMutation, testenv.CheckoutVars(cart)).Get("data.*.order") }()
@@ -169,7 +177,7 @@ func TestAtScaleARepeatWaitsForTheStandbyToo(t *testing.T) {
 	case <-time.After(2 * time.Second):
 		defer func() { assert.Equal(t, (<-first).Get("id").String(), (<-repeat).Get("id").String()) }()
 	}
-	primary.Exec(`ALTER SYSTEM RESET synchronous_standby_names`, `SELECT pg_reload_conf()`)
+	release()
 }
 
 func TestAtScaleAQueuedOutcomeWaitsForTheStandby(t *testing.T) {
@@ -177,7 +185,7 @@ func TestAtScaleAQueuedOutcomeWaitsForTheStandby(t *testing.T) {
 	shop := testenv.NewAt(t, primary.URL, settings{"SOUK_BACKGROUND": "off"})
 	id := uuid.Must(uuid.NewV7()).String()
 	handle := "chq_" + id + "." + shop.App.Checkout.DropKey.Sum("queued checkout", id)
-	primary.Exec(`ALTER SYSTEM SET synchronous_standby_names = 'absent'`, `SELECT pg_reload_conf()`, `SELECT pg_sleep(1)`)
+	release := holdCommits(t, primary)
 	// As if the processor's wait for the standby had been cut short.
 	primary.Exec(`SET synchronous_commit = local; INSERT INTO checkout_outcomes VALUES ('` + id + `', 1, NULL, 'OUT_OF_STOCK', 'none left')`)
 
@@ -185,7 +193,7 @@ func TestAtScaleAQueuedOutcomeWaitsForTheStandby(t *testing.T) {
 	go func() { answer <- queued(shop, handle) }()
 	awaitCount(t, shop, 1, `SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep'`)
 	assert.Empty(t, answer)
-	primary.Exec(`ALTER SYSTEM RESET synchronous_standby_names`, `SELECT pg_reload_conf()`)
+	release()
 	assert.Equal(t, "OUT_OF_STOCK", refusal(<-answer))
 }
 
