@@ -73,9 +73,9 @@ eval: build ## Measure search and recommendations on the public data sets in the
 drill: build ## Sell through crashes and outages, then check the books; ARGS go to the runner
 	go run ./drill $(ARGS)
 
-generate: ## Regenerate the code in store/ and graph/; fail if the schema breaks clients
-	@echo "==> Generating store/ (the first run compiles sqlc, which takes a few minutes)"
-	go tool -modfile=tools/go.mod sqlc generate
+generate: .tools/sqlc ## Regenerate the code in store/ and graph/; fail if the schema breaks clients
+	@echo "==> Generating store/"
+	.tools/sqlc generate
 	@echo "==> Generating graph/"
 	go tool gqlgen generate
 	@echo "==> Checking that schema.graphqls breaks no client"
@@ -84,7 +84,7 @@ generate: ## Regenerate the code in store/ and graph/; fail if the schema breaks
 check-generated: ## Fail if generating changes a file
 	@.ci/check-generated
 
-# With the apps bundled first, the tests reuse every package that the linter compiles.
+# With the apps bundled first, the linter and the build share their compiled packages.
 lint: $(GOLANGCI_LINT) $(APPS) ## Lint all code and check the web apps' types
 	@echo "==> Linting Go"
 	GOGC=400 $(GOLANGCI_LINT) run
@@ -110,6 +110,13 @@ $(NODE_MODULES): web/package.json web/package-lock.json | $(FETCHED_NODE)
 $(CLIENT_MODULES): web/clients/package.json web/clients/package-lock.json | $(FETCHED_NODE)
 	@echo "==> Installing the GraphQL clients that the tests use"
 	$(WITH_NODE)npm --prefix web/clients ci --include=dev
+
+# It runs for seconds, and optimizing it would take minutes.
+.tools/sqlc: tools/go.mod
+	@echo "==> Compiling sqlc"
+	GOGC=400 go build -modfile=tools/go.mod -o $@ -gcflags='github.com/...=-N -l -dwarf=false' \
+		-gcflags='google.golang.org/...=-N -l -dwarf=false' github.com/sqlc-dev/sqlc/cmd/sqlc
+	@touch $@
 
 .tools/nodejs-%/bin/node:
 	@.ci/fetch-tool nodejs $*
