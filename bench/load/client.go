@@ -12,7 +12,11 @@ import (
 	"time"
 )
 
-const replyTimeout = 2 * time.Minute
+const (
+	replyTimeout = 2 * time.Minute
+	// Souk closes a connection after two idle minutes, and a request on it would then fail.
+	maxIdle = time.Minute
+)
 
 // Client is one shopper's kept-alive connections. It speaks just enough HTTP/1.1, because net/http
 // would cost as much as the server that shares the machine. What it returns lasts until its next call.
@@ -75,7 +79,10 @@ func (c *Client) Close() {
 
 func (c *Client) connect(address string) (*conn, error) {
 	if kept := c.conns[address]; kept != nil {
-		return kept, nil
+		if time.Since(kept.renewed) < maxIdle {
+			return kept, nil
+		}
+		kept.Close()
 	}
 	socket, err := net.DialTimeout("tcp", address, replyTimeout)
 	if err != nil {
