@@ -206,3 +206,20 @@ func TestSearchRefusesBadInput(t *testing.T) {
 		assert.Equal(t, "BAD_USER_INPUT", shop.Do(searchQuery, args).Code(), name)
 	}
 }
+
+func TestPostgresTriesTheVariantsOfOnlyTheNewestProducts(t *testing.T) {
+	t.Parallel()
+	shop := testenv.New(t, settings{"SOUK_SEARCH_URL": ""})
+	teal := vars{"brand": "Kiln", "attributes": namedValues("Color", "Teal")}
+	listProduct(shop, "Too old", teal)
+	listProduct(shop, "Just new enough", teal)
+	shop.Exec(`INSERT INTO products (slug, name, description, description_html, status, tags, attributes, images)
+		SELECT 'filler-' || n, '', '', '', 'ACTIVE', '{}', '[]', '[]' FROM generate_series(1, 99999) n`)
+	shop.Exec(`ANALYZE products`)
+
+	expectHits := func(facets []vars, names ...string) {
+		awaitSearch(t, shop.Client, true, vars{"sort": "NEWEST", "filter": vars{"facets": facets}}, hasHits(names...))
+	}
+	expectHits([]vars{facetFilter("Color", "Teal")}, "Just new enough")
+	expectHits([]vars{facetFilter("Color", "Teal"), facetFilter("brand", "Kiln")}, "Just new enough", "Too old")
+}

@@ -12,6 +12,7 @@ func (db *DB) Search(ctx context.Context, q SearchQuery) (*SearchAnswer, error) 
 	answer := NewSearchAnswer(q)
 	return answer, db.InSnapshot(ctx, func(tx *Tx) error {
 		// Compiling a statement, or lending it workers, would cost the other requests more than it saves.
+		// Left to choose, Postgres reads every variant to join them to a window of products.
 		if _, err := tx.tx.Exec(ctx, searchSettings); err != nil {
 			return err
 		}
@@ -27,6 +28,7 @@ func (db *DB) Search(ctx context.Context, q SearchQuery) (*SearchAnswer, error) 
 
 const searchSettings = `
 	SET LOCAL jit = off;
+	SET LOCAL enable_seqscan = off;
 	SET LOCAL max_parallel_workers_per_gather = 0;
 	SET LOCAL plan_cache_mode = force_custom_plan;
 	SET LOCAL work_mem = '32MB'`

@@ -25,6 +25,9 @@ func (s *searchSQL) bind(value any, sqlType string) string {
 	return "$" + strconv.Itoa(len(s.args)) + "::" + sqlType
 }
 
+// No index serves a filter on variants, so a search tries it on only this many products.
+const searchWalk = 100_000
+
 // matches selects the newest products that match, with their scores.
 func (s *searchSQL) matches() string {
 	from, score := "products p", "0"
@@ -34,8 +37,11 @@ func (s *searchSQL) matches() string {
 		score = "t.score"
 	}
 	return fmt.Sprintf(`
-		SELECT p.id, p.category_id, p.brand, p.tags, p.attributes, %s AS score
-		FROM %s WHERE %s ORDER BY p.id DESC LIMIT %d`, score, from, s.productConditions(), SearchWindow)
+		SELECT * FROM (
+			SELECT p.id, p.category_id, p.brand, p.tags, p.attributes, %s AS score
+			FROM %s WHERE %s ORDER BY p.id DESC LIMIT %d
+		) p WHERE %s ORDER BY p.id DESC LIMIT %d`,
+		score, from, s.productConditions(), searchWalk, s.anyVariantPasses(), SearchWindow)
 }
 
 func (s *searchSQL) productConditions() string {
@@ -55,10 +61,16 @@ func (s *searchSQL) productConditions() string {
 			conditions = append(conditions, "p.tags && "+s.bind(choice.Values, "text[]"))
 		}
 	}
-	if onVariant := s.variantConditions(); onVariant != sameProduct {
-		conditions = append(conditions, "EXISTS (SELECT FROM variants v WHERE "+onVariant+")")
-	}
 	return strings.Join(conditions, " AND ")
+}
+
+func (s *searchSQL) anyVariantPasses() string {
+	onVariant := s.variantConditions()
+	if onVariant == sameProduct {
+		return "true"
+	}
+	// The offset keeps this a lookup for each product. As a join it may read every variant.
+	return "EXISTS (SELECT FROM variants v WHERE " + onVariant + " OFFSET 0)"
 }
 
 const sameProduct = "v.product_id = p.id"
