@@ -14,6 +14,9 @@ GOLANGCI_LINT_VERSION := 2.12.2
 
 # The linter is always fetched, because another version would find other faults.
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
+# Its cache is keyed by content and holds absolute paths. Shared with a checkout that was since moved
+# or deleted, it reports faults in generated files and on exempt lines, so each path has its own.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache-$(firstword $(shell pwd | cksum))
 
 # Empty when the machine's own Node will do.
 FETCHED_NODE := $(shell .ci/has-node || echo .tools/nodejs-$(NODE_VERSION)/bin/node)
