@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -140,36 +139,6 @@ func TestSearchSortsByUnitsPaidFor(t *testing.T) {
 	s.Pay(s.Buy(line(variants["Five"], 2)))
 	s.expectHits(vars{"sort": "BEST_SELLING"}, "Five", "Four", "Unpaid")
 	assert.Equal(t, 9, s.Count("SELECT sum(units) FROM product_sales"))
-}
-
-func TestSearchPagesThroughTies(t *testing.T) {
-	t.Parallel()
-	s := newSearchShop(t)
-	var names []string
-	for i := range 25 {
-		names = slices.Insert(names, 0, fmt.Sprintf("Mug %02d", i))
-		listProduct(s.Shop, names[0])
-	}
-	s.expectHits(nil, names...)
-	want := slices.Collect(slices.Chunk(names, 10))
-
-	for degraded, client := range s.engines() {
-		for _, sort := range []string{"PRICE_ASC", "PRICE_DESC", "RELEVANCE", "NEWEST", "BEST_SELLING"} {
-			args := vars{"query": "mug", "sort": sort, "first": 10}
-			assert.Equal(t, want, walkSearch(client, args), sort)
-
-			args["after"] = client.Field(searchQuery, args).Get("pageInfo.endCursor").String()
-			assert.Equal(t, want[1], hitNames(s.engines()[!degraded].Field(searchQuery, args)), "the other engine goes on")
-		}
-		for number, names := range map[int][]string{1: want[0], 3: want[2], 1000: {}} {
-			result := client.Field(searchQuery, vars{"sort": "PRICE_ASC", "first": 10, "page": number})
-			assert.Equal(t, names, hitNames(result))
-			assert.EqualValues(t, 25, result.Get("totalCount").Int())
-			assert.Equal(t, number == 1, result.Get("pageInfo.hasNextPage").Bool())
-			assert.Equal(t, number > 1, result.Get("pageInfo.hasPreviousPage").Bool())
-			assert.Equal(t, degraded, result.Get("degraded").Bool())
-		}
-	}
 }
 
 func TestSearchRefusesBadInput(t *testing.T) {

@@ -46,7 +46,8 @@ func (s *Search) Find(ctx context.Context, req Request) (*Result, error) {
 	if req.WithPriceBuckets {
 		result.PriceBuckets = priceBuckets(answer.PriceBands, p.Filter.Currency)
 	}
-	result.Page, err = s.hydrate(ctx, g, answer.Hits)
+	hits := g.trim(answer.Hits)
+	result.Page, err = s.hydrate(ctx, g, hits)
 	return result, err
 }
 

@@ -3,12 +3,16 @@ package search
 import (
 	"hash/crc32"
 	"math"
+	"slices"
 	"strings"
 
 	"souk/internal/fault"
 	"souk/internal/page"
 	"souk/store"
 )
+
+// drift is how many places a cursor's hit may move between two pages and still be found.
+const drift = 100
 
 // position is what a cursor holds.
 type position struct {
@@ -26,6 +30,7 @@ type pager struct {
 	seen   int // the hits before the page
 	first  int
 	scale  uint32 // of the scores that limit last asked for
+	lead   int    // the hits that limit last asked for ahead of the page, to find the cursor's among them
 }
 
 func newPager(req Request, p *plan) (pager, error) {
@@ -63,17 +68,38 @@ func (g pager) sum(at position) uint32 {
 
 // limit asks one engine for the page, and for one hit more to show whether others follow.
 func (g *pager) limit(q store.SearchQuery, degraded bool) store.SearchQuery {
-	q.Limit = g.first + 1
-	if q.Order == store.BestMatchFirst {
+	q.Limit, g.lead = g.first+1, 0
+	scored := q.Order == store.BestMatchFirst
+	if scored {
 		g.scale = crc32.ChecksumIEEE([]byte(page.Encode([]any{degraded, q.Text})))
 	}
-	// A score means nothing to the other engine, or once the vectors or synonyms have changed. The search then goes on by count.
-	if g.after == nil || (g.after.Scale != g.scale && g.seen+q.Limit <= store.SearchWindow) {
+	room := store.SearchWindow - g.seen - q.Limit
+	switch {
+	case g.after == nil || (g.after.Scale != g.scale && room >= 0):
+		// The other engine ranks differently, as do other vectors or synonyms. The search then goes on by count.
 		q.Offset = g.seen
-	} else {
+	case scored && !degraded && room >= drift:
+		// Any write to the index shifts every score, so the cursor's would skip or repeat whole pages.
+		g.lead = min(g.seen, drift+1)
+		q.Offset, q.Limit = g.seen-g.lead, g.lead+drift+q.Limit
+	default:
 		q.After = &store.SearchHit{Key: g.after.Key, ID: g.after.ID}
 	}
 	return q
+}
+
+// trim drops the hits of limit's query that come before the page.
+func (g *pager) trim(hits []store.SearchHit) []store.SearchHit {
+	if g.lead == 0 {
+		return hits
+	}
+	around := hits[:min(len(hits), g.lead+drift)]
+	start := 1 + slices.IndexFunc(around, func(hit store.SearchHit) bool { return hit.ID == g.after.ID })
+	if start == 0 {
+		start = min(g.lead-1, len(hits)) // it is gone, and the next has taken its place
+	}
+	g.seen += start - g.lead
+	return hits[start:]
 }
 
 // cursor continues after the page's hit at index i.
