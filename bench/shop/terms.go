@@ -3,6 +3,9 @@ package shop
 import (
 	"context"
 	"fmt"
+	"time"
+
+	"souk/internal/loop"
 )
 
 // The peer charges the same.
@@ -13,7 +16,7 @@ const (
 
 // setTerms gives the buyers' country a tax rate and a way to ship, so that checkout has both to work out.
 func (s *Shop) setTerms(ctx context.Context) error {
-	return s.db.Exec(ctx, fmt.Sprintf(`
+	err := s.db.Exec(ctx, fmt.Sprintf(`
 		WITH rates AS (
 			INSERT INTO tax_rates (country, region, tax_class, millionths)
 			VALUES ('GB', '', 'standard', %d), ('GB', '', 'shipping', 0)
@@ -26,6 +29,12 @@ func (s *Shop) setTerms(ctx context.Context) error {
 			INSERT INTO shipping_methods (zone_id, name, currency, price) SELECT id, 'Standard', 'USD', %d FROM zone
 		)
 		UPDATE terms SET revision = revision + 1`, taxPercent*10_000, shippingCents))
+	if err != nil {
+		return err
+	}
+	// For a second the server may quote the old terms, and checkout would refuse those totals.
+	loop.Sleep(ctx, time.Second)
+	return ctx.Err()
 }
 
 // gross is the price with tax, rounded half up.
