@@ -2,10 +2,14 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"souk/internal/testenv"
 )
 
 // listMugs creates 25 products that tie in every sort, and returns them newest first.
@@ -14,7 +18,7 @@ func listMugs(s searchShop) (names, productIDs []string) {
 		names = slices.Insert(names, 0, fmt.Sprintf("Mug %02d", i))
 		productIDs = slices.Insert(productIDs, 0, listProduct(s.Shop, names[0]).Get("id").String())
 	}
-	s.expectHits(nil, names...)
+	s.expectHits(vars{"query": "mug"}, names...)
 	return names, productIDs
 }
 
@@ -80,4 +84,23 @@ func TestSearchPagesByRelevanceWhileTheCatalogChanges(t *testing.T) {
 			args[degraded]["after"] = result.Get("pageInfo.endCursor").String()
 		}
 	}
+}
+
+func TestSearchGoesOnPastAPageOfWithdrawnProducts(t *testing.T) {
+	t.Parallel()
+	proxy := newClusterProxy(t)
+	shop := testenv.New(t, proxy.settings)
+	listProduct(shop, "Mug 1")
+	newest := listProduct(shop, "Mug 2")
+	awaitSearch(t, shop.Client, false, vars{"query": "mug"}, hasHits("Mug 2", "Mug 1"))
+
+	held := make(chan struct{})
+	defer close(held)
+	proxy.intercept(func(r *http.Request) {
+		if strings.Contains(r.URL.Path, "_bulk") {
+			<-held
+		}
+	})
+	shop.Accepted(shop.Staff.UpdateProduct(newest.Get("id").String(), 1, vars{"status": "ARCHIVED"}))
+	assert.Equal(t, [][]string{{}, {"Mug 1"}}, walkSearch(shop.Client, vars{"query": "mug", "first": 1}))
 }

@@ -97,10 +97,7 @@ func (s *Search) hydrate(ctx context.Context, g pager, hits []store.SearchHit) (
 	found := page.Page[*catalog.Product]{
 		HasNext:     len(hits) > g.first,
 		HasPrevious: g.seen > 0,
-		Cursor: func(p *catalog.Product) string {
-			i := slices.Index(productIDs, p.ID)
-			return g.cursor(hits[i], i)
-		},
+		Cursor:      func(p *catalog.Product) string { return g.cursor(hits, slices.Index(productIDs, p.ID)) },
 	}
 
 	byID, err := s.products.Products(ctx, productIDs)
@@ -109,6 +106,9 @@ func (s *Search) hydrate(ctx context.Context, g pager, hits []store.SearchHit) (
 		if p := byID[id]; p.ForSale() {
 			found.Nodes = append(found.Nodes, p)
 		}
+	}
+	if len(found.Nodes) < len(productIDs) {
+		found.Resume = g.cursor(hits, len(productIDs)-1)
 	}
 	return found, err
 }

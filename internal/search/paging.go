@@ -11,13 +11,17 @@ import (
 	"souk/store"
 )
 
-// drift is how many places a cursor's hit may move between two pages and still be found.
-const drift = 100
+// How many places a cursor's two hits may move between pages and still be followed: together, and one alone.
+const (
+	drift     = 100
+	loneDrift = 10
+)
 
 // position is what a cursor holds.
 type position struct {
 	Key   int64  `json:"k"`
 	ID    int64  `json:"i"`
+	Next  int64  `json:"x,omitempty"` // the hit after this one, by relevance
 	Seen  int    `json:"n"`           // the hits up to and including this one
 	Scale uint32 `json:"d,omitempty"` // of Key
 	Sum   uint32 `json:"s"`
@@ -75,13 +79,13 @@ func (g *pager) limit(q store.SearchQuery, degraded bool) store.SearchQuery {
 	}
 	room := store.SearchWindow - g.seen - q.Limit
 	switch {
-	case g.after == nil || (g.after.Scale != g.scale && room >= 0):
-		// The other engine ranks differently, as do other vectors or synonyms. The search then goes on by count.
-		q.Offset = g.seen
-	case scored && !degraded && room >= drift:
+	case g.after != nil && scored && !degraded && room >= drift:
 		// Any write to the index shifts every score, so the cursor's would skip or repeat whole pages.
 		g.lead = min(g.seen, drift+1)
 		q.Offset, q.Limit = g.seen-g.lead, g.lead+drift+q.Limit
+	case g.after == nil || (g.after.Scale != g.scale && (degraded || room >= 0)):
+		// A score means nothing to the other engine, or once the vectors or synonyms have changed.
+		q.Offset = g.seen
 	default:
 		q.After = &store.SearchHit{Key: g.after.Key, ID: g.after.ID}
 	}
@@ -93,18 +97,41 @@ func (g *pager) trim(hits []store.SearchHit) []store.SearchHit {
 	if g.lead == 0 {
 		return hits
 	}
-	around := hits[:min(len(hits), g.lead+drift)]
-	start := 1 + slices.IndexFunc(around, func(hit store.SearchHit) bool { return hit.ID == g.after.ID })
-	if start == 0 {
-		start = min(g.lead-1, len(hits)) // it is gone, and the next has taken its place
-	}
-	g.seen += start - g.lead
-	return hits[start:]
+	moved := g.moved(hits)
+	g.seen += moved
+	return hits[min(g.lead+moved, len(hits)):]
 }
 
+// moved is how far the page's start now lies from where the cursor counted it. One of the cursor's
+// hits may have been edited or withdrawn, and following that one far would skip all that it passed.
+func (g *pager) moved(hits []store.SearchHit) int {
+	var moves []int
+	for toStart, id := range []int64{g.after.Next, g.after.ID} {
+		if i := slices.IndexFunc(hits, func(hit store.SearchHit) bool { return hit.ID == id }); i >= 0 {
+			moves = append(moves, i+toStart-g.lead)
+		}
+	}
+	if len(moves) == 0 {
+		return 0
+	}
+	allowed := loneDrift
+	if len(moves) == 2 && moves[0] == moves[1] {
+		allowed = drift
+	}
+	if least := slices.MinFunc(moves, func(a, b int) int { return abs(a) - abs(b) }); abs(least) <= allowed {
+		return least
+	}
+	return 0
+}
+
+func abs(n int) int { return max(n, -n) }
+
 // cursor continues after the page's hit at index i.
-func (g pager) cursor(hit store.SearchHit, i int) string {
-	at := position{Key: hit.Key, ID: hit.ID, Seen: g.seen + i + 1, Scale: g.scale}
+func (g pager) cursor(hits []store.SearchHit, i int) string {
+	at := position{Key: hits[i].Key, ID: hits[i].ID, Seen: g.seen + i + 1, Scale: g.scale}
+	if g.scale != 0 && i+1 < len(hits) {
+		at.Next = hits[i+1].ID
+	}
 	at.Sum = g.sum(at)
 	return page.Encode(at)
 }

@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -37,29 +38,60 @@ func FuzzAForgedCursorStaysWithinTheWindow(f *testing.F) {
 	})
 }
 
-func TestARelevanceCursorFindsItsHitWithinTheDrift(t *testing.T) {
-	const first = 10
-	for _, seen := range []int{1, drift, drift + 1, 500, store.SearchWindow - drift - first - 1} {
-		for _, moved := range []int{-drift, -1, 0, 1, drift} {
-			if seen+moved < 1 {
-				continue
-			}
-			// A hit's id is its place, counted from 1.
-			place := int64(seen + moved)
-			g := pager{first: first}
-			g.limit(store.SearchQuery{Order: store.BestMatchFirst}, false)
-			g.seen, g.after = seen, &position{ID: place, Seen: seen, Scale: g.scale}
+// ranking lists hits whose ids are from, to and those between.
+func ranking(from, to int64) (hits []store.SearchHit) {
+	for id := from; id <= to; id++ {
+		hits = append(hits, store.SearchHit{ID: id})
+	}
+	return hits
+}
 
-			query := g.limit(store.SearchQuery{Order: store.BestMatchFirst}, false)
-			require.LessOrEqual(t, query.Offset+query.Limit, store.SearchWindow)
-			hits := make([]store.SearchHit, query.Limit)
-			for i := range hits {
-				hits[i].ID = int64(query.Offset + i + 1)
-			}
-			hits = g.trim(hits)
-			require.Greater(t, len(hits), first)
-			require.Equal(t, place+1, hits[0].ID, "seen %d, moved %d", seen, moved)
-			require.EqualValues(t, place, g.seen)
-		}
+// resume returns a pager that has read the first hits of ranking(1, …) by relevance.
+func resume(t *testing.T, seen int) pager {
+	g := pager{first: 10}
+	g.limit(store.SearchQuery{Order: store.BestMatchFirst}, false)
+	var at position
+	require.NoError(t, page.Decode(g.cursor(ranking(1, int64(seen)+1), seen-1), &at))
+	g.after, g.seen = &at, seen
+	return g
+}
+
+func TestARelevanceCursorFindsItsPlaceInAChangedRanking(t *testing.T) {
+	const end = 2 * store.SearchWindow
+	const last = store.SearchWindow - drift - 11
+	for name, c := range map[string]struct {
+		seen int
+		now  [][]store.SearchHit
+		want int64
+	}{
+		"unchanged, at the start": {1, [][]store.SearchHit{ranking(1, end)}, 2},
+		"the most join ahead":     {last, [][]store.SearchHit{ranking(end+1, end+drift), ranking(1, end)}, last + 1},
+		"the most leave ahead":    {500, [][]store.SearchHit{ranking(drift+1, end)}, 501},
+		"too many join ahead":     {500, [][]store.SearchHit{ranking(end, end+drift), ranking(1, end)}, 500 - drift},
+		"one joins between":       {10, [][]store.SearchHit{ranking(1, 10), ranking(end, end), ranking(11, 60)}, end},
+		"its hit leaves":          {1, [][]store.SearchHit{ranking(2, end)}, 2},
+		"its hit sinks":           {10, [][]store.SearchHit{ranking(1, 9), ranking(11, 60), ranking(10, 10)}, 11},
+		"its hit rises":           {50, [][]store.SearchHit{ranking(50, 50), ranking(1, 49), ranking(51, 70)}, 51},
+		"the next sinks":          {10, [][]store.SearchHit{ranking(1, 10), ranking(12, 60), ranking(11, 11)}, 12},
+		"both move far apart":     {10, [][]store.SearchHit{ranking(12, 40), ranking(1, 10), ranking(41, 60), ranking(11, 11)}, 22},
+	} {
+		g := resume(t, c.seen)
+		query := g.limit(store.SearchQuery{Order: store.BestMatchFirst, Text: &store.SearchText{Near: []store.Neighbor{{ID: 1}}}}, false)
+		require.LessOrEqual(t, query.Offset+query.Limit, store.SearchWindow, name)
+
+		now := slices.Concat(c.now...)
+		hits := g.trim(now[query.Offset:min(len(now), query.Offset+query.Limit)])
+		require.Greater(t, len(hits), g.first, name)
+		require.Equal(t, c.want, hits[0].ID, name)
+		require.Equal(t, hits[0], now[g.seen], name)
+	}
+}
+
+func TestPostgresGoesOnByCountFromTheClustersCursor(t *testing.T) {
+	for _, seen := range []int{10, store.SearchWindow} {
+		g, byRelevance := resume(t, seen), store.SearchQuery{Order: store.BestMatchFirst}
+		g.limit(byRelevance, false) // which the cluster then fails
+		require.Equal(t, store.SearchQuery{Order: store.BestMatchFirst, Offset: seen, Limit: 11}, g.limit(byRelevance, true))
+		require.Equal(t, ranking(1, 11), g.trim(ranking(1, 11)))
 	}
 }
