@@ -21,7 +21,7 @@ const (
 type position struct {
 	Key   int64  `json:"k"`
 	ID    int64  `json:"i"`
-	Next  int64  `json:"x,omitempty"` // the hit after this one, by relevance
+	Next  int64  `json:"x,omitempty"` // the hit after this one
 	Seen  int    `json:"n"`           // the hits up to and including this one
 	Scale uint32 `json:"d,omitempty"` // of Key
 	Sum   uint32 `json:"s"`
@@ -129,7 +129,7 @@ func abs(n int) int { return max(n, -n) }
 // cursor continues after the page's hit at index i.
 func (g pager) cursor(hits []store.SearchHit, i int) string {
 	at := position{Key: hits[i].Key, ID: hits[i].ID, Seen: g.seen + i + 1, Scale: g.scale}
-	if g.scale != 0 && i+1 < len(hits) {
+	if i+1 < len(hits) {
 		at.Next = hits[i+1].ID
 	}
 	at.Sum = g.sum(at)
